@@ -1,0 +1,1 @@
+// Gives CMake a file to compile Precompiled.h for.

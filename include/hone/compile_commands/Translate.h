@@ -1,0 +1,45 @@
+// Turns a build's compiler command into one that Clang can parse with.
+
+#ifndef HONE_COMPILE_COMMANDS_TRANSLATE_H
+#define HONE_COMPILE_COMMANDS_TRANSLATE_H
+
+#include "hone/compile_commands/Database.h"
+
+namespace hone {
+
+enum class Language { C, CXX, CUDA, Other };
+
+/// What the user's compiler may do to floating-point code, so that any edit
+/// can change a last bit.
+struct FloatFreedom {
+  enum Kind {
+    None,
+    FusesWithFMA, ///< Fuses across statements if the target has FMA.
+    Always,       ///< Fuses on any target, or reorders.
+  };
+  Kind Level = None;
+  std::string RestoringFlag; ///< In the spelling of the user's compiler.
+
+  bool operator==(const FloatFreedom &) const = default;
+};
+
+struct ClangCommand {
+  std::string Directory;
+  std::string File;
+  Language Lang = Language::Other;
+  /// For Clang's driver: only what shapes a parse. Has `-x`, but no program,
+  /// input, output, action, optimisation level or choice of CUDA pass.
+  std::vector<std::string> Arguments;
+  FloatFreedom Host;
+  FloatFreedom Device;
+
+  bool operator==(const ClangCommand &) const = default;
+};
+
+/// Runs nothing that \p Command names. A command for a language that hone does
+/// not read (Fortran, assembly) gives Language::Other and no arguments.
+llvm::Expected<ClangCommand> translate(const CompileCommand &Command);
+
+} // namespace hone
+
+#endif

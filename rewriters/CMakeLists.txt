@@ -1,0 +1,2 @@
+hone_library(hone_rewriters)
+target_link_libraries(hone_rewriters PUBLIC hone_analyses)

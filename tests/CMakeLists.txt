@@ -1,0 +1,20 @@
+find_package(Catch2 2.13 REQUIRED)
+
+add_library(hone_test_main OBJECT Main.cpp)
+target_link_libraries(hone_test_main PUBLIC Catch2::Catch2)
+target_compile_options(hone_test_main PRIVATE -O0)
+
+# Builds the tests in FOLDER, which mirrors the folder of LIBRARY.
+function(hone_unit_tests FOLDER LIBRARY)
+  file(GLOB Sources CONFIGURE_DEPENDS ${FOLDER}/*.cpp)
+  add_executable(${FOLDER}_tests ${Sources})
+  hone_configure(${FOLDER}_tests)
+  target_include_directories(${FOLDER}_tests PRIVATE . ${PROJECT_SOURCE_DIR}/${FOLDER})
+  target_link_libraries(${FOLDER}_tests PRIVATE ${LIBRARY} hone_test_main)
+  add_test(NAME ${FOLDER} COMMAND ${FOLDER}_tests)
+endfunction()
+
+hone_unit_tests(compile_commands hone_compile_commands)
+hone_unit_tests(analyses hone_analyses)
+hone_unit_tests(rewriters hone_rewriters)
+hone_unit_tests(src hone_program)
