@@ -15,7 +15,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_program(HONE_CCACHE ccache)
 if(HONE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # ccache caches files that use a precompiled header only with these two settings.
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${HONE_CCACHE} sloppiness=pch_defines,time_macros)
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${HONE_CCACHE})
 endif()
 
 # libLLVM also exports Polly and Polly's isl.
