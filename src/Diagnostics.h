@@ -1,0 +1,39 @@
+// Prints messages in the form of Clang's.
+//
+// Colours follow OS.colors_enabled(). LLVM turns that on for every file stream,
+// terminal or not, so whoever owns the stream calls enable_colors() first.
+
+#ifndef HONE_SRC_DIAGNOSTICS_H
+#define HONE_SRC_DIAGNOSTICS_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <cstddef>
+
+namespace hone {
+
+enum class Severity { Error, Warning, Remark, Note };
+
+/// Both count from 1, the column in bytes.
+struct LineColumn {
+  unsigned Line, Column;
+};
+
+/// Where \p Offset lies in \p Text. A byte order mark does not count. As in
+/// Clang, a line ends with LF, CRLF or a lone CR.
+LineColumn lineColumnOf(llvm::StringRef Text, size_t Offset);
+
+/// Prints `File:line:column: severity: Message [Code]`, then the line of
+/// \p Text that holds \p Offset, with a caret under it. \p Code may be empty.
+void printDiagnostic(llvm::raw_ostream &OS, Severity Level,
+                     llvm::StringRef Message, llvm::StringRef Code,
+                     llvm::StringRef File, llvm::StringRef Text, size_t Offset);
+
+/// Prints `hone: severity: Message`.
+void printDiagnostic(llvm::raw_ostream &OS, Severity Level,
+                     llvm::StringRef Message);
+
+} // namespace hone
+
+#endif
