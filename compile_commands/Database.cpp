@@ -1,0 +1,113 @@
+#include "hone/compile_commands/Database.h"
+
+#include "Support.h"
+#include "Words.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <nlohmann/json.hpp>
+
+using namespace llvm;
+using Json = nlohmann::json;
+
+namespace hone {
+namespace {
+
+constexpr StringLiteral DatabaseName = "compile_commands.json";
+
+Expected<Json> parseJson(const std::string &Text) {
+  try {
+    return Json::parse(Text);
+  } catch (const Json::exception &Failure) {
+    // The message gives line and column after a tag in square brackets.
+    return createStringError(StringRef(Failure.what()).split("] ").second);
+  }
+}
+
+Expected<std::string> readString(const Json &Entry, const char *Key) {
+  auto Field = Entry.find(Key);
+  if (Field == Entry.end())
+    return createStringError("\"" + Twine(Key) + "\" is missing");
+  if (!Field->is_string())
+    return createStringError("\"" + Twine(Key) + "\" is not a string");
+  return Field->get<std::string>();
+}
+
+Expected<Words> readArguments(const Json &Entry) {
+  if (auto List = Entry.find("arguments"); List != Entry.end()) {
+    if (!List->is_array() ||
+        !all_of(*List, [](const Json &Word) { return Word.is_string(); }))
+      return createStringError("\"arguments\" is not an array of strings");
+    return List->get<Words>();
+  }
+  if (!Entry.contains("command"))
+    return createStringError("\"command\" or \"arguments\" is missing");
+  Expected<std::string> Line = readString(Entry, "command");
+  if (!Line)
+    return Line.takeError();
+  return splitShellWords(*Line);
+}
+
+Expected<CompileCommand> readEntry(const Json &Entry, StringRef Folder) {
+  if (!Entry.is_object())
+    return createStringError("expected an object");
+  Expected<std::string> Directory = readString(Entry, "directory");
+  if (!Directory)
+    return Directory.takeError();
+  Expected<std::string> File = readString(Entry, "file");
+  if (!File)
+    return File.takeError();
+  if (File->empty())
+    return createStringError("\"file\" is empty");
+  Expected<Words> Arguments = readArguments(Entry);
+  if (!Arguments)
+    return Arguments.takeError();
+  if (Arguments->empty())
+    return createStringError("the command is empty");
+
+  std::string Base = resolvePath(Folder, *Directory);
+  return CompileCommand{Base, resolvePath(Base, *File), std::move(*Arguments)};
+}
+
+} // namespace
+
+std::optional<std::string> findDatabase(StringRef Directory) {
+  std::string Start = resolvePath(Directory, ".");
+  for (StringRef Folder = Start; !Folder.empty();
+       Folder = sys::path::parent_path(Folder))
+    for (const std::string &Place :
+         {Folder.str(), resolvePath(Folder, "build")})
+      if (std::string Path = resolvePath(Place, DatabaseName);
+          sys::fs::is_regular_file(Path))
+        return Path;
+  return std::nullopt;
+}
+
+Expected<std::vector<CompileCommand>> readDatabase(StringRef Path) {
+  std::string File = sys::fs::is_directory(Path)
+                         ? resolvePath(Path, DatabaseName)
+                         : resolvePath(".", Path);
+  Expected<std::string> Text = readText(File);
+  if (!Text)
+    return Text.takeError();
+  Expected<Json> Entries = parseJson(*Text);
+  if (!Entries)
+    return errorAt(File, Entries.takeError());
+  if (!Entries->is_array())
+    return createStringError(File + ": expected an array of entries");
+
+  std::vector<CompileCommand> Commands;
+  for (const Json &Entry : *Entries) {
+    Expected<CompileCommand> Command =
+        readEntry(Entry, sys::path::parent_path(File));
+    if (!Command)
+      return errorAt(File + ": entry " + Twine(Commands.size() + 1),
+                     Command.takeError());
+    Commands.push_back(std::move(*Command));
+  }
+  return Commands;
+}
+
+} // namespace hone
