@@ -1,0 +1,106 @@
+#include "Compiler.h"
+
+#include "Support.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+
+namespace hone {
+namespace {
+
+/// Splits `aarch64-linux-gnu-g++-12` into `aarch64-linux-gnu` and `g++`.
+std::pair<StringRef, StringRef> splitName(StringRef Program) {
+  StringRef Name = sys::path::filename(Program);
+  for (StringRef Suffix : {".exe", ".mpich", ".openmpi", "-posix", "-win32"})
+    Name.consume_back(Suffix);
+  Name = Name.rtrim("0123456789.-");
+  if (!Name.contains('-'))
+    return {"", Name};
+  return Name.rsplit('-');
+}
+
+Compiler::Kind familyOf(StringRef Prefix, StringRef Tool) {
+  if (Tool == "cl")
+    return Compiler::MSVC;
+  if (Tool == "nvcc")
+    return Compiler::Nvcc;
+  if (is_contained({"nvc", "nvc++", "pgcc", "pgc++"}, Tool))
+    return Compiler::Nvc;
+  if (Tool.contains("clang") || Prefix.contains("clang"))
+    return Compiler::Clang;
+  return Compiler::GCC;
+}
+
+std::string crossTarget(StringRef Prefix) {
+  Triple Named(Triple::normalize(Prefix)), Host(sys::getDefaultTargetTriple());
+  bool IsHost =
+      Named.getArch() == Host.getArch() && Named.getOS() == Host.getOS();
+  return IsHost || Named.getArch() == Triple::UnknownArch ? "" : Prefix.str();
+}
+
+bool isAssignment(StringRef Word) {
+  auto IsNameCharacter = [](char C) { return isAlnum(C) || C == '_'; };
+  return Word.drop_while(IsNameCharacter).starts_with('=');
+}
+
+/// Drops the options of `env` and `cmake -E env`.
+ArrayRef<std::string> skipEnvOptions(ArrayRef<std::string> Rest) {
+  while (Rest.size() > 1 && Rest.front().starts_with('-'))
+    Rest = Rest.drop_front(Rest[0] == "-u" || Rest[0] == "--unset" ? 2 : 1);
+  return Rest;
+}
+
+} // namespace
+
+Compiler identifyCompiler(StringRef Program) {
+  auto [Prefix, Tool] = splitName(Program);
+  bool IsCXX = Tool.ends_with("++") || Tool.ends_with("cxx") ||
+               Tool.ends_with("CC") || Tool.ends_with("icpc") ||
+               Tool.ends_with("icpx");
+  return {familyOf(Prefix, Tool), IsCXX, crossTarget(Prefix)};
+}
+
+ArrayRef<std::string> skipLaunchers(ArrayRef<std::string> Arguments) {
+  while (!Arguments.empty()) {
+    StringRef Name = sys::path::filename(Arguments.front());
+    if (Name == "env")
+      Arguments = skipEnvOptions(Arguments.drop_front());
+    else if (Name == "cmake" && Arguments.size() > 2 && Arguments[1] == "-E")
+      Arguments = skipEnvOptions(Arguments.drop_front(3));
+    else if (Name == "hone" && Arguments.size() > 1 && Arguments[1] == "launch")
+      Arguments = skipEnvOptions(Arguments.drop_front(2));
+    else if (isAssignment(Arguments.front()) || Name == "--" ||
+             is_contained(
+                 {"ccache", "sccache", "distcc", "icecc", "buildcache"}, Name))
+      Arguments = Arguments.drop_front();
+    else
+      break;
+  }
+  return Arguments;
+}
+
+std::optional<std::string> findMpiHeaders(StringRef Directory,
+                                          StringRef Program) {
+  if (!splitName(Program).second.starts_with("mpi"))
+    return std::nullopt;
+  // Debian installs `mpicc`, `mpicc.mpich` and `mpicc.openmpi` side by side.
+  StringRef Flavour = sys::path::extension(Program).substr(1);
+  std::string Debian =
+      ("include/" + Triple(sys::getDefaultTargetTriple()).getArchName() +
+       "-linux-gnu/" + (Flavour.empty() ? "mpi" : Flavour))
+          .str();
+  for (const std::string &Prefix : installPrefixes(Directory, Program))
+    for (StringRef Name : {StringRef("include"), StringRef(Debian)})
+      if (std::string Folder = resolvePath(Prefix, Name);
+          sys::fs::exists(Folder + "/mpi.h"))
+        return Folder;
+  return std::nullopt;
+}
+
+} // namespace hone
