@@ -25,6 +25,7 @@ target_include_directories(hone_settings SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(hone_settings INTERFACE ${HONE_CLANG_LIBRARY} LLVM nlohmann_json::nlohmann_json)
 target_compile_options(hone_settings INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${HONE_WERROR}>:-Werror>
+  -Wno-deprecated-declarations # libstdc++ 12's stable_sort trips over itself.
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 
 add_library(hone_precompiled OBJECT ${CMAKE_CURRENT_LIST_DIR}/Precompiled.cpp)

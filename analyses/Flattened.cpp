@@ -1,0 +1,108 @@
+#include "hone/analyses/Flattened.h"
+
+#include "Passes.h"
+#include "hone/analyses/AccessTable.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace hone {
+namespace {
+
+constexpr unsigned MaxInstructions = 20'000;
+
+struct PendingCall {
+  WeakTrackingVH Call;
+  SmallVector<const Function *, 4> Callers;
+};
+
+std::optional<Decline> inlineCallees(const Unit &U, Flattened &Result) {
+  std::deque<PendingCall> Pending;
+  for (Instruction &I : instructions(*Result.Body))
+    if (isa<CallBase>(I))
+      Pending.push_back({&I, {Result.Original}});
+
+  size_t Size = Result.Body->getInstructionCount();
+  for (; !Pending.empty(); Pending.pop_front()) {
+    auto *Call = dyn_cast_or_null<CallBase>(Pending.front().Call);
+    Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    if (!Callee || Callee->isDeclaration() || Callee->isInterposable() ||
+        Callee->isVarArg())
+      continue;
+    SmallVector<const Function *, 4> Callers = Pending.front().Callers;
+    if (is_contained(Callers, Callee))
+      return Decline{Reason::TooComplex, U.placeOf(*Call),
+                     "'" + calleeName(U, *Call) + "' is recursive"};
+    Size += Callee->getInstructionCount();
+    if (Size > MaxInstructions)
+      return Decline{Reason::TooComplex, U.placeOf(*Call),
+                     "with its callees it is too large to analyse"};
+
+    InlineFunctionInfo Info;
+    if (!InlineFunction(*Call, Info, /*MergeAttributes=*/false, nullptr,
+                        /*InsertLifetime=*/false)
+             .isSuccess())
+      continue;
+    Callers.push_back(Callee);
+    for (CallBase *Inner : Info.InlinedCallSites)
+      Pending.push_back({Inner, Callers});
+    const auto *Source = dyn_cast_or_null<clang::FunctionDecl>(U.declOf(*Callee));
+    Source = Source ? Source->getDefinition() : nullptr;
+    if (Source && !is_contained(Result.Callees, Source))
+      Result.Callees.push_back(Source);
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+const clang::ParmVarDecl *
+Flattened::parameterOf(const Unit &U, const Argument &Argument) const {
+  return dyn_cast_or_null<clang::ParmVarDecl>(
+      U.accesses().variableOf(*Original->getArg(Argument.getArgNo())));
+}
+
+std::string calleeName(const Unit &U, const CallBase &Call) {
+  const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
+  if (const auto *Load = dyn_cast<LoadInst>(Call.getCalledOperand()))
+    return U.accesses().locationOf(*Load).name();
+  if (!Callee)
+    return "a function pointer";
+  if (const auto *Source = dyn_cast_or_null<clang::NamedDecl>(U.declOf(*Callee)))
+    return Source->getNameAsString();
+  return demangle(Callee->getName());
+}
+
+OrDecline<Flattened> flatten(Unit &U, const clang::FunctionDecl &Source) {
+  Place Start = U.placeOf(Source.getLocation());
+  Function *Original = U.irOf(Source);
+  if (!Original)
+    return Decline{Reason::UnsupportedDeclaration, Start,
+                   "Clang generates no code for it"};
+  ValueToValueMapTy Copies;
+  Flattened Result{&Source, Original,
+                   ScratchFunction(CloneFunction(Original, Copies))};
+  Function &Body = *Result.Body;
+  Body.removeFnAttr(Attribute::OptimizeNone);
+  if (std::optional<Decline> Refused = inlineCallees(U, Result))
+    return *Refused;
+
+  removeUnreachableBlocks(Body);
+  // The second round sees through pointers to locals that the first exposed.
+  Passes Runner;
+  Runner.run("sroa<modify-cfg>,sroa<modify-cfg>,loop-simplify", Body);
+  ReversePostOrderTraversal<const Function *> Order(&Body);
+  if (containsIrreducibleCFG<const BasicBlock *>(Order,
+                                                 Runner.get<LoopAnalysis>(Body)))
+    return Decline{Reason::TooComplex, Start, "it jumps into a loop"};
+  return Result;
+}
+
+} // namespace hone

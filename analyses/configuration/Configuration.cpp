@@ -1,0 +1,154 @@
+#include "hone/analyses/Configuration.h"
+
+#include "configuration/Dependencies.h"
+#include "configuration/Preprocessing.h"
+#include "hone/analyses/Names.h"
+
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/QualTypeNames.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace hone {
+namespace {
+
+class Builder {
+public:
+  Builder(Unit &U, const Flattened &Function, SourceLocation Anchor)
+      : U(U), Function(*Function.Source), Anchor(Anchor),
+        Used(dependenciesOf(U, Function)), Text(U, Anchor, Result) {}
+
+  OrDecline<Configuration> build(const Footprint &Accessed) {
+    for (const VarDecl *Variable : Accessed.Variables)
+      if (!isNameableAt(*Variable, Anchor, Function))
+        return Decline{Reason::HiddenVariable, U.placeOf(Variable->getLocation()),
+                       "an argument may point to '" + Variable->getNameAsString() +
+                           "', which the guard cannot name"};
+    for (const std::string &Test : Accessed.Layout)
+      assume(Result, {Assumption::Holds, Test});
+
+    chooseNames(Accessed);
+    if (std::optional<Decline> Refused = assumeTemplateArguments())
+      return *Refused;
+    if (std::optional<Decline> Refused = Text.pin(Used))
+      return *Refused;
+    // These flags change what the same tokens mean.
+    Result.Sources += U.ast().getLangOpts().isSignedOverflowDefined() ? "w" : "";
+    Result.Sources += U.ast().getLangOpts().CharIsSigned ? "" : "u";
+    return std::move(Result);
+  }
+
+private:
+  bool isNameable(const NamedConstant &Constant,
+                  ArrayRef<SourceLocation> Uses) const {
+    if (Constant.Declaration)
+      return isNameableAt(*Constant.Declaration, Anchor, Function);
+    if (Constant.TemplateOwner)
+      return Constant.TemplateOwner == &Function;
+    return llvm::all_of(Uses, [&](SourceLocation Use) {
+      return Text.meansTheSameAtAnchor(Constant.Name, Use);
+    });
+  }
+
+  /// Decides whether constants and types may stay symbolic. If anything about
+  /// one of them is fixed in the proof, all are tested, which is simple and
+  /// costs only the speed of other configurations.
+  void chooseNames(const Footprint &Accessed) {
+    for (const auto &[Constant, Uses] : Used.Constants)
+      if (isNameable(*Constant, Uses))
+        Result.Nameable.insert(Constant);
+    std::vector<const Range *> Offsets;
+    for (const Region &Each : Accessed.Regions)
+      Offsets.push_back(Each.Offsets);
+    llvm::SmallPtrSet<const NamedConstant *, 8> InProof;
+    for (const Range *Part : partsOf(Offsets))
+      if (const NamedConstant *Constant = Part->Source.Named) {
+        InProof.insert(Constant);
+        Used.Entangled |= !Result.Nameable.contains(Constant);
+      }
+    for (const TypedefNameDecl *Alias : Used.FloatTypes)
+      Used.Entangled |= !isNameableAt(*Alias, Anchor, Function);
+    for (const auto &[Constant, Uses] : Used.Constants)
+      Used.Entangled |= Constant->Macro && !Result.Nameable.contains(Constant);
+    if (Used.Entangled)
+      return;
+
+    for (const auto &[Constant, Uses] : Used.Constants)
+      if (Constant->Macro && !InProof.contains(Constant) &&
+          Text.isConfigurable(Constant->Name))
+        assume(Result, {Assumption::IsConstant, Constant->Name});
+    if (U.ast().getLangOpts().CPlusPlus)
+      for (const TypedefNameDecl *Alias : Used.FloatTypes)
+        assume(Result, {Assumption::IsArithmetic, globalName(*Alias)});
+  }
+
+  bool isNameable(QualType Type) const {
+    if (Type->isPointerType())
+      return isNameable(Type->getPointeeType());
+    const TagDecl *Tag = Type->getAsTagDecl();
+    const auto *Made = dyn_cast_or_null<ClassTemplateSpecializationDecl>(Tag);
+    if (!Made)
+      return Type->isBuiltinType() ||
+             (Tag && Tag->getIdentifier() && isNameableAt(*Tag, Anchor, Function));
+    return isNameableAt(*Made->getSpecializedTemplate(), Anchor, Function) &&
+           llvm::all_of(Made->getTemplateArgs().asArray(), [&](auto &Argument) {
+             return Argument.getKind() == TemplateArgument::Type
+                        ? isNameable(Argument.getAsType())
+                        : Argument.getKind() == TemplateArgument::Integral &&
+                              Argument.getIntegralType()->isBuiltinType();
+           });
+  }
+
+  std::optional<Decline> assumeTemplateArguments() {
+    const TemplateArgumentList *Arguments = Function.getTemplateSpecializationArgs();
+    if (!Arguments)
+      return std::nullopt;
+    const TemplateParameterList &Parameters =
+        *Function.getTemplateInstantiationPattern()->getDescribedTemplateParams();
+    for (auto [Parameter, Argument] : llvm::zip(Parameters, Arguments->asArray())) {
+      std::string Name = Parameter->getNameAsString();
+      if (Argument.getKind() == TemplateArgument::Integral &&
+          Argument.getAsIntegral().isRepresentableByInt64()) {
+        if (Used.Entangled)
+          assume(Result, {Assumption::Holds,
+                          "(long long)" + Name + " == " +
+                              llvm::toString(Argument.getAsIntegral(), 10)});
+        continue;
+      }
+      QualType Type = Argument.getKind() == TemplateArgument::Type
+                          ? Argument.getAsType().getCanonicalType()
+                          : QualType();
+      if (Type.isNull() || !isNameable(Type))
+        return Decline{Reason::UnsupportedDeclaration,
+                       U.placeOf(Function.getPointOfInstantiation()),
+                       "the guard cannot name this argument for '" + Name + "'"};
+      PrintingPolicy Policy = U.ast().getPrintingPolicy();
+      Policy.SuppressUnwrittenScope = true;
+      if (Type->isRealFloatingType() && !Used.Entangled)
+        assume(Result, {Assumption::IsArithmetic, Name});
+      else
+        assume(Result, {Assumption::IsType, Name,
+                        TypeName::getFullyQualifiedName(Type, U.ast(), Policy,
+                                                        /*WithGlobalNsPrefix=*/true)});
+    }
+    return std::nullopt;
+  }
+
+  Unit &U;
+  const FunctionDecl &Function;
+  SourceLocation Anchor;
+  Configuration Result;
+  Dependencies Used;
+  Preprocessing Text;
+};
+
+} // namespace
+
+OrDecline<Configuration> configurationOf(Unit &U, const Flattened &Function,
+                                         const Footprint &Accessed,
+                                         SourceLocation Anchor) {
+  return Builder(U, Function, Anchor).build(Accessed);
+}
+
+} // namespace hone

@@ -1,0 +1,287 @@
+#include "configuration/Preprocessing.h"
+
+#include "hone/analyses/Tokens.h"
+
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace hone {
+namespace {
+
+bool differsBetweenPasses(StringRef Macro) {
+  return Macro.starts_with("__CUDA_ARCH") || Macro == "__NVPTX__" ||
+         Macro == "__PTX__";
+}
+
+/// hone's parser answers these differently from the user's compiler.
+bool namesCompiler(StringRef Macro) {
+  static constexpr llvm::StringLiteral Prefixes[] = {
+      "__NVCC", "__CUDACC_VER", "__CUDA__", "__clang", "__GNUC_",
+      "__NVCOMPILER", "__PGI", "__has_", "__LINE__", "__COUNTER__"};
+  return llvm::any_of(Prefixes, [&](StringRef P) { return Macro.starts_with(P); });
+}
+
+bool contains(SourceRange Text, SourceLocation Loc) {
+  return Text.getBegin() <= Loc && Loc <= Text.getEnd();
+}
+
+bool isFloatType(const MacroInfo &Macro) {
+  return Macro.isObjectLike() && !Macro.tokens_empty() &&
+         Macro.tokens().back().isOneOf(tok::kw_float, tok::kw_double) &&
+         (Macro.getNumTokens() == 1 ||
+          (Macro.getNumTokens() == 2 && Macro.tokens()[0].is(tok::kw_long)));
+}
+
+/// Whether the body of \p Macro can be written as a macro's argument.
+bool isQuotable(const MacroInfo &Macro) {
+  int Depth = 0;
+  for (const Token &Each : Macro.tokens()) {
+    Depth += Each.is(tok::l_paren) - Each.is(tok::r_paren);
+    if (Depth < 0 || Each.isOneOf(tok::hash, tok::hashhash) ||
+        (Each.getIdentifierInfo() &&
+         Each.getIdentifierInfo()->getName() == "__VA_OPT__"))
+      return false;
+  }
+  return Depth == 0;
+}
+
+} // namespace
+
+Preprocessing::Preprocessing(Unit &U, SourceLocation Anchor,
+                             Configuration &Result)
+    : U(U), Index(U.directives()), Anchor(Anchor),
+      AroundAnchor(Index.around(Anchor)), Result(Result) {}
+
+void Preprocessing::refuse(SourceLocation At, const Twine &Text) {
+  if (!Refusal)
+    Refusal = Decline{Reason::ConditionalCode, U.placeOf(At), Text.str()};
+}
+
+/// The branches that decide whether \p Loc is compiled when the guard is.
+std::vector<BranchRef> Preprocessing::choosing(SourceLocation Loc) const {
+  std::vector<BranchRef> Found = Index.around(Loc);
+  llvm::erase_if(Found, [&](BranchRef Each) {
+    return llvm::any_of(AroundAnchor, [&](BranchRef Outer) {
+      return Outer.Group == Each.Group;
+    });
+  });
+  return Found;
+}
+
+const MacroInfo *Preprocessing::definitionAt(StringRef Macro,
+                                             SourceLocation Loc) const {
+  Preprocessor &PP = U.preprocessor();
+  return PP.getMacroDefinitionAtLoc(PP.getIdentifierInfo(Macro), Loc)
+      .getMacroInfo();
+}
+
+StringRef Preprocessing::textOf(SourceRange Tokens) const {
+  return Lexer::getSourceText(CharSourceRange::getTokenRange(Tokens), U.sources(),
+                              U.ast().getLangOpts());
+}
+
+bool Preprocessing::isConfigurable(StringRef Macro) const {
+  Preprocessor &PP = U.preprocessor();
+  for (const MacroDirective *Each =
+           PP.getLocalMacroDirectiveHistory(PP.getIdentifierInfo(Macro));
+       Each; Each = Each->getPrevious())
+    if (U.sources().isWrittenInCommandLineFile(Each->getLocation()))
+      return true;
+  return llvm::any_of(Index.changesOf(Macro), [&](const auto &Change) {
+    return !choosing(Change.Loc).empty();
+  });
+}
+
+bool Preprocessing::meansTheSameAtAnchor(StringRef Macro,
+                                         SourceLocation Use) const {
+  auto IsBefore = [&](SourceLocation A, SourceLocation B) {
+    return U.sources().isBeforeInTranslationUnit(A, B);
+  };
+  for (const std::string &Name : Index.influencesOn(Macro.str()))
+    for (const Directives::Change &Change : Index.changesOf(Name))
+      if (IsBefore(Change.Loc, Use) != IsBefore(Change.Loc, Anchor))
+        return false;
+  return definitionAt(Macro, Use) == definitionAt(Macro, Anchor);
+}
+
+std::optional<Decline> Preprocessing::pin(const Dependencies &Used) {
+  for (const auto &[D, Each] : Used.Declarations)
+    pinDeclaration(*D, Each.Text, Each.Symbolic && !Used.Entangled);
+
+  for (const MacroUse &Use : U.macroUses()) {
+    SourceLocation At = U.sources().getExpansionLoc(Use.NameLoc);
+    bool IsUsed = false, Symbolic = !Used.Entangled, InRecord = false;
+    for (const auto &[D, Each] : Used.Declarations)
+      if (contains(Each.Text, At)) {
+        IsUsed = true;
+        Symbolic &= Each.Symbolic;
+        InRecord |= Each.InRecord;
+      }
+    if (IsUsed && llvm::none_of(Used.Decorations, [&](SourceRange Text) {
+          return contains(Text, At);
+        }))
+      pinMacro(Use, Used, Symbolic, InRecord);
+  }
+  return Refusal;
+}
+
+void Preprocessing::pinDeclaration(const Decl &D, SourceRange Text,
+                                   bool Symbolic) {
+  for (BranchRef Branch : choosing(Text.getBegin()))
+    pinConditional(*Branch.Group, Symbolic);
+  for (const Conditional *Group : Index.touching(Text))
+    pinConditional(*Group, Symbolic);
+  if (Symbolic)
+    return;
+
+  StringRef Spelled = textOf(Text);
+  Result.Sources += withoutFormatting(Spelled, Comments::Drop) + "\n";
+  for (const RawToken &Each : tokenise(Spelled, Comments::Drop)) {
+    SourceLocation Loc = Text.getBegin().getLocWithOffset(Each.Offset);
+    if (Each.InDirective && Each.is("include") && !isa<VarDecl>(D))
+      refuse(Loc, "part of a declaration that it uses is in another file");
+    if (Each.Kind == RawToken::Word && !Each.InDirective)
+      pinUndefined(Each.Text, Loc);
+  }
+}
+
+void Preprocessing::pinMacro(const MacroUse &Use, const Dependencies &Used,
+                             bool Symbolic, bool InRecord) {
+  std::string Name = Use.Name->getName().str();
+  SourceLocation At = U.sources().getExpansionLoc(Use.NameLoc);
+  requireOnePass(Name, At);
+  const MacroInfo &Macro = *Use.Definition;
+  if (!U.isUserCode(Macro.getDefinitionLoc()) && !isConfigurable(Name)) {
+    if (Name == "assert")
+      pinAssert(Use);
+    return;
+  }
+
+  if (!Used.Entangled && Used.SymbolicMacros.contains(Use.NameLoc) &&
+      !Used.FoldedMacros.contains(Use.NameLoc)) {
+    // The guard names it, although another configuration might not.
+    if (Use.NameLoc.isMacroID() && isConfigurable(Name) &&
+        llvm::any_of(Used.Constants,
+                     [&](const auto &Each) { return Each.first->Name == Name; }))
+      assume(Result, {Assumption::Directive, "defined(" + Name + ")"});
+    return;
+  }
+  if (Symbolic)
+    return;
+  if (!Used.Entangled && !InRecord && isFloatType(Macro) &&
+      meansTheSameAtAnchor(Name, At)) {
+    if (U.ast().getLangOpts().CPlusPlus && isConfigurable(Name))
+      assume(Result, {Assumption::IsArithmetic, Name});
+    return;
+  }
+
+  Result.Sources += Name + "(";
+  for (const IdentifierInfo *Parameter : Macro.params())
+    Result.Sources += Parameter->getName().str() + ",";
+  for (const Token &Each : Macro.tokens()) {
+    Result.Sources +=
+        withoutFormatting(U.preprocessor().getSpelling(Each), Comments::Drop);
+    if (const IdentifierInfo *Word = Each.getIdentifierInfo())
+      pinUndefined(Word->getName(), At);
+  }
+  if (isConfigurable(Name))
+    pinDefinition(Use);
+}
+
+void Preprocessing::pinDefinition(const MacroUse &Use) {
+  const MacroInfo &Macro = *Use.Definition;
+  std::string Name = Use.Name->getName().str();
+  SourceLocation At = U.sources().getExpansionLoc(Use.NameLoc);
+  if (!isQuotable(Macro) || !meansTheSameAtAnchor(Name, At) ||
+      llvm::is_contained(Index.influencesOn(Name), "_Pragma")) {
+    if (!U.isUserCode(Macro.getDefinitionLoc()))
+      refuse(At, "the guard cannot test what '" + Name + "' expands to");
+    for (const Directives::Change &Change : Index.changesOf(Name))
+      for (BranchRef Branch : choosing(Change.Loc))
+        pinConditional(*Branch.Group, /*Symbolic=*/false);
+    return;
+  }
+
+  auto Rename = [](const std::string &Word) {
+    return Word == "__VA_ARGS__" ? "hone_rest" : Word;
+  };
+  std::vector<std::string> Parameters;
+  for (const IdentifierInfo *Parameter : Macro.params())
+    Parameters.push_back(Rename(Parameter->getName().str()));
+  if (Macro.isFunctionLike())
+    Name += "(" + llvm::join(Parameters, ", ") + ")";
+  std::string Body;
+  for (const Token &Each : Macro.tokens())
+    Body += (Each.hasLeadingSpace() && !Body.empty() ? " " : "") +
+            Rename(U.preprocessor().getSpelling(Each));
+  assume(Result, {Assumption::ExpandsTo, Name, Body});
+}
+
+/// The proof ignores what an active assertion says, so it also holds without
+/// one, unless that has effects. An inactive one hides accesses.
+void Preprocessing::pinAssert(const MacroUse &Use) {
+  if (definitionAt("NDEBUG", U.sources().getExpansionLoc(Use.NameLoc)))
+    return assume(Result, {Assumption::Directive, "defined(NDEBUG)"});
+  std::vector<RawToken> Tokens = tokenise(
+      textOf(U.sources().getExpansionRange(Use.Range).getAsRange()), Comments::Drop);
+  for (size_t I = 2; I < Tokens.size(); ++I) {
+    StringRef Text = Tokens[I].Text;
+    bool Assigns = Text == "++" || Text == "--" ||
+                   (Text.ends_with("=") &&
+                    !llvm::is_contained({"==", "!=", "<=", ">="}, Text));
+    bool Hides = Tokens[I].Kind == RawToken::Word && I + 1 < Tokens.size() &&
+                 Tokens[I + 1].is("(");
+    if (Assigns || Hides || Use.NameLoc.isMacroID())
+      return assume(Result, {Assumption::Directive, "!defined(NDEBUG)"});
+  }
+}
+
+/// An ordinary name may be a macro in another configuration.
+void Preprocessing::pinUndefined(StringRef Name, SourceLocation Use) {
+  auto MayApply = [&](const Directives::Change &Change) {
+    return U.sources().isBeforeInTranslationUnit(Change.Loc, Use) &&
+           !choosing(Change.Loc).empty();
+  };
+  if (llvm::none_of(Index.changesOf(Name), MayApply) || definitionAt(Name, Use))
+    return;
+  requireOnePass(Name.str(), Use);
+  if (!meansTheSameAtAnchor(Name, Use))
+    refuse(Use, "'" + Name + "' is a macro in some configurations");
+  assume(Result, {Assumption::Directive, ("!defined(" + Name + ")").str()});
+}
+
+void Preprocessing::pinConditional(const Conditional &Group, bool Symbolic) {
+  requireOnePass(Group.Names, Group.begin());
+  bool IsUnreached = llvm::any_of(U.skippedRanges(), [&](SourceRange Skipped) {
+    return Skipped.getBegin() < Group.begin() && Group.End < Skipped.getEnd();
+  });
+  if (Symbolic || IsUnreached)
+    return;
+  for (const std::string &Name : Group.Names) {
+    if (namesCompiler(Name))
+      refuse(Group.begin(),
+             "it depends on '" + Name + "', which differs between compilers");
+    if (!meansTheSameAtAnchor(Name, Group.begin()))
+      refuse(Group.begin(), "it depends on '" + Name +
+                                "', which changes before the guard can test it");
+  }
+  std::string Test = Group.testFor(Index.takenIn(Group));
+  Result.Sources += Test;
+  if (!Group.Names.empty())
+    assume(Result, {Assumption::Directive, Test});
+}
+
+/// A guard runs on the host, so it cannot test what the device pass saw.
+void Preprocessing::requireOnePass(ArrayRef<std::string> Names,
+                                   SourceLocation At) {
+  if (U.side() != Side::Device)
+    return;
+  for (const std::string &Name : Index.influencesOn(Names))
+    if (differsBetweenPasses(Name))
+      refuse(At, "it depends on '" + Name +
+                     "', so each architecture may compile other code");
+}
+
+} // namespace hone

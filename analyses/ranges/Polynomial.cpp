@@ -1,0 +1,107 @@
+#include "ranges/Polynomial.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace hone {
+
+constexpr size_t MaxTerms = 48;
+constexpr size_t MaxDegree = 8;
+constexpr int64_t MaxCoefficient = int64_t(1) << 60;
+
+Polynomial Polynomial::term(Monomial Atoms, int64_t Coefficient) {
+  llvm::sort(Atoms);
+  Polynomial Result;
+  Result.addTerm(Atoms, Coefficient);
+  return Result;
+}
+
+void Polynomial::addTerm(const Monomial &Atoms, int64_t Coefficient) {
+  int64_t &Sum = Terms[Atoms];
+  if (llvm::AddOverflow(Sum, Coefficient, Sum) || Sum > MaxCoefficient ||
+      Sum < -MaxCoefficient || Terms.size() > MaxTerms ||
+      Atoms.size() > MaxDegree)
+    Exact = false;
+  if (!Exact)
+    Terms.clear();
+  else if (Sum == 0)
+    Terms.erase(Atoms);
+}
+
+int64_t Polynomial::coefficientOf(const Monomial &Atoms) const {
+  auto Found = Terms.find(Atoms);
+  return Found == Terms.end() ? 0 : Found->second;
+}
+
+std::optional<int64_t> Polynomial::asNumber() const {
+  if (!Exact || !atoms().empty())
+    return std::nullopt;
+  return coefficientOf({});
+}
+
+std::optional<AtomId> Polynomial::asAtom() const {
+  if (Terms.size() != 1 || Terms.begin()->second != 1 ||
+      Terms.begin()->first.size() != 1)
+    return std::nullopt;
+  return Terms.begin()->first.front();
+}
+
+std::vector<AtomId> Polynomial::atoms() const {
+  std::vector<AtomId> All;
+  for (const auto &[Atoms, Coefficient] : Terms)
+    llvm::append_range(All, Atoms);
+  llvm::sort(All);
+  All.erase(llvm::unique(All), All.end());
+  return All;
+}
+
+Polynomial
+Polynomial::where(llvm::function_ref<bool(const Monomial &)> Keep) const {
+  Polynomial Result = *this;
+  std::erase_if(Result.Terms, [&](const auto &T) { return !Keep(T.first); });
+  return Result;
+}
+
+std::optional<Polynomial> Polynomial::factorOf(AtomId Atom) const {
+  Polynomial Factor;
+  for (const auto &[Atoms, Coefficient] : Terms) {
+    std::optional<Monomial> Rest = divide(Atoms, {Atom});
+    if (Rest && llvm::is_contained(*Rest, Atom))
+      return std::nullopt;
+    if (Rest)
+      Factor.addTerm(*Rest, Coefficient);
+  }
+  return Factor;
+}
+
+Polynomial operator+(Polynomial A, const Polynomial &B) {
+  A.Exact &= B.Exact;
+  A.addTerm({}, 0);
+  for (const auto &[Atoms, Coefficient] : B.Terms)
+    A.addTerm(Atoms, Coefficient);
+  return A;
+}
+
+Polynomial operator*(const Polynomial &A, const Polynomial &B) {
+  Polynomial Product;
+  Product.Exact = A.Exact && B.Exact;
+  for (const auto &[Left, X] : A.Terms)
+    for (const auto &[Right, Y] : B.Terms) {
+      Monomial Atoms;
+      std::ranges::merge(Left, Right, std::back_inserter(Atoms));
+      int64_t Coefficient = 0;
+      Product.Exact &= !llvm::MulOverflow(X, Y, Coefficient);
+      Product.addTerm(Atoms, Coefficient);
+    }
+  return Product;
+}
+
+std::optional<Monomial> divide(const Monomial &Whole, const Monomial &Part) {
+  if (!std::ranges::includes(Whole, Part))
+    return std::nullopt;
+  Monomial Rest;
+  std::ranges::set_difference(Whole, Part, std::back_inserter(Rest));
+  return Rest;
+}
+
+} // namespace hone

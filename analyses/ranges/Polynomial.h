@@ -1,0 +1,60 @@
+// Polynomials with integer coefficients over numbered atoms.
+
+#ifndef HONE_ANALYSES_RANGES_POLYNOMIAL_H
+#define HONE_ANALYSES_RANGES_POLYNOMIAL_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+namespace hone {
+
+using AtomId = unsigned;
+
+/// Sorted, with repeats for powers.
+using Monomial = std::vector<AtomId>;
+
+class Polynomial {
+public:
+  Polynomial(int64_t Number = 0) { addTerm({}, Number); }
+  static Polynomial term(Monomial Atoms, int64_t Coefficient = 1);
+
+  const std::map<Monomial, int64_t> &terms() const { return Terms; }
+  int64_t coefficientOf(const Monomial &Atoms) const;
+  std::optional<int64_t> asNumber() const;
+  std::optional<AtomId> asAtom() const;
+  std::vector<AtomId> atoms() const;
+
+  /// False once a coefficient has overflowed or the terms have grown too many.
+  /// Such a polynomial stands for an unknown value, as does all made from it.
+  bool isExact() const { return Exact; }
+
+  /// The terms for which \p Keep holds.
+  Polynomial where(llvm::function_ref<bool(const Monomial &)> Keep) const;
+  /// F such that this is F * Atom + (terms without Atom), if F has no Atom.
+  std::optional<Polynomial> factorOf(AtomId Atom) const;
+
+  friend Polynomial operator+(Polynomial A, const Polynomial &B);
+  friend Polynomial operator*(const Polynomial &A, const Polynomial &B);
+  friend Polynomial operator-(const Polynomial &A) { return A * -1; }
+  friend Polynomial operator-(const Polynomial &A, const Polynomial &B) {
+    return A + -B;
+  }
+  auto operator<=>(const Polynomial &) const = default;
+
+private:
+  void addTerm(const Monomial &Atoms, int64_t Coefficient);
+
+  std::map<Monomial, int64_t> Terms;
+  bool Exact = true;
+};
+
+/// Whole / Part, if Part divides Whole.
+std::optional<Monomial> divide(const Monomial &Whole, const Monomial &Part);
+
+} // namespace hone
+
+#endif

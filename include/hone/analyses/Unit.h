@@ -1,0 +1,94 @@
+// One parse of one source file: its AST, and its IR on demand.
+
+#ifndef HONE_ANALYSES_UNIT_H
+#define HONE_ANALYSES_UNIT_H
+
+#include "hone/analyses/Decline.h"
+#include "hone/compile_commands/Translate.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+#include <memory>
+
+namespace hone {
+
+class AccessTable;
+class Directives;
+class NamedConstants;
+struct ParseLog;
+
+/// CUDA is parsed once for each; other languages have only the host.
+enum class Side { Host, Device };
+
+struct MacroUse {
+  clang::SourceLocation NameLoc;
+  const clang::IdentifierInfo *Name;
+  const clang::MacroInfo *Definition;
+  clang::SourceRange Range;
+};
+
+class Unit {
+public:
+  Unit(const ClangCommand &Command, Side Pass, clang::CompilerInstance &Compiler,
+       const ParseLog &Log);
+  ~Unit();
+
+  const ClangCommand &command() const { return Command; }
+  Side side() const { return Pass; }
+  clang::ASTContext &ast() const { return Compiler.getASTContext(); }
+  clang::SourceManager &sources() const { return Compiler.getSourceManager(); }
+  clang::Preprocessor &preprocessor() const {
+    return Compiler.getPreprocessor();
+  }
+
+  /// Whether \p Loc is in a file of the program rather than a system header.
+  bool isUserCode(clang::SourceLocation Loc) const;
+  llvm::ArrayRef<clang::FileID> userFiles() const;
+  /// Every definition in user code: templates, instantiations and lambdas too.
+  llvm::ArrayRef<clang::FunctionDecl *> functions() const { return Functions; }
+  /// The macros that user code expands outside `#if`, nested ones included.
+  llvm::ArrayRef<MacroUse> macroUses() const;
+  llvm::ArrayRef<clang::SourceRange> skippedRanges() const;
+  const Directives &directives();
+
+  Place placeOf(clang::SourceLocation Loc) const;
+  /// The innermost user code that \p I comes from.
+  Place placeOf(const llvm::Instruction &I) const;
+
+  /// The IR as Clang emits it, or null with errors reported. With \p Symbolic,
+  /// named constants are loads, not numbers. The first call decides.
+  llvm::Module *generateIR(bool Symbolic);
+  /// These four need the IR.
+  llvm::Function *irOf(const clang::FunctionDecl &Function) const;
+  const clang::Decl *declOf(const llvm::GlobalValue &Global) const;
+  const NamedConstants &constants() const { return *Constants; }
+  const AccessTable &accesses() const { return *Accesses; }
+
+private:
+  const ClangCommand &Command;
+  Side Pass;
+  clang::CompilerInstance &Compiler;
+  const ParseLog &Log;
+  std::vector<clang::FunctionDecl *> Functions;
+  mutable llvm::DenseMap<clang::FileID, std::string> RealPaths;
+  std::unique_ptr<Directives> DirectiveIndex;
+
+  struct Generated;
+  std::unique_ptr<Generated> IR;
+  std::unique_ptr<NamedConstants> Constants;
+  std::unique_ptr<AccessTable> Accesses;
+};
+
+/// Parses \p Command's file, read through \p Files, and calls \p Use if it has
+/// no errors. Returns the errors.
+std::vector<Message>
+parseUnit(const ClangCommand &Command, Side Pass,
+          llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
+          llvm::function_ref<void(Unit &)> Use);
+
+} // namespace hone
+
+#endif

@@ -1,0 +1,21 @@
+// The text that all guards share, and where a file gets it.
+
+#ifndef HONE_REWRITERS_HELPERS_H
+#define HONE_REWRITERS_HELPERS_H
+
+#include "hone/rewriters/Plan.h"
+
+namespace hone {
+
+constexpr llvm::StringLiteral HelpersFileName = "hone_guard.h";
+
+/// Valid C99 and C++11, any number of times in one unit.
+std::string helpersText(bool WithLaunches);
+
+/// A place before all declarations of \p Text that is compiled whenever they
+/// are: after the leading includes.
+Gap gapForHelpers(llvm::StringRef Text);
+
+} // namespace hone
+
+#endif

@@ -1,0 +1,56 @@
+// The format of generated text, which is found and removed without parsing.
+// docs/generated-code.md describes it; users' files depend on it.
+
+#ifndef HONE_REWRITERS_MARKS_H
+#define HONE_REWRITERS_MARKS_H
+
+#include "hone/rewriters/Plan.h"
+
+namespace hone {
+
+constexpr llvm::StringLiteral LaunchMarker = "/*hone*/ ";
+constexpr llvm::StringLiteral LauncherSuffix = "_launch";
+/// In place of a rewrite's name, for the block that provides the helpers.
+constexpr llvm::StringLiteral HelpersBlock = "helpers";
+
+struct BlockHeader {
+  std::string Rewrite, Name, Entry, Fingerprint;
+  std::vector<std::string> Options;
+};
+
+struct Mark {
+  enum MarkKind { Block, Launch, Dispatch } Kind = Block;
+  BlockHeader Header; ///< A launch or dispatch has only Entry.
+  bool Edited = false;
+  unsigned FileOffset = 0; ///< Of the marker, in the text as it is.
+  std::vector<Edit> Redo;  ///< Puts the mark back into the original.
+
+  unsigned offset() const { return Redo.front().Offset; }
+};
+
+/// A file, split into what its author wrote and what hone did.
+struct MarkedText {
+  std::string Original;
+  std::vector<Mark> Marks;
+  /// Markers that hone cannot interpret, by their offsets in the text as it is.
+  /// If there are any, the other members are unreliable.
+  std::vector<std::pair<unsigned, std::string>> Errors;
+
+  /// Where the byte at \p Offset of Original is in the text as it is.
+  unsigned fileOffsetOf(unsigned Offset) const;
+};
+
+MarkedText readMarks(llvm::StringRef Text);
+
+/// The edits that insert laid-out text. \p LineEnd is the file's.
+Edit markBlock(const BlockHeader &Header, llvm::StringRef Body, const Gap &At,
+               llvm::StringRef LineEnd);
+Edit markDispatch(llvm::StringRef Statement, const Gap &At,
+                  llvm::StringRef LineEnd);
+
+/// A short digest, stable across versions and machines.
+std::string digestOf(llvm::StringRef Text);
+
+} // namespace hone
+
+#endif

@@ -1,0 +1,87 @@
+// What a rewriter proposes, as plain values that outlive the AST. Offsets count
+// bytes of the source without hone's own text.
+
+#ifndef HONE_REWRITERS_PLAN_H
+#define HONE_REWRITERS_PLAN_H
+
+#include "hone/analyses/Decline.h"
+
+#include <map>
+#include <optional>
+#include <vector>
+
+namespace hone {
+
+struct Edit {
+  unsigned Offset = 0, Length = 0;
+  std::string Text;
+
+  bool operator==(const Edit &) const = default;
+};
+
+/// \p Edits must not overlap. Those at one offset apply in their order.
+std::string applyEdits(llvm::StringRef Text, std::vector<Edit> Edits);
+
+/// Where new text goes.
+struct Gap {
+  enum GapKind {
+    LineEnd, ///< At the end of a line.
+    Top,     ///< At the start of the file.
+    Split,   ///< Between tokens of one line.
+  } Kind = LineEnd;
+  unsigned Offset = 0;
+  std::string Indent;
+};
+
+/// A declaration in a block.
+struct Piece {
+  std::string Generated; ///< Laid out when the edit is made.
+  std::string Copied;    ///< Follows it, and keeps the author's layout.
+};
+
+struct Block {
+  Gap At;
+  std::vector<Piece> Pieces;
+};
+
+/// A place that sends calls to the generated code.
+struct Site {
+  Place Where;
+  /// A launch is edited in place. A function gets a statement at its top.
+  std::vector<Edit> Edits;
+  std::string Statement;
+  Gap At;
+};
+
+struct Plan {
+  std::string Entry; ///< The generated name that the sites use.
+  std::string Fingerprint;
+  std::vector<Block> Blocks; ///< In the candidate's file.
+  std::vector<Site> Sites;
+  std::map<std::string, int> Benefit;
+
+  /// Objections that options or other units can overrule.
+  std::optional<Decline> NoBenefit, Inexact, NoSites;
+  std::string RestoringFlag; ///< If Inexact.
+};
+
+struct Candidate {
+  std::string Rewrite, Name;
+  Place Where;
+  /// A template that the unit does not instantiate has neither.
+  std::optional<Plan> Planned;
+  std::optional<Decline> Declined;
+  std::vector<Decline> Warnings;
+};
+
+/// What a rewriter found in one unit.
+struct Proposals {
+  std::vector<Candidate> Candidates;
+  /// Every call that is or could be a Site. One in a shared header may be
+  /// edited only if each unit that sees it agrees.
+  std::vector<Place> Calls;
+};
+
+} // namespace hone
+
+#endif

@@ -1,0 +1,23 @@
+// The table of rewrites.
+
+#ifndef HONE_REWRITERS_REWRITERS_H
+#define HONE_REWRITERS_REWRITERS_H
+
+#include "hone/analyses/Unit.h"
+#include "hone/rewriters/Plan.h"
+
+namespace hone {
+
+struct Rewriter {
+  llvm::StringRef Name;
+  /// Adds the candidates that belong to the unit's side.
+  void (*Propose)(Unit &, Proposals &);
+  /// Whether the device pass shows candidates for the host pass.
+  bool (*NeedsHost)(Unit &);
+};
+
+llvm::ArrayRef<Rewriter> allRewriters();
+
+} // namespace hone
+
+#endif

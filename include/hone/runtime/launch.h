@@ -1,0 +1,114 @@
+/* Kernel launches. Needs CUDA 10; extents of allocations need CUDA 11.3. */
+#if defined(__CUDACC__) && !defined(HONE_LAUNCH_1)
+#define HONE_LAUNCH_1
+
+#include "guard.h"
+
+enum { HONE_X = 1, HONE_Y = 2, HONE_Z = 4 };
+
+struct hone_axes {
+  hone_range x, y, z;
+};
+
+/* What stands between <<< and >>>. Nothing here clears CUDA's last error, and
+   a call fails only where the launch would fail too. */
+struct hone_launch {
+  dim3 hone_grid, hone_block;
+  size_t hone_shared;
+  cudaStream_t hone_stream;
+  /* The values that the built-in variables take. */
+  hone_axes gridDim, blockDim, blockIdx, threadIdx;
+
+  hone_launch(dim3 grid_, dim3 block_, size_t shared_ = 0,
+              cudaStream_t stream_ = 0)
+      : hone_grid(grid_), hone_block(block_), hone_shared(shared_),
+        hone_stream(stream_), gridDim{grid_.x, grid_.y, grid_.z},
+        blockDim{block_.x, block_.y, block_.z}, blockIdx(hone_indices(grid_)),
+        threadIdx(hone_indices(block_)) {}
+
+  static hone_axes hone_indices(dim3 size_) {
+    return {hone_span(0, size_.x - 1LL), hone_span(0, size_.y - 1LL),
+            hone_span(0, size_.z - 1LL)};
+  }
+  static bool hone_within(dim3 size_, int axes_) {
+    return (axes_ & HONE_X || size_.x == 1) &&
+           (axes_ & HONE_Y || size_.y == 1) && (axes_ & HONE_Z || size_.z == 1);
+  }
+  /* Threads that differ only along an axis that the kernel ignores race. */
+  bool hone_extends_only(int grid_, int block_) const {
+    return hone_within(hone_grid, grid_) && hone_within(hone_block, block_);
+  }
+
+  /* Whether this launch may go to the clone in place of the original. */
+  template <class F_>
+  bool hone_suits(F_ *clone_,
+                  typename hone_types<F_, F_>::hone_first *original_) const {
+    /* A graph would freeze the choice, while its arguments can be replaced. */
+    cudaStreamCaptureStatus capture_;
+    if (cudaStreamIsCapturing(hone_stream, &capture_) != cudaSuccess ||
+        capture_ != cudaStreamCaptureStatusNone)
+      return false;
+    /* The clone may need more registers, and lacks the original's settings. */
+    const hone_int threads_ = 1ULL * hone_block.x * hone_block.y * hone_block.z;
+    if (threads_ <= 256 && hone_shared == 0)
+      return true;
+    cudaFuncAttributes a_, b_;
+    return cudaFuncGetAttributes(&a_, (const void *)clone_) == cudaSuccess &&
+           cudaFuncGetAttributes(&b_, (const void *)original_) == cudaSuccess &&
+           threads_ <= a_.maxThreadsPerBlock &&
+           threads_ <= b_.maxThreadsPerBlock &&
+           a_.maxDynamicSharedSizeBytes == b_.maxDynamicSharedSizeBytes &&
+           a_.preferredShmemCarveout == b_.preferredShmemCarveout;
+  }
+};
+
+/* The addresses of a __device__ variable. */
+template <class T_> hone_range hone_symbol(const T_ &variable_) {
+  void *at_;
+  if (cudaGetSymbolAddress(&at_, variable_) != cudaSuccess)
+    return hone_any();
+  return HONE_BYTES(at_, sizeof variable_, 0);
+}
+
+/* cuPointerGetAttributes, reached without cuda.h or -lcuda. */
+typedef int (*hone_query)(unsigned, const int *, void **, unsigned long long);
+inline hone_query hone_find_query() {
+  void *found_ = 0;
+#if CUDART_VERSION >= 12050
+  cudaGetDriverEntryPointByVersion("cuPointerGetAttributes", &found_, 11030,
+                                   cudaEnableDefault);
+#elif CUDART_VERSION >= 11030
+  cudaGetDriverEntryPoint("cuPointerGetAttributes", &found_, cudaEnableDefault);
+#endif
+  return (hone_query)found_;
+}
+/* The allocation that holds an address, or nothing if the driver knows none.
+   Asked every time, since freed addresses come back. */
+inline hone_range hone_allocation_at(hone_int address_) {
+  static const hone_query query_ = hone_find_query();
+  const int which_[] = {11 /* RANGE_START_ADDR */, 12 /* RANGE_SIZE */};
+  unsigned long long start_ = 0;
+  size_t size_ = 0;
+  void *answers_[] = {&start_, &size_};
+  if (!query_ || query_(2, which_, answers_, address_) != 0 || size_ == 0)
+    return hone_none();
+  return hone_bytes(start_, size_, 0);
+}
+/* Cuts addresses without bounds down to the allocation that p_ points into. */
+#define HONE_ALLOCATED(p_, unit_, at_)                                         \
+  hone_allocated(HONE_ADDRESS(p_), HONE_BYTES(p_, unit_, at_))
+inline hone_range hone_allocated(hone_range base_, hone_range bytes_) {
+  if (hone_empty(bytes_) || hone_finite(bytes_) || !hone_finite(base_))
+    return bytes_;
+  if (base_.lo_ == 0)
+    return hone_none();
+  hone_range whole_ = hone_allocation_at(base_.lo_);
+  if (hone_empty(whole_))
+    return bytes_;
+  /* The start of one allocation may be meant as the end of another. */
+  if (whole_.lo_ == base_.lo_ && bytes_.lo_ < base_.lo_)
+    whole_ = hone_either(whole_, hone_allocation_at(base_.lo_ - 1));
+  return hone_both(bytes_, whole_);
+}
+
+#endif
