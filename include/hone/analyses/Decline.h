@@ -44,6 +44,8 @@ struct Decline {
   Reason Why = Reason::NoBenefit;
   Place Where;      ///< What stands in the way.
   std::string Text; ///< One sentence, in the user's names.
+
+  bool operator==(const Decline &) const = default;
 };
 
 template <typename T> using OrDecline = std::variant<T, Decline>;

@@ -20,7 +20,8 @@ struct BlockHeader {
 
 struct Mark {
   enum MarkKind { Block, Launch, Dispatch } Kind = Block;
-  BlockHeader Header; ///< A launch or dispatch has only Entry.
+  BlockHeader Header; ///< A launch or dispatch has no fingerprint.
+  std::string Body;   ///< Of a block.
   bool Edited = false;
   unsigned FileOffset = 0; ///< Of the marker, in the text as it is.
   std::vector<Edit> Redo;  ///< Puts the mark back into the original.
@@ -40,6 +41,8 @@ struct MarkedText {
   unsigned fileOffsetOf(unsigned Offset) const;
 };
 
+/// A quick test that spares most files the lexer.
+bool mayHaveMarks(llvm::StringRef Text);
 MarkedText readMarks(llvm::StringRef Text);
 
 /// The edits that insert laid-out text. \p LineEnd is the file's.

@@ -31,17 +31,23 @@ struct Gap {
   } Kind = LineEnd;
   unsigned Offset = 0;
   std::string Indent;
+
+  bool operator==(const Gap &) const = default;
 };
 
 /// A declaration in a block.
 struct Piece {
   std::string Generated; ///< Laid out when the edit is made.
   std::string Copied;    ///< Follows it, and keeps the author's layout.
+
+  bool operator==(const Piece &) const = default;
 };
 
 struct Block {
   Gap At;
   std::vector<Piece> Pieces;
+
+  bool operator==(const Block &) const = default;
 };
 
 /// A place that sends calls to the generated code.
@@ -51,6 +57,8 @@ struct Site {
   std::vector<Edit> Edits;
   std::string Statement;
   Gap At;
+
+  bool operator==(const Site &) const = default;
 };
 
 struct Plan {

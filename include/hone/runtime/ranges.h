@@ -19,7 +19,7 @@ typedef struct hone_range {
 #ifdef __cplusplus
   hone_range() = default;
   hone_range(hone_int from_, hone_int to_) : lo_(from_), hi_(to_) {}
-  template <class T_> hone_range(T_ v_);
+  template <class T_, class = decltype((hone_int)T_())> hone_range(T_ v_);
   hone_range operator+(hone_range b_) const;
   hone_range operator-(hone_range b_) const;
   hone_range operator*(hone_range b_) const;
@@ -247,7 +247,9 @@ HONE_INLINE hone_range hone_strided(hone_range a_, hone_range first_,
             : hone_signed((hone_int)(v_)))
 
 #ifdef __cplusplus
-template <class T_> hone_range::hone_range(T_ v_) { *this = HONE_VALUE(v_); }
+template <class T_, class> hone_range::hone_range(T_ v_) {
+  *this = HONE_VALUE(v_);
+}
 inline hone_range hone_range::operator+(hone_range b_) const {
   return hone_add(*this, b_);
 }

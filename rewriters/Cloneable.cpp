@@ -1,0 +1,190 @@
+// A clone is another function. This finds what would tell it from the original.
+
+#include "FunctionText.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/StmtOpenACC.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace hone {
+namespace {
+
+/// Whether the token at \p Loc comes from an `assert` or its argument.
+bool isInAssert(SourceLocation Loc, const Unit &U) {
+  for (; Loc.isMacroID(); Loc = U.sources().getImmediateExpansionRange(Loc).getBegin())
+    if (Lexer::getImmediateMacroName(Loc, U.sources(), U.ast().getLangOpts()) ==
+        "assert")
+      return true;
+  return false;
+}
+
+class BodyChecker : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit BodyChecker(const Unit &U) : U(U) { ShouldVisitImplicitCode = true; }
+
+  bool VisitVarDecl(const VarDecl *Variable) override {
+    bool IsFixed = Variable->getType().isConstant(U.ast()) &&
+                   Variable->hasInit() && !Variable->getInit()->isValueDependent() &&
+                   !Variable->getType()->getBaseElementTypeUnsafe()->isRecordType() &&
+                   Variable->getInit()->isConstantInitializer(U.ast(), false);
+    if (!Variable->isStaticLocal() || Variable->hasAttr<CUDASharedAttr>() || IsFixed)
+      return true;
+    return refuse(Reason::StaticLocal, Variable->getLocation(),
+                  "a clone would have its own '" + Variable->getName() + "'");
+  }
+
+  bool VisitPredefinedExpr(const PredefinedExpr *E) override {
+    return isInAssert(E->getLocation(), U) ||
+           refuse(Reason::NamesItself, E->getLocation(),
+                  "'" + E->getIdentKindName() + "' would name the clone");
+  }
+
+  bool VisitSourceLocExpr(const SourceLocExpr *E) override {
+    return isInAssert(E->getLocation(), U) ||
+           refuse(Reason::NamesItself, E->getLocation(),
+                  "'" + E->getBuiltinStr() + "' would describe the clone");
+  }
+
+  bool VisitStmt(const Stmt *S) override {
+    if (isa<OMPExecutableDirective, OpenACCConstructStmt>(S) && !isPlainSimd(*S))
+      return refuse(Reason::ParallelRegion, S->getBeginLoc(),
+                    "other threads or a device run this region");
+    return true;
+  }
+
+  std::optional<Decline> Refusal;
+
+private:
+  /// Clauses that privatise would make the sequential IR a wrong model.
+  static bool isPlainSimd(const Stmt &S) {
+    const auto *Simd = dyn_cast<OMPSimdDirective>(&S);
+    return Simd && llvm::all_of(Simd->clauses(),
+                                llvm::IsaPred<OMPSafelenClause, OMPSimdlenClause,
+                                              OMPAlignedClause>);
+  }
+
+  bool refuse(Reason Why, SourceLocation At, const Twine &Text) {
+    Refusal = Decline{Why, U.placeOf(At), Text.str()};
+    return false;
+  }
+
+  const Unit &U;
+};
+
+std::string flawOfParameter(const ParmVarDecl &Parameter, const ASTContext &AST) {
+  QualType Type = Parameter.getType();
+  if (!Parameter.getIdentifier())
+    return "a parameter has no name";
+  std::string Name = "'" + Parameter.getNameAsString() + "'";
+  if (Parameter.isParameterPack())
+    return Name + " is a pack";
+  if (Type->isRValueReferenceType() ||
+      (!Type->isDependentType() && Type->isRecordType() &&
+       !Type.isTriviallyCopyConstructibleType(AST)))
+    return "passing " + Name + " on would run a constructor";
+  for (Type = Parameter.getOriginalType(); Type->isVariablyModifiedType();) {
+    const auto *Array = AST.getAsVariableArrayType(Type);
+    if (Array && Array->getSizeExpr() && Array->getSizeExpr()->HasSideEffects(AST))
+      return "the size of " + Name + " has side effects";
+    Type = QualType(Type->getPointeeOrArrayElementType(), 0);
+    if (!Type->isArrayType() && !Type->isPointerType())
+      break;
+  }
+  return "";
+}
+
+std::string flawOfTemplate(const FunctionDecl &Function) {
+  const FunctionTemplateDecl *Template = Function.getDescribedFunctionTemplate();
+  if (!Template)
+    return Function.getPrimaryTemplate() ? "it is an explicit specialisation" : "";
+  const TemplateParameterList &List = *Template->getTemplateParameters();
+  if (List.hasAssociatedConstraints() || Function.getTrailingRequiresClause())
+    return "it has constraints";
+  for (const NamedDecl *Parameter : List)
+    if (!Parameter->getIdentifier() || Parameter->isParameterPack() ||
+        Parameter->isImplicit() || Parameter->getLocation().isMacroID() ||
+        isa<TemplateTemplateParmDecl>(Parameter))
+      return "a template parameter is unnamed, a pack or a template";
+  for (const FunctionDecl *Made : Template->specializations()) {
+    if (Made->getTemplateSpecializationKind() == TSK_ExplicitSpecialization)
+      return "it has explicit specialisations";
+    if (Made->hasBody())
+      for (const ParmVarDecl *Parameter : Made->parameters())
+        if (std::string Flaw = flawOfParameter(*Parameter, Made->getASTContext());
+            !Flaw.empty())
+          return Flaw;
+  }
+  return "";
+}
+
+std::string flawOfDeclaration(const FunctionDecl &Function, const Unit &U) {
+  const LangOptions &Language = U.ast().getLangOpts();
+  if (Language.CPlusPlus ? !Language.CPlusPlus11 : !Language.C99)
+    return "the guard needs C99 or C++11";
+  if (U.ast().getTypeSize(U.ast().LongTy) != 64)
+    return "the guard needs a 64-bit target";
+  if (isa<CXXMethodDecl>(Function) || Function.getFriendObjectKind() ||
+      !Function.getIdentifier())
+    return "it is a member, friend or operator";
+  if (Function.getQualifier())
+    return "it is defined outside its namespace";
+  if (Function.isVariadic() || Function.isConstexpr() || Function.isNoReturn())
+    return "it is variadic, constexpr or noreturn";
+  if (!isa<CompoundStmt>(Function.getBody()) ||
+      (!Language.CPlusPlus && !Function.hasWrittenPrototype()))
+    return "it has an old-style definition or a function try block";
+  if (Function.hasAttr<CUDADeviceAttr>())
+    return "it is compiled for the device too";
+  if (!Language.CPlusPlus && Function.isInlined() && Function.isExternallyVisible())
+    return "an inline function that is not static cannot call a static clone";
+  for (const Attr *Each : Function.attrs())
+    if (isa<OMPDeclareTargetDeclAttr, OMPDeclareSimdDeclAttr, OpenACCRoutineAnnotAttr,
+            OpenACCRoutineDeclAttr, TargetClonesAttr>(Each) ||
+        (Each->isInherited() &&
+         isa<CUDAGlobalAttr, CUDALaunchBoundsAttr, CUDAClusterDimsAttr, TargetAttr>(Each)))
+      return "a clone would lack an attribute that is given elsewhere";
+  // The helpers go to the top of the file, which must be at global scope.
+  for (const DeclContext *Scope = Function.getLexicalDeclContext();
+       !Scope->isTranslationUnit(); Scope = Scope->getLexicalParent())
+    if (Scope->isNamespace() && U.placeOf(cast<Decl>(Scope)->getEndLoc()).File !=
+                                    U.placeOf(Function.getLocation()).File &&
+        !cast<Decl>(Scope)->getEndLoc().isMacroID())
+      return "its file is included inside a namespace";
+  for (const ParmVarDecl *Parameter : Function.parameters())
+    if (std::string Flaw = flawOfParameter(*Parameter, U.ast()); !Flaw.empty())
+      return Flaw;
+  return flawOfTemplate(Function);
+}
+
+} // namespace
+
+std::optional<Decline> findObstacleToCloning(Unit &U, const FunctionDecl &Function) {
+  if (std::string Flaw = flawOfDeclaration(Function, U); !Flaw.empty())
+    return Decline{Reason::UnsupportedDeclaration, U.placeOf(Function.getLocation()),
+                   Flaw};
+
+  BodyChecker Checker(U);
+  Checker.TraverseStmt(Function.getBody());
+  if (const FunctionTemplateDecl *Template = Function.getDescribedFunctionTemplate())
+    for (const FunctionDecl *Made : Template->specializations())
+      if (!Checker.Refusal)
+        Checker.TraverseStmt(Made->getBody());
+  if (Checker.Refusal)
+    return Checker.Refusal;
+
+  SourceRange Text = U.sources().getExpansionRange(Function.getSourceRange()).getAsRange();
+  for (const MacroUse &Use : U.macroUses())
+    if ((Use.Name->isStr("__LINE__") || Use.Name->isStr("__COUNTER__")) &&
+        Text.fullyContains(U.sources().getExpansionLoc(Use.NameLoc)) &&
+        !isInAssert(Use.NameLoc, U))
+      return Decline{Reason::NamesItself, U.placeOf(Use.NameLoc),
+                     ("'" + Use.Name->getName() + "' would differ in the clone").str()};
+  return std::nullopt;
+}
+
+} // namespace hone

@@ -1,0 +1,79 @@
+// A function's definition as text, taken apart so that it can be cloned.
+
+#ifndef HONE_REWRITERS_FUNCTIONTEXT_H
+#define HONE_REWRITERS_FUNCTIONTEXT_H
+
+#include "Gaps.h"
+#include "hone/analyses/Unit.h"
+
+namespace hone {
+
+class FunctionText {
+public:
+  /// Declines unless a copy under another name means the same.
+  static OrDecline<FunctionText> of(Unit &U, const clang::FunctionDecl &Function);
+
+  const clang::FunctionDecl &declaration() const { return *Function; }
+  clang::SourceLocation begin() const { return locationOf(Begin); }
+  clang::SourceLocation end() const { return Function->getEndLoc(); }
+  Gap gapBefore() const { return Gaps.before(Begin); }
+  Gap gapAfter() const { return Gaps.after(Begin, offsetOf(end())); }
+  Gap gapAfter(const clang::FunctionDecl &Prototype) const;
+  Gap gapInside() const;
+
+  /// Whether parameter \p Index can be spelled with `__restrict__`.
+  bool canQualify(unsigned Index) const { return qualified(Index).has_value(); }
+  /// A static copy, with the parameters in \p Restricted qualified.
+  Piece clone(llvm::StringRef Name, llvm::ArrayRef<unsigned> Restricted) const;
+
+  /// The declaration of one parameter, and its ` = value` if it has one.
+  std::string parameter(unsigned Index) const;
+  std::string defaultOf(unsigned Index) const;
+  std::string nameOf(unsigned Index) const;
+
+  unsigned numTemplateParameters() const;
+  /// `template <...> ` for parameters [From, To), or "" if there are none.
+  std::string templateHeader(unsigned From = 0, unsigned To = UINT_MAX) const;
+  /// `<T, N>`, or "" if this is no template.
+  std::string templateArguments() const;
+
+private:
+  FunctionText(Unit &U, const clang::FunctionDecl &Function);
+
+  std::optional<Decline> findFrame();
+  unsigned withLeadingDecorations(unsigned Start) const;
+  std::optional<Decline> checkSurroundings() const;
+  std::optional<Decline> findParameters();
+  std::optional<Decline> findSpecifiers();
+  std::optional<std::string> qualified(unsigned Index) const;
+  unsigned offsetOf(clang::SourceLocation Loc) const;
+  clang::SourceLocation locationOf(unsigned Offset) const;
+  llvm::StringRef textOf(clang::SourceRange Tokens) const;
+  Decline decline(Reason Why, unsigned Offset, const llvm::Twine &Text) const;
+
+  /// Offsets in the file.
+  struct Extent {
+    unsigned Begin, End;
+  };
+
+  Unit *U;
+  const clang::FunctionDecl *Function;
+  clang::FileID File;
+  llvm::StringRef Text;
+  GapFinder Gaps;
+  unsigned Begin = 0, SpecifiersBegin = 0, Open = 0, Close = 0, Brace = 0;
+  std::string Specifiers;
+  std::vector<Extent> Parameters; ///< Without defaults.
+};
+
+/// Whether the AST of \p Function allows a clone. Checks a template's
+/// instantiations too.
+std::optional<Decline> findObstacleToCloning(Unit &U,
+                                             const clang::FunctionDecl &Function);
+
+/// \p Word and every word that it may expand to, in any configuration.
+std::vector<std::string> wordsBehind(Unit &U, llvm::StringRef Word);
+
+} // namespace hone
+
+#endif

@@ -1,0 +1,40 @@
+// Finds places for new text that leave the author's lines and comments whole.
+
+#ifndef HONE_REWRITERS_GAPS_H
+#define HONE_REWRITERS_GAPS_H
+
+#include "hone/analyses/Tokens.h"
+#include "hone/rewriters/Plan.h"
+
+namespace hone {
+
+class GapFinder {
+public:
+  explicit GapFinder(llvm::StringRef Text)
+      : Text(Text), Tokens(tokenise(Text, Comments::Keep)) {}
+
+  /// Above the declaration that starts at \p Begin, and above its comment.
+  Gap before(unsigned Begin) const;
+  /// Below the declaration from \p Begin whose last token is at \p Last.
+  Gap after(unsigned Begin, unsigned Last) const;
+  /// For a first statement in the braces that open at \p Brace.
+  Gap inside(unsigned Begin, unsigned Brace) const;
+  Gap belowIncludes() const;
+
+  /// The tokens that start before \p Offset.
+  llvm::ArrayRef<RawToken> tokensBefore(unsigned Offset) const;
+  unsigned lineBreaksBetween(unsigned From, unsigned To) const {
+    return Text.slice(From, To).count('\n');
+  }
+
+private:
+  Gap afterToken(size_t Index, std::string Indent) const;
+  std::string indentAt(unsigned Offset) const;
+
+  llvm::StringRef Text;
+  std::vector<RawToken> Tokens;
+};
+
+} // namespace hone
+
+#endif

@@ -1,0 +1,246 @@
+#include "Guard.h"
+
+#include "RangePrinter.h"
+#include "hone/analyses/Directives.h"
+#include "hone/analyses/NamedConstants.h"
+#include "hone/rewriters/Helpers.h"
+
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace hone {
+namespace {
+
+bool isMacro(Unit &U, StringRef Name) {
+  const clang::IdentifierTable &Table = U.preprocessor().getIdentifierTable();
+  auto Known = Table.find(Name);
+  return !U.directives().changesOf(Name).empty() ||
+         (Known != Table.end() && Known->second->hadMacroDefinition());
+}
+
+std::string numbered(const Twine &Wanted, function_ref<bool(StringRef)> IsTaken) {
+  std::string Name = Wanted.str();
+  for (unsigned Number = 2; IsTaken(Name); ++Number)
+    Name = (Wanted + Twine(Number)).str();
+  return Name;
+}
+
+std::string spell(const Assumption &Each) {
+  switch (Each.Kind) {
+  case Assumption::Directive:
+  case Assumption::Holds:
+    return Each.Subject;
+  case Assumption::ExpandsTo:
+    return "HONE_EXPANDS_TO((" + Each.Subject + "), (" + Each.Other + "))";
+  case Assumption::IsConstant:
+    return "HONE_IS_CONSTANT(" + Each.Subject + ")";
+  case Assumption::IsArithmetic:
+    return "HONE_IS_ARITHMETIC(" + Each.Subject + ")";
+  case Assumption::IsType:
+    return "HONE_IS_TYPE(" + Each.Subject + ", " + Each.Other + ")";
+  }
+  llvm_unreachable("all kinds are handled");
+}
+
+/// The axes whose index, like `blockIdx.y`, is not among \p Ignored.
+std::string axesOf(StringRef Variable, ArrayRef<std::string> Ignored) {
+  std::vector<std::string> Axes;
+  for (StringRef Axis : {"x", "y", "z"})
+    if (!is_contained(Ignored, (Variable + "." + Axis).str()))
+      Axes.push_back("HONE_" + Axis.upper());
+  return Axes.empty() ? "0" : join(Axes, " | ");
+}
+
+/// Writes the statements for one case.
+class CaseWriter {
+public:
+  CaseWriter(Unit &U, const GuardCase &Case, std::set<std::string> Taken,
+             const std::string &Launch)
+      : U(U), Accessed(*Case.Accessed), Assumed(*Case.Assumed),
+        Taken(std::move(Taken)), Launch(Launch),
+        Printer(U.ast().getLangOpts().CPlusPlus, Assumed, Launch) {
+    for (const Region &Each : Accessed.Regions) {
+      Offsets.push_back(Each.Offsets);
+      reserveWordsOf(Each.Address);
+    }
+    for (const Range *Part : partsOf(Offsets))
+      reserveWordsOf(Part->Source.Spelling);
+  }
+
+  std::string tests(bool Directives) const {
+    std::vector<std::string> Tests;
+    for (const Assumption &Each : Assumed.Assumptions)
+      if ((Each.Kind == Assumption::Directive) == Directives)
+        Tests.push_back(spell(Each));
+    if (Directives)
+      return join(Tests, " && ");
+    for (const Range *Part : partsOf(Offsets))
+      if (const NamedConstant *Constant = Part->Source.Named;
+          Assumed.Nameable.contains(Constant))
+        Tests.push_back("HONE_HAS_TYPE(" + Constant->Name + ", " +
+                        Constant->Type.getAsString(U.ast().getPrintingPolicy()) + ")");
+    return join(Tests, " && ");
+  }
+
+  std::string body() {
+    std::string Text;
+    if (!Accessed.IgnoredIndices.empty())
+      Text += "if (!" + Launch + ".hone_extends_only(" +
+              axesOf("blockIdx", Accessed.IgnoredIndices) + ", " +
+              axesOf("threadIdx", Accessed.IgnoredIndices) + "))\nreturn 0;\n";
+    auto NameFor = [&](StringRef Wanted) {
+      std::string Name = numbered(Wanted, [&](StringRef Each) {
+        return Taken.contains(Each.str()) || isMacro(U, Each);
+      });
+      return *Taken.insert(Name).first;
+    };
+    Text += Printer.declare(Offsets, NameFor);
+
+    std::vector<std::string> Names, Tests;
+    for (const Region &Each : Accessed.Regions) {
+      std::string Stem;
+      for (const RawToken &Word : tokenise(Each.Name, Comments::Drop))
+        Stem += Word.Kind == RawToken::Word ? Word.Text.rtrim('_').str() + "_" : "";
+      Names.push_back(NameFor(Stem + "bytes"));
+      Text += "const hone_range " + Names.back() + " = " + bytesOf(Each) + ";\n";
+    }
+    for (size_t A = 0; A < Names.size(); ++A)
+      for (size_t B = A + 1; B < Names.size(); ++B)
+        if (Accessed.Regions[A].Written || Accessed.Regions[B].Written)
+          Tests.push_back("hone_apart(" + Names[A] + ", " + Names[B] + ")");
+    return Text + "return " + join(Tests, " && ") + ";\n";
+  }
+
+private:
+  void reserveWordsOf(StringRef Text) {
+    for (const RawToken &Each : tokenise(Text, Comments::Drop))
+      Taken.insert(Each.Text.str());
+  }
+
+  std::string bytesOf(const Region &Memory) const {
+    if (Memory.IsVariable && U.side() == Side::Device)
+      return "hone_symbol(*" + Memory.Address + ")";
+    return (Memory.Unbounded ? "HONE_ALLOCATED(" : "HONE_BYTES(") + Memory.Address +
+           ", " + Memory.Unit + ", " + Printer.print(*Memory.Offsets) + ")";
+  }
+
+  Unit &U;
+  const Footprint &Accessed;
+  const Configuration &Assumed;
+  std::set<std::string> Taken;
+  const std::string &Launch;
+  RangePrinter Printer;
+  std::vector<const Range *> Offsets;
+};
+
+/// Cases that differ only in their tests share one body.
+std::string bodyFor(Unit &U, ArrayRef<GuardCase> Cases,
+                    const std::set<std::string> &Taken, const std::string &Launch) {
+  std::map<std::pair<std::string, std::string>, std::set<std::string>> Variants;
+  for (const GuardCase &Case : Cases) {
+    CaseWriter Writer(U, Case, Taken, Launch);
+    Variants[{Writer.tests(true), Writer.body()}].insert(Writer.tests(false));
+  }
+  std::string Text;
+  for (const auto &[Variant, Tests] : Variants) {
+    auto [Directive, Body] = Variant;
+    if (Variants.size() == 1 && Directive.empty() && Tests.contains(""))
+      return Body;
+    std::string Test = Tests.size() == 1 ? *Tests.begin() : "(" + join(Tests, ") || (") + ")";
+    if (Variants.size() == 1 && Directive.empty())
+      return "if (!(" + Test + "))\nreturn 0;\n" + Body;
+    Body = "if (" + (Tests.contains("") ? "HONE_ENABLED" : Test) + ") {\n" + Body + "}\n";
+    Text += Directive.empty() ? Body : "#if " + Directive + "\n" + Body + "#endif\n";
+  }
+  return Text + "return 0;\n";
+}
+
+/// The words of \p Text, and with \p Expanded those that its macros may yield.
+std::set<std::string> wordsOf(Unit &U, StringRef Text, bool Expanded) {
+  std::set<std::string> Words;
+  std::vector<RawToken> Tokens = tokenise(Text, Comments::Drop);
+  for (size_t I = 0; I < Tokens.size(); ++I) {
+    if (Tokens[I].is("HONE_EXPANDS_TO")) // Its arguments become strings.
+      I = closerOf(Tokens, I + 1).value_or(I);
+    else if (I > 0 && is_contained({".", "->", "::"}, Tokens[I - 1].Text))
+      continue;
+    else if (!Expanded)
+      Words.insert(Tokens[I].Text.str());
+    else
+      for (std::string &Word : wordsBehind(U, Tokens[I].Text))
+        Words.insert(std::move(Word));
+  }
+  return Words;
+}
+
+} // namespace
+
+Guard buildGuard(Unit &U, const FunctionText &Function, StringRef Name,
+                 ArrayRef<GuardCase> Cases) {
+  unsigned Count = Function.declaration().getNumParams();
+  std::set<std::string> Taken = wordsOf(U, Function.templateArguments(), false);
+  for (unsigned I = 0; I < Count; ++I)
+    Taken.insert(Function.nameOf(I));
+  std::string Launch = numbered("launch", [&](StringRef Each) {
+    return Taken.contains(Each.str()) || isMacro(U, Each);
+  });
+  Taken.insert(Launch);
+  std::string Body = bodyFor(U, Cases, Taken, Launch);
+
+  // It takes the parameters that it reads, and those that their types mention.
+  std::set<std::string> Read = wordsOf(U, Body, false), Needed = Read;
+  for (unsigned I = Count; I-- > 0;)
+    if (Needed.contains(Function.nameOf(I)))
+      Needed.merge(wordsOf(U, Function.parameter(I), true));
+  if (StringRef(Body).contains("#if"))
+    Read.clear();
+  std::vector<std::string> Parameters, Arguments, Unused;
+  auto Pass = [&](const std::string &Declared, const std::string &As,
+                  const std::string &Argument) {
+    if (!Needed.contains(As))
+      return;
+    Parameters.push_back(Declared);
+    Arguments.push_back(Argument);
+    if (!Read.contains(As))
+      Unused.push_back("(void)" + As);
+  };
+  if (U.side() == Side::Device)
+    Pass("const hone_launch &" + Launch, Launch, "*this");
+  for (unsigned I = 0; I < Count; ++I)
+    Pass(Function.parameter(I), Function.nameOf(I), Function.nameOf(I));
+  if (!Unused.empty())
+    Body = join(Unused, ", ") + ";\n" + Body;
+
+  return {Function.templateHeader() + "static int " + Name.str() + "(" +
+              join(Parameters, ", ") + ") {\n" + Body + "}",
+          Name.str() + Function.templateArguments() + "(" + join(Arguments, ", ") + ")"};
+}
+
+std::string freshName(Unit &U, const Twine &Wanted, std::set<std::string> &Chosen) {
+  return *Chosen
+              .insert(numbered(Wanted,
+                               [&](StringRef Each) {
+                                 return Chosen.contains(Each.str()) ||
+                                        U.directives().isTaken(Each);
+                               }))
+              .first;
+}
+
+std::optional<std::string> clashWithHelpers(Unit &U) {
+  std::string Text = helpersText(/*WithLaunches=*/true);
+  for (const RawToken &Each : tokenise(Text, Comments::Drop)) {
+    StringRef Word = Each.Text;
+    if (Each.Kind != RawToken::Word || Word == "HONE_TRACE" || Word == "HONE_DISABLE")
+      continue;
+    if (Word.starts_with_insensitive("hone_")
+            ? U.directives().isTaken(Word)
+            : Word.ends_with("_") && !Word.starts_with("_") && isMacro(U, Word))
+      return Word.str();
+  }
+  return std::nullopt;
+}
+
+} // namespace hone

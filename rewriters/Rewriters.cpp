@@ -1,0 +1,14 @@
+#include "hone/rewriters/Rewriters.h"
+
+#include "restrict/Restrict.h"
+
+namespace hone {
+
+llvm::ArrayRef<Rewriter> allRewriters() {
+  static const Rewriter Table[] = {
+      {"restrict", proposeRestrict, hasHostCandidates},
+  };
+  return Table;
+}
+
+} // namespace hone

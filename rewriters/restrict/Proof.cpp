@@ -1,0 +1,135 @@
+#include "restrict/Proof.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/Basic/TargetInfo.h"
+
+using namespace clang;
+
+namespace hone {
+namespace {
+
+constexpr size_t MaxGuardOperations = 600;
+
+bool targetHasFMA(const Unit &U, const FunctionDecl &Function) {
+  if (!U.ast().getTargetInfo().getTriple().isX86())
+    return true;
+  llvm::StringMap<bool> Features;
+  U.ast().getFunctionFeatureMap(Features, &Function);
+  return Features.lookup("fma") || Features.lookup("fma4");
+}
+
+std::optional<std::string> restoringFlagFor(const Unit &U,
+                                            const FunctionDecl &Function) {
+  const FloatFreedom &Freedom =
+      U.side() == Side::Device ? U.command().Device : U.command().Host;
+  if (Freedom.Level == FloatFreedom::None ||
+      (Freedom.Level == FloatFreedom::FusesWithFMA && !targetHasFMA(U, Function)))
+    return std::nullopt;
+  return Freedom.RestoringFlag;
+}
+
+/// Fills in Qualified and Excluded, or says why nothing is worth qualifying.
+std::optional<Decline> chooseParameters(const Unit &U, const FunctionText &Text,
+                                        Proof &Result) {
+  const FunctionDecl &Function = Text.declaration();
+  Place Start = U.placeOf(Function.getLocation());
+  const std::vector<Region> &Regions = Result.Accessed.Regions;
+  if (llvm::none_of(Regions, [](const Region &Each) { return Each.Written; }))
+    return Decline{Reason::NothingToSeparate, Start, "it writes through no pointer"};
+  if (Regions.size() < 2)
+    return Decline{Reason::NothingToSeparate, Start,
+                   "it accesses only '" + Regions.front().Name + "'"};
+
+  const Message *Shared = nullptr;
+  for (const Region &Each : Regions) {
+    if (!Each.Parameter)
+      continue;
+    unsigned Index = Each.Parameter->getFunctionScopeIndex();
+    if (!Function.getParamDecl(Index)->getType()->isPointerOrReferenceType())
+      return Decline{Reason::UnsupportedDeclaration,
+                     U.placeOf(Each.Parameter->getLocation()),
+                     "'" + Each.Name + "' is a pointer only in some instantiations"};
+    if (Each.Shared) {
+      Shared = Shared ? Shared : &*Each.Shared;
+      Result.Excluded.push_back(Index);
+    } else if (Text.canQualify(Index)) {
+      Result.Qualified.push_back(Index);
+    }
+  }
+  if (!Result.Qualified.empty())
+    return std::nullopt;
+  if (Shared)
+    return Decline{Reason::Synchronisation, Shared->Where, Shared->Text};
+  return Decline{Reason::NothingToSeparate, Start,
+                 "no parameter is left that could be qualified"};
+}
+
+std::optional<Decline> checkGuardable(const Unit &U, const FunctionDecl &Function,
+                                      const Footprint &Accessed) {
+  std::vector<const Range *> Offsets;
+  for (const Region &Each : Accessed.Regions) {
+    if (Each.Unbounded && U.side() == Side::Host)
+      return Decline{Reason::UnboundedAccess, Each.Unbounded->Where,
+                     Each.Unbounded->Text};
+    Offsets.push_back(Each.Offsets);
+  }
+  if (partsOf(Offsets).size() > MaxGuardOperations)
+    return Decline{Reason::TooComplex, U.placeOf(Function.getLocation()),
+                   "its guard would be too long"};
+  return std::nullopt;
+}
+
+/// A type that is local to the function differs in the clone, so a template
+/// that takes it has other static variables there.
+std::optional<Decline> checkLocalTypes(const Unit &U, const Flattened &Function) {
+  bool HasTypes = llvm::any_of(Function.Source->decls(), llvm::IsaPred<TagDecl>);
+  for (const FunctionDecl *Callee : Function.Callees)
+    for (const Decl *Local : Callee->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(Local);
+          HasTypes && Variable && Variable->isStaticLocal() &&
+          Callee->isTemplateInstantiation() && !Variable->hasAttr<CUDASharedAttr>() &&
+          !Variable->getType().isConstant(U.ast()))
+        return Decline{Reason::StaticLocal, U.placeOf(Variable->getLocation()),
+                       "a clone could get its own '" + Variable->getNameAsString() + "'"};
+  return std::nullopt;
+}
+
+} // namespace
+
+OrDecline<Proof> prove(Unit &U, const FunctionText &Text,
+                       const FunctionDecl &Instance) {
+  OrDecline<Flattened> Flat = flatten(U, Instance);
+  if (auto *Refused = std::get_if<Decline>(&Flat))
+    return *Refused;
+  const Flattened &Function = std::get<Flattened>(Flat);
+  OrDecline<Footprint> Accessed = footprintOf(U, Function);
+  if (auto *Refused = std::get_if<Decline>(&Accessed))
+    return *Refused;
+
+  Proof Result{std::move(std::get<Footprint>(Accessed))};
+  if (std::optional<Decline> Refused = chooseParameters(U, Text, Result))
+    return *Refused;
+  if (std::optional<Decline> Refused = checkGuardable(U, Instance, Result.Accessed))
+    return *Refused;
+  if (std::optional<Decline> Refused = checkLocalTypes(U, Function))
+    return *Refused;
+  OrDecline<Configuration> Assumed =
+      configurationOf(U, Function, Result.Accessed,
+                      U.side() == Side::Device ? Text.end() : Text.begin());
+  if (auto *Refused = std::get_if<Decline>(&Assumed))
+    return *Refused;
+  Result.Assumed = std::move(std::get<Configuration>(Assumed));
+
+  std::vector<const Region *> Qualified;
+  for (const Region &Each : Result.Accessed.Regions)
+    if (Each.Parameter &&
+        llvm::is_contained(Result.Qualified, Each.Parameter->getFunctionScopeIndex()))
+      Qualified.push_back(&Each);
+  Result.Gain = benefitOfRestrict(U, Function, Qualified);
+  Result.IsInlined = isInlinedOnDistinctObjects(U, Function);
+  if (Result.Accessed.UsesFloatingPoint)
+    Result.RestoringFlag = restoringFlagFor(U, Instance);
+  return Result;
+}
+
+} // namespace hone

@@ -1,0 +1,212 @@
+#include "restrict/Restrict.h"
+
+#include "hone/rewriters/Marks.h"
+#include "restrict/Launcher.h"
+#include "restrict/Proof.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/StringExtras.h"
+#include "clang/AST/ASTLambda.h"
+
+using namespace clang;
+
+namespace hone {
+namespace {
+
+bool contains(const Stmt *S, llvm::function_ref<bool(const Stmt &)> Test) {
+  return S && (Test(*S) || llvm::any_of(S->children(), [&](const Stmt *Child) {
+                 return contains(Child, Test);
+               }));
+}
+
+bool namesGlobalArray(const Stmt &S) {
+  const auto *Name = dyn_cast<DeclRefExpr>(&S);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  return Variable && Variable->isFileVarDecl() &&
+         (Variable->getType()->isArrayType() ||
+          (Variable->getType()->isPointerType() &&
+           Variable->getType()->getPointeeType()->isArithmeticType()));
+}
+
+/// Whether a user would expect to hear about \p Function: a kernel with a
+/// pointer, or a function in which a pointer may alias something.
+bool isCandidate(const FunctionDecl &Function, Side Where) {
+  if (Function.isTemplateInstantiation() || Function.isMain() ||
+      isLambdaCallOperator(&Function))
+    return false;
+  auto IsPointer = [](const ParmVarDecl *Each) {
+    return Each->getType()->isPointerOrReferenceType() &&
+           !Each->getType()->isFunctionPointerType();
+  };
+  if (llvm::none_of(Function.parameters(), [&](const ParmVarDecl *Each) {
+        return IsPointer(Each) && !Each->getType().isRestrictQualified();
+      }))
+    return false;
+  if (Function.hasAttr<CUDAGlobalAttr>())
+    return Where == Side::Device;
+  if (Where == Side::Device ||
+      (Function.hasAttr<CUDADeviceAttr>() && !Function.hasAttr<CUDAHostAttr>()))
+    return false;
+  const Stmt *Body = Function.getBody();
+  if (contains(Body, llvm::IsaPred<CUDAKernelCallExpr>))
+    return false;
+  return llvm::count_if(Function.parameters(), IsPointer) > 1 ||
+         contains(Body, namesGlobalArray);
+}
+
+std::vector<const FunctionDecl *> instancesOf(const FunctionDecl &Function) {
+  const FunctionTemplateDecl *Template = Function.getDescribedFunctionTemplate();
+  if (!Template)
+    return {&Function};
+  std::vector<const FunctionDecl *> Instances;
+  for (const FunctionDecl *Made : Template->specializations())
+    if (const FunctionDecl *Defined = Made->getDefinition())
+      Instances.push_back(Defined);
+  return Instances;
+}
+
+class Planner {
+public:
+  explicit Planner(Unit &U) : U(U), Uses(kernelUsesOf(U)) {}
+
+  void plan(const FunctionDecl &Function, Candidate &Result) {
+    OrDecline<FunctionText> Text = FunctionText::of(U, Function);
+    if (auto *Refused = std::get_if<Decline>(&Text)) {
+      Result.Declined = *Refused;
+      return;
+    }
+    if (const CallExpr *Setting = Uses.Settings.lookup(&Function)) {
+      Result.Declined = {Reason::KernelAttributes, U.placeOf(Setting->getBeginLoc()),
+                         "a clone would lack this setting"};
+      return;
+    }
+    // An instantiation without a proof fails the guard and takes the original.
+    std::vector<Proof> Proofs;
+    for (const FunctionDecl *Instance : instancesOf(Function)) {
+      OrDecline<Proof> Proved = prove(U, std::get<FunctionText>(Text), *Instance);
+      if (auto *Found = std::get_if<Proof>(&Proved))
+        Proofs.push_back(std::move(*Found));
+      else if (!Result.Declined)
+        Result.Declined = std::get<Decline>(Proved);
+    }
+    if (Proofs.empty())
+      return;
+    Result.Declined.reset();
+    if (std::optional<std::string> Clash = clashWithHelpers(U))
+      Result.Declined = {Reason::NameCollision, Result.Where,
+                         "the program has its own '" + *Clash + "'"};
+    else
+      Result.Planned = planFrom(std::get<FunctionText>(Text), Proofs, Result);
+  }
+
+  const KernelUses &uses() const { return Uses; }
+
+private:
+  Plan planFrom(const FunctionText &Text, ArrayRef<Proof> Proofs, Candidate &About) {
+    std::set<unsigned> Qualified;
+    std::set<std::string> Sources;
+    std::vector<GuardCase> Cases;
+    for (const Proof &Each : Proofs) {
+      Qualified.insert(Each.Qualified.begin(), Each.Qualified.end());
+      Sources.insert(Each.Assumed.Sources);
+      Cases.push_back({&Each.Accessed, &Each.Assumed});
+      for (const Assumption &Assumed : Each.Assumed.Assumptions)
+        Sources.insert(Assumed.Subject + Assumed.Other);
+    }
+    for (const Proof &Each : Proofs)
+      for (unsigned Index : Each.Excluded)
+        Qualified.erase(Index);
+
+    bool IsKernel = U.side() == Side::Device;
+    std::string Clone = freshName(U, About.Name + "_restrict", Names);
+    std::string GuardName = freshName(U, About.Name + "_guard", Names);
+    Guard Test = buildGuard(U, Text, GuardName, Cases);
+    Plan Result{IsKernel ? freshName(U, About.Name + LauncherSuffix, Names) : GuardName};
+    Result.Fingerprint = llvm::join(Sources, "\n") + Clone + GuardName + Result.Entry;
+    Result.Blocks.push_back(
+        {IsKernel ? Text.gapAfter() : Text.gapBefore(),
+         {Text.clone(Clone, llvm::to_vector(Qualified)), {Test.Definition}}});
+    if (IsKernel)
+      addLauncher(U, Text, Uses, Proofs.front().Accessed.IgnoredIndices, Clone, Test,
+                  Result, About.Warnings);
+    else
+      Result.Sites.push_back(dispatchFor(Text, Clone, Test, About));
+    Result.Fingerprint = digestOf(Result.Fingerprint);
+    weigh(Proofs, About.Where, Result);
+    return Result;
+  }
+
+  Site dispatchFor(const FunctionText &Text, const std::string &Clone,
+                   const Guard &Test, const Candidate &About) const {
+    std::vector<std::string> Arguments;
+    for (unsigned I = 0; I < Text.declaration().getNumParams(); ++I)
+      Arguments.push_back(Text.nameOf(I));
+    std::string Call =
+        Clone + Text.templateArguments() + "(" + llvm::join(Arguments, ", ") + ");";
+    Call = Text.declaration().getReturnType()->isVoidType() ? Call + " return;"
+                                                            : "return " + Call;
+    Gap At = Text.gapInside();
+    return {.Where = {About.Where.File, At.Offset},
+            .Statement = "if (HONE_CHOOSE(\"" + About.Name + "\", " + Test.Call +
+                         ")) { " + Call + " }",
+            .At = At};
+  }
+
+  static void weigh(ArrayRef<Proof> Proofs, const Place &Where, Plan &Result) {
+    const auto *Best = llvm::find_if(Proofs, [](const Proof &Each) {
+      return Each.Gain.isWorthwhile() && !Each.IsInlined;
+    });
+    if (Best == Proofs.end()) {
+      Best = Proofs.begin();
+      Result.NoBenefit = {Reason::NoBenefit, Where,
+                          Best->IsInlined
+                              ? "its only caller passes arrays that the compiler "
+                                "can tell apart"
+                              : "restrict would not save a load or a store"};
+    }
+    Result.Benefit = {{"loads_out_of_loops", Best->Gain.LoadsOutOfLoops},
+                      {"stores_out_of_loops", Best->Gain.StoresOutOfLoops},
+                      {"accesses_removed", Best->Gain.AccessesRemoved},
+                      {"vectorisable_loops", Best->Gain.VectorisedLoops},
+                      {"read_only_pointers", Best->Gain.ReadOnlyPointers}};
+    for (const Proof &Each : Proofs)
+      if (Each.RestoringFlag) {
+        Result.RestoringFlag = *Each.RestoringFlag;
+        Result.Inexact = {Reason::Inexact, Where,
+                          "the compiler may round differently in the clone; build with " +
+                              *Each.RestoringFlag};
+      }
+  }
+
+  Unit &U;
+  KernelUses Uses;
+  std::set<std::string> Names;
+};
+
+} // namespace
+
+bool hasHostCandidates(Unit &U) {
+  return llvm::any_of(U.functions(), [](const FunctionDecl *Function) {
+    return isCandidate(*Function, Side::Host);
+  });
+}
+
+void proposeRestrict(Unit &U, Proposals &Found) {
+  Planner Plans(U);
+  if (U.side() == Side::Device)
+    for (const auto &[Loc, Call] : Plans.uses().Launches)
+      Found.Calls.push_back(placeOf(U, Call));
+  for (const FunctionDecl *Function : U.functions()) {
+    if (!isCandidate(*Function, U.side()))
+      continue;
+    if (!U.generateIR(/*Symbolic=*/true))
+      return;
+    Plans.plan(*Function, Found.Candidates.emplace_back(
+                              "restrict", Function->getNameAsString(),
+                              U.placeOf(Function->getLocation())));
+  }
+}
+
+} // namespace hone

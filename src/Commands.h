@@ -1,0 +1,21 @@
+// What each command does. All return the exit status.
+
+#ifndef HONE_SRC_COMMANDS_H
+#define HONE_SRC_COMMANDS_H
+
+#include "Options.h"
+
+namespace hone {
+
+enum ExitStatus { ExitDone = 0, ExitFindings = 1, ExitError = 2 };
+
+/// Serves `check` too, which differs only in its last step.
+ExitStatus runRewrite(const Options &Given);
+ExitStatus runRevert(const Options &Given);
+ExitStatus runExplain(const Options &Given);
+
+ExitStatus fail(llvm::Error Cause);
+
+} // namespace hone
+
+#endif

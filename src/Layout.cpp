@@ -1,0 +1,102 @@
+#include "Layout.h"
+
+#include "hone/analyses/Tokens.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using clang::format::FormatStyle;
+
+namespace hone {
+namespace {
+
+/// The commonest indentation of the first line inside unindented braces.
+StringRef indentUnitOf(StringRef Text) {
+  auto IndentOf = [&](const RawToken &Token) {
+    return Text.substr(Text.rfind('\n', Token.Offset) + 1).take_while([](char C) {
+      return C == ' ' || C == '\t';
+    });
+  };
+  std::map<StringRef, unsigned> Counts{{"  ", 0}};
+  std::vector<RawToken> Tokens = tokenise(Text, Comments::Drop);
+  erase_if(Tokens, [](const RawToken &Each) { return Each.InDirective; });
+  for (size_t I = 1; I < Tokens.size(); ++I)
+    if (Tokens[I - 1].is("{") && IndentOf(Tokens[I - 1]).empty() && !IndentOf(Tokens[I]).empty())
+      ++Counts[IndentOf(Tokens[I])];
+  return max_element(Counts, less_second())->first;
+}
+
+FormatStyle styleLike(StringRef Text) {
+  FormatStyle Style = clang::format::getLLVMStyle();
+  StringRef Unit = indentUnitOf(Text);
+  if (Unit.contains('\t')) {
+    Style.UseTab = FormatStyle::UT_AlignWithSpaces;
+    Style.TabWidth = Style.IndentWidth = 4;
+  } else {
+    Style.IndentWidth = std::min<size_t>(Unit.size(), 8);
+  }
+  Style.ContinuationIndentWidth = std::max(Style.IndentWidth, 4U);
+  Style.BreakTemplateDeclarations = FormatStyle::BTDS_Yes;
+  Style.ColumnLimit = 100;
+  return Style;
+}
+
+} // namespace
+
+StringRef lineEndOf(StringRef Text) {
+  return 2 * Text.count("\r\n") > Text.count('\n') ? "\r\n" : "\n";
+}
+
+Layout::Layout(StringRef Path, StringRef Text) : LineEnd(lineEndOf(Text)) {
+  // A style file that this version cannot read counts as none.
+  std::optional<FormatStyle> Own = expectedToOptional(
+      clang::format::getStyle("file", Path, "none", "", nullptr, /*AllowUnknownOptions=*/true,
+                              [](const SMDiagnostic &, void *) {}));
+  HasOwnStyle = Own && !Own->DisableFormat && Own->isCpp();
+  Style = HasOwnStyle ? *Own : styleLike(Text);
+  Style.LineEnding = FormatStyle::LE_LF;
+  Style.InsertNewlineAtEOF = false;
+  // What is compared as text must stay as it is.
+  Style.BreakStringLiterals = false;
+}
+
+std::string Layout::format(StringRef Code, StringRef Indent) const {
+  FormatStyle Narrowed = Style;
+  unsigned Taken = Indent.count(' ') + Indent.count('\t') * Style.TabWidth;
+  if (Narrowed.ColumnLimit > 2 * Taken)
+    Narrowed.ColumnLimit -= Taken;
+  std::string Formatted = cantFail(clang::tooling::applyAllReplacements(
+      Code, clang::format::reformat(Narrowed, Code, {{0, unsigned(Code.size())}})));
+  std::string Result;
+  for (StringRef Line : split(StringRef(Formatted).rtrim(), '\n')) {
+    if (!Result.empty())
+      Result += ("\n" + (Line.empty() || Line.starts_with("#") ? "" : Indent)).str();
+    Result += Line;
+  }
+  return Result;
+}
+
+Edit Layout::block(const BlockHeader &Header, const Block &Content) const {
+  const std::string &Indent = Content.At.Indent;
+  std::vector<std::string> Pieces;
+  for (const auto &[Generated, Copied] : Content.Pieces) {
+    std::string Text = Generated;
+    if (Copied.empty())
+      Text = format(Generated, Indent);
+    else if (HasOwnStyle)
+      Text = StringRef(format(Generated + ";", Indent)).rtrim(';');
+    Pieces.push_back(Indent + Text + Copied);
+  }
+  return markBlock(Header, join(Pieces, "\n\n"), Content.At, LineEnd);
+}
+
+Edit Layout::dispatch(const Site &Call) const {
+  if (Call.At.Kind == Gap::Split)
+    return markDispatch(Call.Statement, Call.At, LineEnd);
+  // The marker takes up room on the first line.
+  std::string Marked = markDispatch(Call.Statement, {Gap::Split}, "\n").Text;
+  return markDispatch(StringRef(format(Marked, Call.At.Indent)).split("*/").second.ltrim(),
+                      Call.At, LineEnd);
+}
+
+} // namespace hone

@@ -1,0 +1,34 @@
+// Lays generated text out in the manner of the file that gets it.
+
+#ifndef HONE_SRC_LAYOUT_H
+#define HONE_SRC_LAYOUT_H
+
+#include "hone/rewriters/Marks.h"
+
+#include "clang/Format/Format.h"
+
+namespace hone {
+
+/// Follows the `.clang-format` that applies to the file, or else its indentation.
+class Layout {
+public:
+  Layout(llvm::StringRef Path, llvm::StringRef Text);
+
+  Edit block(const BlockHeader &Header, const Block &Content) const;
+  Edit dispatch(const Site &Call) const;
+  llvm::StringRef lineEnd() const { return LineEnd; }
+
+private:
+  /// Every line of the result but the first starts with \p Indent.
+  std::string format(llvm::StringRef Code, llvm::StringRef Indent) const;
+
+  clang::format::FormatStyle Style;
+  bool HasOwnStyle = false;
+  llvm::StringRef LineEnd;
+};
+
+llvm::StringRef lineEndOf(llvm::StringRef Text);
+
+} // namespace hone
+
+#endif

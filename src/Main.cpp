@@ -1,0 +1,43 @@
+#include "Commands.h"
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <cstdlib>
+
+using namespace hone;
+
+static ExitStatus run(llvm::ArrayRef<std::string> Arguments) {
+  llvm::Expected<Options> Given = parseOptions(Arguments);
+  if (!Given) {
+    fail(Given.takeError());
+    llvm::errs() << "Try 'hone --help'.\n";
+    return ExitError;
+  }
+  if (Given->Help || Given->Version) {
+    llvm::outs() << (Given->Help ? helpFor(Given->Action)
+                                 : "hone " HONE_VERSION " (LLVM " LLVM_VERSION_STRING ")\n");
+    return ExitDone;
+  }
+  switch (Given->Action) {
+  case Command::Revert:
+    return runRevert(*Given);
+  case Command::Explain:
+    return runExplain(*Given);
+  default:
+    return runRewrite(*Given);
+  }
+}
+
+int main(int Count, char **Arguments) {
+  const char *NoColour = std::getenv("NO_COLOR");
+  for (llvm::raw_fd_ostream *OS : {&llvm::outs(), &llvm::errs()})
+    OS->enable_colors(OS->has_colors() && !(NoColour && *NoColour));
+  ExitStatus Status = run(std::vector<std::string>(Arguments + 1, Arguments + Count));
+  llvm::outs().flush();
+  if (std::error_code Code = llvm::outs().error()) {
+    llvm::outs().clear_error();
+    return fail(llvm::createStringError("cannot write the output: " + Code.message()));
+  }
+  return Status;
+}

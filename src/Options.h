@@ -1,0 +1,44 @@
+// The command line.
+
+#ifndef HONE_SRC_OPTIONS_H
+#define HONE_SRC_OPTIONS_H
+
+#include "Workers.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <optional>
+#include <vector>
+
+namespace hone {
+
+enum class Command { None, Rewrite, Check, Revert, Explain };
+enum class Format { Text, JSON };
+
+struct Options {
+  Command Action = Command::None;
+  bool Help = false, Version = false;
+  std::vector<std::string> Operands; ///< Files, or for `explain` codes.
+  std::string Database;
+  std::optional<std::vector<std::string>> Flags; ///< After `--`.
+  std::vector<std::string> Only;
+  bool All = false, Exact = false, Force = false, InlineHelpers = false;
+  bool InPlace = false;
+  std::string OutDir, Report;
+  Format Output = Format::Text;
+  WorkerLimits Limits;
+
+  bool selects(llvm::StringRef Rewrite) const;
+};
+
+/// \p Arguments exclude the program's name.
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> Arguments);
+
+std::string helpFor(Command Action);
+
+/// "; did you mean 'x'?" for the one of \p Known that resembles \p Given, or "".
+std::string suggestion(llvm::StringRef Given, llvm::ArrayRef<llvm::StringRef> Known);
+
+} // namespace hone
+
+#endif

@@ -1,0 +1,30 @@
+// What became of a candidate.
+
+#ifndef HONE_SRC_OUTCOME_H
+#define HONE_SRC_OUTCOME_H
+
+#include "Sources.h"
+
+namespace hone {
+
+enum class Status { Rewritten, Current, Stale, Declined };
+
+struct Remark {
+  Reason Why;
+  Position Where;
+  std::string Text;
+};
+
+struct Outcome {
+  std::string Rewrite, Name;
+  Position Where;
+  Status State = Status::Declined;
+  std::optional<Remark> Cause;  ///< Why it is stale or declined.
+  std::vector<Remark> Warnings; ///< About the program itself.
+  /// Set if it has generated code after a `rewrite`.
+  std::optional<Plan> Planned;
+};
+
+} // namespace hone
+
+#endif

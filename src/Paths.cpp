@@ -1,0 +1,48 @@
+#include "Paths.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
+
+#include <filesystem>
+
+using namespace llvm;
+namespace fs = std::filesystem;
+
+namespace hone {
+
+std::string resolvedPath(StringRef Path) {
+  std::error_code Error;
+  fs::path Absolute = fs::absolute(Path.str(), Error);
+  fs::path Resolved = fs::weakly_canonical(Absolute, Error);
+  return Error ? Absolute.lexically_normal() : Resolved;
+}
+
+std::string joinedPath(StringRef Folder, StringRef Name) {
+  return (fs::path(Folder.str()) / Name.str()).lexically_normal();
+}
+
+std::string relativePath(StringRef Path, StringRef From) {
+  return fs::path(Path.str()).lexically_relative(From.str());
+}
+
+bool isInside(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) && (Path.empty() || Path.starts_with("/"));
+}
+
+std::string shownPath(StringRef Path) {
+  std::string Here = resolvedPath(".");
+  return isInside(Path, Here) ? relativePath(Path, Here) : Path.str();
+}
+
+bool hasSourceExtension(StringRef Path) {
+  return is_contained({".c", ".cc", ".cpp", ".cxx", ".c++", ".cu"},
+                      sys::path::extension(Path).lower());
+}
+
+bool hasHeaderExtension(StringRef Path) {
+  return is_contained({".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".hcu", ".inc", ".inl",
+                       ".ipp", ".tcc", ".tpp", ".txx", ".def", ".impl"},
+                      sys::path::extension(Path).lower());
+}
+
+} // namespace hone

@@ -1,0 +1,121 @@
+#include "Project.h"
+
+#include "Paths.h"
+#include "hone/rewriters/Helpers.h"
+#include "hone/rewriters/Marks.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace hone {
+namespace {
+
+std::string folderHolding(StringRef Folder, const std::set<std::string> &Files) {
+  for (const std::string &File : Files)
+    while (!isInside(File, Folder) && sys::fs::exists(File))
+      Folder = sys::path::parent_path(Folder);
+  return Folder.str();
+}
+
+std::optional<std::string> checkoutAround(StringRef Folder) {
+  for (; !Folder.empty(); Folder = sys::path::parent_path(Folder))
+    if (sys::fs::exists(Folder + "/.git"))
+      return Folder.str();
+  return std::nullopt;
+}
+
+/// \p Home is the database's folder, which may lie beside the checkout.
+std::string rootFor(StringRef Home, const std::set<std::string> &Sources) {
+  std::string Common = folderHolding(Home, Sources);
+  std::vector<std::optional<std::string>> Checkouts{checkoutAround(Home)};
+  if (!Checkouts.front() || none_of(Sources, [&](const std::string &File) {
+        return isInside(File, *Checkouts.front());
+      })) {
+    // Sources that the build generated or fetched say nothing about the root.
+    Checkouts.clear();
+    for (const std::string &File : Sources)
+      if (!isInside(File, Home))
+        Checkouts.push_back(checkoutAround(sys::path::parent_path(File)));
+  }
+  if (Sources.empty())
+    return checkoutAround(Home).value_or(Common);
+  return !Checkouts.empty() && all_equal(Checkouts) ? Checkouts.front().value_or(Common) : Common;
+}
+
+} // namespace
+
+bool Project::canHoldMarks(const std::string &Path) const {
+  return isInside(Path, Root) &&
+         (hasSourceExtension(Path) || hasHeaderExtension(Path) || Sources.contains(Path));
+}
+
+std::set<std::string> Project::markedFiles() const {
+  auto IsForeign = [&](const std::string &Folder) {
+    return (sys::path::filename(Folder).starts_with(".") || sys::fs::exists(Folder + "/.git") ||
+            sys::fs::exists(joinedPath(Folder, HelpersFileName))) &&
+           none_of(Sources, [&](StringRef File) { return isInside(File, Folder); });
+  };
+  std::set<std::string> Found;
+  for (std::vector<std::string> Folders{Root}; !Folders.empty();) {
+    std::error_code Error;
+    sys::fs::directory_iterator Entry(Folders.back(), Error, /*follow_symlinks=*/false), End;
+    for (Folders.pop_back(); Entry != End && !Error; Entry.increment(Error)) {
+      const std::string &Path = Entry->path();
+      sys::fs::file_type Type = Entry->type();
+      if (Type == sys::fs::file_type::directory_file && !IsForeign(Path))
+        Folders.push_back(Path);
+      if (Type != sys::fs::file_type::regular_file || !canHoldMarks(Path))
+        continue;
+      if (auto Text = MemoryBuffer::getFile(Path); Text && mayHaveMarks((*Text)->getBuffer()))
+        Found.insert(Path);
+    }
+  }
+  return Found;
+}
+
+Expected<Project> loadProject(const Options &Given) {
+  Project Result;
+  for (const std::string &File : Given.Operands) {
+    if (!sys::fs::is_regular_file(File))
+      return createStringError("'" + File + (sys::fs::exists(File) ? "' is not a file" : "' does not exist"));
+    Result.Named.insert(resolvedPath(File));
+  }
+
+  std::string Home = resolvedPath(".");
+  std::optional<std::string> Database = Given.Database;
+  if (Given.Database.empty())
+    Database = Given.Flags ? std::nullopt : findDatabase(Home);
+  if (!Database && !Given.Flags && !Result.Named.empty())
+    Database = findDatabase(sys::path::parent_path(*Result.Named.begin()));
+
+  std::vector<CompileCommand> Commands;
+  if (Database) {
+    if (Error Failed = readDatabase(*Database).moveInto(Commands))
+      return Failed;
+    Home = resolvedPath(sys::fs::is_directory(*Database) ? *Database : joinedPath(*Database, ".."));
+    Home = Home == "/" ? Home : StringRef(Home).rtrim('/').str();
+  } else if (Given.Flags) {
+    for (const std::string &File : Given.Operands)
+      Commands.push_back(commandFromFlags(Home, File, *Given.Flags));
+  } else if (Given.Action != Command::Revert) {
+    return createStringError(
+        "no compile_commands.json is here, in a parent or in build/; name its "
+        "folder with -p, or give a file and its flags, as in 'a.cu -- nvcc -Iinclude'");
+  }
+
+  for (CompileCommand &Each : Commands) {
+    const std::string &File = *Result.Sources.insert(resolvedPath(Each.File)).first;
+    if (Result.Named.empty() || Result.Named.contains(File))
+      Result.Commands.push_back(std::move(Each));
+  }
+  for (const std::string &File : Result.Named)
+    if (!Result.Sources.contains(File))
+      Result.Unlisted.push_back(File);
+  Result.Root = rootFor(Home, Result.Sources.empty() ? Result.Named : Result.Sources);
+  return Result;
+}
+
+} // namespace hone

@@ -1,0 +1,259 @@
+#include "Reconcile.h"
+
+#include "Generated.h"
+#include "Layout.h"
+#include "Link.h"
+#include "Paths.h"
+#include "hone/analyses/Tokens.h"
+
+using namespace llvm;
+
+namespace hone {
+namespace {
+
+constexpr StringLiteral AllOption = "--all";
+
+Place placeOf(const MarkRef &Old) { return {Old.File, Old.Found->offset()}; }
+
+class Reconciler {
+public:
+  Reconciler(const Project &Subject, const Survey &Found, const Options &Given,
+             Sources &Files, Revision &Changes)
+      : Subject(Subject), Found(Found), Given(Given), Files(Files), Changes(Changes) {
+    std::set<std::string> Paths;
+    for (const auto &[Path, Inclusions] : Found.Seen)
+      if (isInside(Path, Subject.Root))
+        Paths.insert(Path);
+    Existing = generatedIn(Paths, Subject, Files);
+    for (const Generated &Each : Existing)
+      if (Given.selects(Each.Header.Rewrite) && Found.covers(placeOf(Each.first())))
+        Unclaimed.push_back(&Each);
+  }
+
+  std::vector<Outcome> run() {
+    std::vector<LinkedCandidate> Candidates = linkCandidates(Found.Units);
+    // Plans choose first: their generated names tell overloads apart.
+    std::vector<const Generated *> Old(Candidates.size());
+    for (bool ByEntry : {true, false})
+      for (auto [Each, Match] : zip(Candidates, Old))
+        Match = Match ? Match : claim(Each, ByEntry);
+
+    for (auto [Each, Match] : zip(Candidates, Old))
+      decide(Each, Match);
+    for (const Generated *Orphan : Unclaimed)
+      removeOrphan(*Orphan);
+    return std::move(Outcomes);
+  }
+
+private:
+  const Generated *claim(const Candidate &New, bool ByEntry) {
+    auto Distance = [&](const Generated *Each) {
+      bool Fits = !Each->Blocks.empty() && Each->first().File == New.Where.File &&
+                  Each->Header.Rewrite == New.Rewrite && Each->Header.Name == New.Name &&
+                  (!ByEntry || (New.Planned && New.Planned->Entry == Each->Header.Entry));
+      return Fits ? AbsoluteDifference(Each->Blocks.back().Found->offset(), New.Where.Offset) : UINT_MAX;
+    };
+    auto Best = min_element(Unclaimed, [&](auto *A, auto *B) { return Distance(A) < Distance(B); });
+    if (Best == Unclaimed.end() || Distance(*Best) == UINT_MAX)
+      return nullptr;
+    const Generated *Claimed = *Best;
+    Unclaimed.erase(Best);
+    return Claimed;
+  }
+
+  Remark remarkFor(const Decline &Objection) {
+    return {Objection.Why, Files.positionOf(Objection.Where), Objection.Text};
+  }
+
+  std::optional<Decline> objectionTo(LinkedCandidate &New, const Generated *Old) const {
+    if (!New.Planned)
+      return New.Declined;
+    Plan &Planned = *New.Planned;
+    std::optional<Decline> NoSites = Planned.NoSites;
+    if (!Planned.Sites.empty())
+      NoSites = {Reason::OutsideProject, Planned.Sites.front().Where, "this launch is outside the project"};
+    erase_if(Planned.Sites, [&](const Site &Each) { return !Subject.canHoldMarks(Each.Where.File); });
+    bool HasUnseenSites = Old && Old->Header.Entry == Planned.Entry &&
+                          any_of(Old->Sites, [&](const MarkRef &Each) { return !Found.covers(placeOf(Each)); });
+    if (!Subject.canHoldMarks(New.Where.File))
+      return Decline{Reason::OutsideProject, New.Where,
+                     isInside(New.Where.File, Subject.Root)
+                         ? "its file is not named like a source or a header"
+                         : "it is defined outside '" + Subject.Root + "'"};
+    if (Planned.Sites.empty() && !HasUnseenSites)
+      return NoSites;
+    if (Planned.NoBenefit && !Given.All && !(Old && is_contained(Old->Header.Options, AllOption)))
+      return Planned.NoBenefit;
+    return Given.Exact ? Planned.Inexact : std::nullopt;
+  }
+
+  /// Whether only comments and white space lie between two offsets.
+  bool isSameGap(const MarkRef &Old, const Gap &New) const {
+    auto [From, To] = std::minmax({Old.Found->offset(), New.Offset});
+    return tokenise(StringRef(Files[Old.File].Marked.Original).slice(From, To), Comments::Drop).empty();
+  }
+
+  bool isSameSite(const MarkRef &Old, const Site &New) const {
+    if (Old.File != New.Where.File)
+      return false;
+    if (New.Statement.empty())
+      return Old.Found->Kind == Mark::Launch && Old.Found->offset() == New.Edits.front().Offset;
+    return Old.Found->Kind == Mark::Dispatch && isSameGap(Old, New.At) &&
+           withoutFormatting(Old.Found->Redo.front().Text, Comments::Drop) ==
+               withoutFormatting(New.Statement, Comments::Drop);
+  }
+
+  /// What is wrong with the blocks of \p Old, or "".
+  StringRef flawOf(const Generated &Old, const LinkedCandidate &New) const {
+    if (!New.Fingerprints.contains(Old.Header.Fingerprint))
+      return "it, or something that it uses, changed after its clone was made";
+    if (!equal(Old.Blocks, New.Planned->Blocks, [&](const MarkRef &A, const Block &B) { return isSameGap(A, B.At); }))
+      return "its generated code no longer stands next to it";
+    return "";
+  }
+
+  const Layout &layoutOf(const std::string &Path) {
+    return Layouts.try_emplace(Path, Path, Files[Path].Marked.Original).first->second;
+  }
+
+  void addBlocks(const LinkedCandidate &New) {
+    const Plan &Planned = *New.Planned;
+    BlockHeader Header{New.Rewrite, New.Name, Planned.Entry, Planned.Fingerprint};
+    if (Planned.NoBenefit)
+      Header.Options.push_back(AllOption.str());
+    for (const Block &Each : Planned.Blocks)
+      Changes.add(New.Where.File, layoutOf(New.Where.File).block(Header, Each));
+  }
+
+  void addSite(const Site &New) {
+    const std::string &Path = New.Where.File;
+    if (!New.Statement.empty())
+      return Changes.add(Path, layoutOf(Path).dispatch(New));
+    // The launch may now belong to another kernel, or have lost its block.
+    for (const Mark &Each : Files[Path].Marked.Marks)
+      if (Each.Kind == Mark::Launch && Each.offset() == New.Edits.front().Offset)
+        Changes.drop({Path, &Each});
+    for (const Edit &Each : New.Edits)
+      Changes.add(Path, Each);
+  }
+
+  /// Makes the sites those of \p New. Returns whether it added one.
+  bool updateSites(const LinkedCandidate &New, const Generated *Old, Outcome &Result) {
+    std::vector<Site> Missing = New.Planned->Sites;
+    for (const Site &Each : Missing)
+      Changes.tie(Each.Where.File, New.Where.File);
+    for (const MarkRef &Each : Old ? ArrayRef(Old->Sites) : ArrayRef<MarkRef>()) {
+      bool HasSameEntry = Old->Header.Entry == New.Planned->Entry;
+      auto Same = find_if(Missing, [&](const Site &Call) { return isSameSite(Each, Call); });
+      if (HasSameEntry && Same != Missing.end() && !Each.Found->Edited) {
+        Missing.erase(Same);
+      } else if (!HasSameEntry || (Found.covers(placeOf(Each)) && !isServedElsewhere(Each, *Old))) {
+        Changes.drop(Each);
+        Changes.tie(Each.File, New.Where.File);
+        markStale(Result, Each.position(), "this call no longer belongs to its clone");
+      }
+    }
+    for (const Site &Each : Missing)
+      addSite(Each);
+    return !Missing.empty();
+  }
+
+  /// Whether the marked launch \p Call is right for a namesake of \p Old.
+  bool isServedElsewhere(const MarkRef &Call, const Generated &Old) const {
+    return any_of(Found.Units, [&](const Proposals &Unit) {
+      return any_of(Unit.Candidates, [&](const Candidate &Other) {
+        return Other.Planned && Other.Planned->Entry == Old.Header.Entry &&
+               Other.Where.File != Old.first().File &&
+               any_of(Other.Planned->Sites, [&](const Site &Each) { return isSameSite(Call, Each); });
+      });
+    });
+  }
+
+  static void markStale(Outcome &Result, Position Where, const Twine &Text) {
+    Result.State = Status::Stale;
+    if (!Result.Cause)
+      Result.Cause = {Reason::SourceChanged, std::move(Where), Text.str()};
+  }
+
+  /// Returns whether \p Old must stay because someone edited it.
+  bool isProtected(const Generated &Old, Outcome &Result) const {
+    const MarkRef *Edited = Old.edited();
+    if (!Edited)
+      return false;
+    Result.State = Status::Stale;
+    Result.Cause = {Given.Force ? Reason::SourceChanged : Reason::EditedBlock,
+                    Edited->position(), "its generated code was edited by hand"};
+    return !Given.Force;
+  }
+
+  void remove(const Generated &Old) {
+    Generated Own = Old;
+    erase_if(Own.Sites, [&](const MarkRef &Each) {
+      return !Old.Blocks.empty() && isServedElsewhere(Each, Old);
+    });
+    Own.dropFrom(Changes);
+  }
+
+  void decide(LinkedCandidate &New, const Generated *Old) {
+    std::optional<Decline> Objection = objectionTo(New, Old);
+    // A template without an instantiation here may have one in another unit.
+    if (!New.Planned && !Objection && !(Old && Found.IsComplete))
+      return;
+    Outcome &Result = Outcomes.emplace_back(New.Rewrite, New.Name, Files.positionOf(New.Where));
+    for (const Decline &Each : New.Warnings)
+      Result.Warnings.push_back(remarkFor(Each));
+    if (Old && isProtected(*Old, Result))
+      return;
+    if (Objection)
+      Result.Cause = remarkFor(*Objection);
+    if (Objection || !New.Planned) {
+      if (Old) {
+        markStale(Result, Result.Where, "it is no longer instantiated");
+        remove(*Old);
+      }
+      return;
+    }
+
+    Result.Planned = New.Planned;
+    StringRef Flaw = Old ? flawOf(*Old, New) : "";
+    if (!Flaw.empty())
+      markStale(Result, Result.Where, Flaw);
+    bool IsNew = !Old || Result.State == Status::Stale;
+    if (IsNew) {
+      for (const MarkRef &Each : Old ? ArrayRef(Old->Blocks) : ArrayRef<MarkRef>())
+        Changes.drop(Each);
+      addBlocks(New);
+    }
+    IsNew |= updateSites(New, Old, Result);
+    if (Result.State != Status::Stale)
+      Result.State = IsNew ? Status::Rewritten : Status::Current;
+  }
+
+  void removeOrphan(const Generated &Old) {
+    Outcome &Result = Outcomes.emplace_back(Old.Header.Rewrite, Old.Header.Name, Old.first().position());
+    if (isProtected(Old, Result))
+      return;
+    markStale(Result, Result.Where, Old.Blocks.empty() ? "the block that this call needs is gone"
+                                                       : "the function that this block was made from is gone");
+    remove(Old);
+  }
+
+  const Project &Subject;
+  const Survey &Found;
+  const Options &Given;
+  Sources &Files;
+  Revision &Changes;
+  std::vector<Generated> Existing;
+  std::vector<const Generated *> Unclaimed;
+  std::map<std::string, Layout> Layouts;
+  std::vector<Outcome> Outcomes;
+};
+
+} // namespace
+
+std::vector<Outcome> reconcile(const Project &Subject, const Survey &Found,
+                               const Options &Given, Sources &Files, Revision &Changes) {
+  return Reconciler(Subject, Found, Given, Files, Changes).run();
+}
+
+} // namespace hone

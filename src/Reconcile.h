@@ -1,0 +1,19 @@
+// Compares the plans with the generated code that the files already have.
+
+#ifndef HONE_SRC_RECONCILE_H
+#define HONE_SRC_RECONCILE_H
+
+#include "Outcome.h"
+#include "Revision.h"
+#include "Survey.h"
+
+namespace hone {
+
+/// Decides on each candidate, and records in \p Changes what that takes. Marks
+/// in text that \p Found does not cover stay, unless they lose their block.
+std::vector<Outcome> reconcile(const Project &Subject, const Survey &Found,
+                               const Options &Given, Sources &Files, Revision &Changes);
+
+} // namespace hone
+
+#endif
