@@ -75,12 +75,17 @@ void AccessTable::findGlobals(const Module &Module) {
 }
 
 void AccessTable::findLocals(const Unit &U, Function &Function) {
+  // Functions that Clang makes up have parameters that are long gone.
+  const auto *Source = dyn_cast_or_null<clang::FunctionDecl>(U.declOf(Function));
+  if (!Source || !Source->getDefinition())
+    return;
   for (Instruction &I : instructions(Function))
     if (const MDNode *Node = I.getMetadata("clang.decl.ptr"))
-      Variables[&I] = variableIn(Node->getOperand(0));
+      if (const clang::VarDecl *Variable = variableIn(Node->getOperand(0));
+          !isa_and_nonnull<clang::ImplicitParamDecl>(Variable))
+        Variables[&I] = Variable;
 
-  const auto *Source = dyn_cast_or_null<clang::FunctionDecl>(U.declOf(Function));
-  if (!Source || !Source->getDefinition() || isa<clang::CXXMethodDecl>(Source))
+  if (isa<clang::CXXMethodDecl>(Source))
     return;
   Source = Source->getDefinition();
   for (Argument &Incoming : Function.args()) {

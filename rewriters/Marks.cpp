@@ -306,10 +306,9 @@ Edit markBlock(const BlockHeader &Header, StringRef Body, const Gap &At,
 }
 
 Edit markDispatch(StringRef Statement, const Gap &At, StringRef LineEnd) {
-  std::string Marked =
-      (DispatchMarker + checksumOf(Statement) + "*/ " + Statement).str();
+  std::string Space = At.Kind == Gap::Split ? " " : "\n" + At.Indent;
   return {At.Offset, 0,
-          withLineEnds((At.Kind == Gap::Split ? " " : "\n" + At.Indent) + Marked, LineEnd)};
+          withLineEnds((Space + DispatchMarker + checksumOf(Statement) + "*/" + Space + Statement).str(), LineEnd)};
 }
 
 } // namespace hone

@@ -83,7 +83,7 @@ Edit Layout::block(const BlockHeader &Header, const Block &Content) const {
     std::string Text = Generated;
     if (Copied.empty())
       Text = format(Generated, Indent);
-    else if (HasOwnStyle)
+    else if (HasOwnStyle || StringRef(Generated).contains('\n'))
       Text = StringRef(format(Generated + ";", Indent)).rtrim(';');
     Pieces.push_back(Indent + Text + Copied);
   }
@@ -91,12 +91,8 @@ Edit Layout::block(const BlockHeader &Header, const Block &Content) const {
 }
 
 Edit Layout::dispatch(const Site &Call) const {
-  if (Call.At.Kind == Gap::Split)
-    return markDispatch(Call.Statement, Call.At, LineEnd);
-  // The marker takes up room on the first line.
-  std::string Marked = markDispatch(Call.Statement, {Gap::Split}, "\n").Text;
-  return markDispatch(StringRef(format(Marked, Call.At.Indent)).split("*/").second.ltrim(),
-                      Call.At, LineEnd);
+  bool IsOneLine = Call.At.Kind == Gap::Split;
+  return markDispatch(IsOneLine ? Call.Statement : format(Call.Statement, Call.At.Indent), Call.At, LineEnd);
 }
 
 } // namespace hone

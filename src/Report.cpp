@@ -57,7 +57,7 @@ std::string benefitOf(const Plan &Planned) {
   static const std::tuple<StringRef, StringRef, StringRef> Phrases[] = {
       {"loads_out_of_loops", "load", " out of loops"},
       {"stores_out_of_loops", "store", " out of loops"},
-      {"accesses_removed", "redundant operation", " on memory"},
+      {"accesses_removed", "access", " removed"},
       {"vectorisable_loops", "loop", " vectorisable"},
       {"read_only_pointers", "pointer", " read-only"}};
   std::vector<std::string> Parts;
@@ -105,7 +105,7 @@ void printOutcome(raw_ostream &OS, const Outcome &Result, Mood Tone, Sources &Fi
 } // namespace
 
 std::string counted(size_t Count, StringRef Noun) {
-  return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
+  return (Twine(Count) + " " + Noun + (Count == 1 ? "" : Noun.ends_with("s") ? "es" : "s")).str();
 }
 
 std::string jsonReport(ArrayRef<Outcome> Outcomes, const Problems &Errors, Mood Tone,
