@@ -65,18 +65,21 @@ const Location &AccessTable::locationOf(const Instruction &Access) const {
 }
 
 void AccessTable::findGlobals(const Module &Module) {
-  const NamedMDNode *Globals = Module.getNamedMetadata("clang.global.decl.ptrs");
+  const NamedMDNode *Globals =
+      Module.getNamedMetadata("clang.global.decl.ptrs");
   if (!Globals)
     return;
   for (const MDNode *Pair : Globals->operands())
-    if (auto *Global = mdconst::dyn_extract_or_null<Constant>(Pair->getOperand(0)))
+    if (auto *Global =
+            mdconst::dyn_extract_or_null<Constant>(Pair->getOperand(0)))
       if (const clang::VarDecl *Variable = variableIn(Pair->getOperand(1)))
         Variables[Global->stripPointerCasts()] = Variable;
 }
 
 void AccessTable::findLocals(const Unit &U, Function &Function) {
   // Functions that Clang makes up have parameters that are long gone.
-  const auto *Source = dyn_cast_or_null<clang::FunctionDecl>(U.declOf(Function));
+  const auto *Source =
+      dyn_cast_or_null<clang::FunctionDecl>(U.declOf(Function));
   if (!Source || !Source->getDefinition())
     return;
   for (Instruction &I : instructions(Function))

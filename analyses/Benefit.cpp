@@ -75,11 +75,14 @@ const Value *objectOf(const Value &Pointer) {
   if (isa<AllocaInst, GlobalVariable>(Object))
     return Object;
   const auto *Load = dyn_cast<LoadInst>(Object);
-  const auto *Home = Load ? dyn_cast<AllocaInst>(Load->getPointerOperand()) : nullptr;
+  const auto *Home =
+      Load ? dyn_cast<AllocaInst>(Load->getPointerOperand()) : nullptr;
   if (!Home || count_if(Home->users(), std::not_fn(IsaPred<LoadInst>)) != 1)
     return nullptr;
-  const auto *Store = dyn_cast<StoreInst>(*find_if_not(Home->users(), IsaPred<LoadInst>));
-  const auto *Call = Store ? dyn_cast<CallBase>(Store->getValueOperand()) : nullptr;
+  const auto *Store =
+      dyn_cast<StoreInst>(*find_if_not(Home->users(), IsaPred<LoadInst>));
+  const auto *Call =
+      Store ? dyn_cast<CallBase>(Store->getValueOperand()) : nullptr;
   return Call && effectOf(*Call) == CallEffect::Allocates ? Call : nullptr;
 }
 
@@ -87,7 +90,8 @@ const Value *objectOf(const Value &Pointer) {
 
 Benefit benefitOfRestrict(const Unit &U, const Flattened &Function,
                           ArrayRef<const Region *> Qualified) {
-  Cost Before = costWith(U, Function, {}), After = costWith(U, Function, Qualified);
+  Cost Before = costWith(U, Function, {}),
+       After = costWith(U, Function, Qualified);
   auto Gain = [](int Amount) { return std::max(Amount, 0); };
   Benefit Result{Gain(Before.LoopLoads - After.LoopLoads),
                  Gain(Before.LoopStores - After.LoopStores),

@@ -30,16 +30,16 @@ bool passesPointers(const CallBase &Call) {
 /// For the `double` name; `f` and `l` may follow.
 bool isMathsFunction(StringRef Name) {
   static constexpr StringLiteral Names[] = {
-      "acos",  "acosh",  "asin",   "asinh",     "atan",      "atan2",  "atanh",
-      "cabs",  "carg",   "cbrt",   "ccos",      "ceil",      "cexp",   "clog",
-      "cos",   "cosh",   "cpow",   "csin",      "csqrt",     "erf",    "erfc",
-      "exp",   "exp10",  "exp2",   "expm1",     "fabs",      "fdim",   "floor",
-      "fma",   "fmax",   "fmin",   "fmod",      "frexp",     "hypot",  "ilogb",
-      "j0",    "j1",     "jn",     "ldexp",     "llrint",    "llround", "log",
-      "log10", "log1p",  "log2",   "logb",      "lrint",     "lround", "modf",
-      "pow",   "remquo", "rint",   "remainder", "nextafter", "round",  "scalbn",
-      "sin",   "sincos", "sinh",   "sqrt",      "nearbyint", "tan",    "tanh",
-      "trunc", "tgamma", "y0",     "y1",        "yn",        "copysign"};
+      "acos",  "acosh",  "asin", "asinh",     "atan",      "atan2",   "atanh",
+      "cabs",  "carg",   "cbrt", "ccos",      "ceil",      "cexp",    "clog",
+      "cos",   "cosh",   "cpow", "csin",      "csqrt",     "erf",     "erfc",
+      "exp",   "exp10",  "exp2", "expm1",     "fabs",      "fdim",    "floor",
+      "fma",   "fmax",   "fmin", "fmod",      "frexp",     "hypot",   "ilogb",
+      "j0",    "j1",     "jn",   "ldexp",     "llrint",    "llround", "log",
+      "log10", "log1p",  "log2", "logb",      "lrint",     "lround",  "modf",
+      "pow",   "remquo", "rint", "remainder", "nextafter", "round",   "scalbn",
+      "sin",   "sincos", "sinh", "sqrt",      "nearbyint", "tan",     "tanh",
+      "trunc", "tgamma", "y0",   "y1",        "yn",        "copysign"};
   return is_contained(Names, Name) ||
          ((Name.ends_with("f") || Name.ends_with("l")) &&
           is_contained(Names, Name.drop_back()));
@@ -48,11 +48,11 @@ bool isMathsFunction(StringRef Name) {
 CallEffect effectOfAssembly(const CallBase &Call, const InlineAsm &Assembly) {
   // In PTX every memory operand is bracketed and special registers start with
   // `%`. What is left is arithmetic, such as that of cuda_fp16.h.
-  bool IsArithmetic = Call.getModule()->getTargetTriple().isNVPTX() &&
-                      !Assembly.hasSideEffects() && !passesPointers(Call) &&
-                      Call.doesNotAccessMemory() &&
-                      StringRef(Assembly.getAsmString()).find_first_of("[%") ==
-                          StringRef::npos;
+  bool IsArithmetic =
+      Call.getModule()->getTargetTriple().isNVPTX() &&
+      !Assembly.hasSideEffects() && !passesPointers(Call) &&
+      Call.doesNotAccessMemory() &&
+      StringRef(Assembly.getAsmString()).find_first_of("[%") == StringRef::npos;
   return IsArithmetic ? CallEffect::None : CallEffect::Unknown;
 }
 

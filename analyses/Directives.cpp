@@ -61,11 +61,13 @@ private:
       Guard = nullptr;
     if (Keyword.starts_with("if"))
       Open.push_back(&Result.Groups.emplace_back());
-    if ((Keyword.starts_with("if") || Keyword.starts_with("el")) && !Open.empty())
+    if ((Keyword.starts_with("if") || Keyword.starts_with("el")) &&
+        !Open.empty())
       addBranch(Start, Keyword, Rest);
     if (Keyword == "endif" && !Open.empty())
       Open.pop_back_val()->End = Start;
-    if (Keyword == "define" || Keyword == "undef" || Keyword.starts_with("include"))
+    if (Keyword == "define" || Keyword == "undef" ||
+        Keyword.starts_with("include"))
       Result.StateChanges.push_back(Start);
     if ((Keyword == "define" || Keyword == "undef") && !Rest.empty()) {
       Change &Added = Result.Changes[spell(Rest[0])].emplace_back(Start);
@@ -85,7 +87,8 @@ private:
            });
   }
 
-  void addBranch(SourceLocation Start, StringRef Keyword, ArrayRef<Token> Rest) {
+  void addBranch(SourceLocation Start, StringRef Keyword,
+                 ArrayRef<Token> Rest) {
     Conditional &Group = *Open.back();
     if (&Group == Guard)
       Guard = nullptr;

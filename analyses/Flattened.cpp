@@ -53,7 +53,8 @@ std::optional<Decline> inlineCallees(const Unit &U, Flattened &Result) {
     Callers.push_back(Callee);
     for (CallBase *Inner : Info.InlinedCallSites)
       Pending.push_back({Inner, Callers});
-    const auto *Source = dyn_cast_or_null<clang::FunctionDecl>(U.declOf(*Callee));
+    const auto *Source =
+        dyn_cast_or_null<clang::FunctionDecl>(U.declOf(*Callee));
     Source = Source ? Source->getDefinition() : nullptr;
     if (Source && !is_contained(Result.Callees, Source))
       Result.Callees.push_back(Source);
@@ -75,7 +76,8 @@ std::string calleeName(const Unit &U, const CallBase &Call) {
     return U.accesses().locationOf(*Load).name();
   if (!Callee)
     return "a function pointer";
-  if (const auto *Source = dyn_cast_or_null<clang::NamedDecl>(U.declOf(*Callee)))
+  if (const auto *Source =
+          dyn_cast_or_null<clang::NamedDecl>(U.declOf(*Callee)))
     return Source->getNameAsString();
   return demangle(Callee->getName());
 }
@@ -99,8 +101,8 @@ OrDecline<Flattened> flatten(Unit &U, const clang::FunctionDecl &Source) {
   Passes Runner;
   Runner.run("sroa<modify-cfg>,sroa<modify-cfg>,loop-simplify", Body);
   ReversePostOrderTraversal<const Function *> Order(&Body);
-  if (containsIrreducibleCFG<const BasicBlock *>(Order,
-                                                 Runner.get<LoopAnalysis>(Body)))
+  if (containsIrreducibleCFG<const BasicBlock *>(
+          Order, Runner.get<LoopAnalysis>(Body)))
     return Decline{Reason::TooComplex, Start, "it jumps into a loop"};
   return Result;
 }

@@ -33,8 +33,10 @@ bool hasPlainTypes(const Stmt &S) {
   });
 }
 
-bool mayChooseOtherwise(const CUDAKernelCallExpr &Call, const FunctionDecl &Caller) {
-  const auto *Name = dyn_cast<DeclRefExpr>(Call.getCallee()->IgnoreParenImpCasts());
+bool mayChooseOtherwise(const CUDAKernelCallExpr &Call,
+                        const FunctionDecl &Caller) {
+  const auto *Name =
+      dyn_cast<DeclRefExpr>(Call.getCallee()->IgnoreParenImpCasts());
   if (!Name || !Name->hadMultipleCandidates())
     return false;
   return Caller.isTemplateInstantiation() ||
@@ -79,7 +81,8 @@ private:
 };
 
 /// Follows copies and unchanged variables to the `dim3(x, y, z)` behind \p E.
-const CXXConstructExpr *constructionOf(const Expr *E, const FunctionDecl &Caller) {
+const CXXConstructExpr *constructionOf(const Expr *E,
+                                       const FunctionDecl &Caller) {
   while (E) {
     E = E->IgnoreImplicit()->IgnoreParenCasts();
     if (const auto *Construct = dyn_cast<CXXConstructExpr>(E)) {
@@ -111,7 +114,8 @@ std::optional<uint64_t> Launch::extentOf(StringRef Index) const {
   if (!Sizes || Sizes->getNumArgs() != 3)
     return std::nullopt;
   Expr::EvalResult Size;
-  if (!Sizes->getArg(Index.back() - 'x')->EvaluateAsInt(Size, Caller->getASTContext()))
+  if (!Sizes->getArg(Index.back() - 'x')
+           ->EvaluateAsInt(Size, Caller->getASTContext()))
     return std::nullopt;
   return Size.Val.getInt().getZExtValue();
 }

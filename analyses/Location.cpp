@@ -72,13 +72,14 @@ private:
       int64_t Length = strideOf(Field->getType(), AST);
       bool IsOpenEnded = Field->getType()->isIncompleteArrayType();
       if (Field->isBitField() || Field->isZeroSize(AST) || Offset < Start ||
-          (!IsOpenEnded && Offset + static_cast<int64_t>(Size) > Start + Length))
+          (!IsOpenEnded &&
+           Offset + static_cast<int64_t>(Size) > Start + Length))
         continue;
       if (!Strides.empty() && Field->getType()->isScalarType())
         return false;
       Offset -= Start;
-      Result.Type = AST.getQualifiedType(Field->getType(),
-                                         Result.Type.getQualifiers());
+      Result.Type =
+          AST.getQualifiedType(Field->getType(), Result.Type.getQualifiers());
       Result.Path.push_back({Location::Step::Member, Field});
       return true;
     }

@@ -43,8 +43,7 @@ bool isOffLimits(const Stmt &S, const ASTContext &AST) {
 
 class NamedConstants::Finder {
 public:
-  Finder(NamedConstants &Result, Unit &U)
-      : Result(Result), U(U), AST(U.ast()) {
+  Finder(NamedConstants &Result, Unit &U) : Result(Result), U(U), AST(U.ast()) {
     for (const MacroUse &Use : U.macroUses())
       MacroAt[Use.NameLoc] = &Use;
   }
@@ -162,7 +161,8 @@ private:
     }
     Expr::EvalResult Value;
     if (!Key || !E.EvaluateAsRValue(Value, AST) || Value.HasSideEffects ||
-        Value.HasUndefinedBehavior || !(Value.Val.isInt() || Value.Val.isFloat()))
+        Value.HasUndefinedBehavior ||
+        !(Value.Val.isInt() || Value.Val.isFloat()))
       return nullptr;
 
     Constant.Type = builtinTypeOf(E);
@@ -226,13 +226,15 @@ private:
   Expr *loadOf(const NamedConstant &Constant, const Expr &Original) {
     VarDecl *&Symbol = Symbols[&Constant];
     if (!Symbol) {
-      size_t Number = llvm::find_if(Result.All, [&](const NamedConstant &C) {
-                        return &C == &Constant;
-                      }) - Result.All.begin();
-      Symbol = VarDecl::Create(
-          AST, AST.getTranslationUnitDecl(), {}, {},
-          &AST.Idents.get((SymbolPrefix + Twine(Number)).str()),
-          Constant.Type.withConst(), nullptr, SC_Extern);
+      size_t Number = llvm::find_if(Result.All,
+                                    [&](const NamedConstant &C) {
+                                      return &C == &Constant;
+                                    }) -
+                      Result.All.begin();
+      Symbol =
+          VarDecl::Create(AST, AST.getTranslationUnitDecl(), {}, {},
+                          &AST.Idents.get((SymbolPrefix + Twine(Number)).str()),
+                          Constant.Type.withConst(), nullptr, SC_Extern);
       if (AST.getLangOpts().CUDAIsDevice)
         Symbol->addAttr(CUDADeviceAttr::CreateImplicit(AST));
     }
@@ -301,7 +303,8 @@ SourceLocation NamedConstants::macroNameOf(const Expr &E,
   return {};
 }
 
-const NamedConstant *NamedConstants::loadedBy(const llvm::LoadInst &Load) const {
+const NamedConstant *
+NamedConstants::loadedBy(const llvm::LoadInst &Load) const {
   StringRef Name = Load.getPointerOperand()->stripPointerCasts()->getName();
   size_t Number = 0;
   if (!Name.consume_front(SymbolPrefix) || Name.getAsInteger(10, Number))
@@ -319,7 +322,8 @@ void NamedConstants::fold(llvm::Function &Function) const {
     llvm::Type *Type = Load->getType();
     if (Constant->Value.isInt())
       Load->replaceAllUsesWith(llvm::ConstantInt::get(
-          Type, Constant->Value.getInt().extOrTrunc(Type->getIntegerBitWidth())));
+          Type,
+          Constant->Value.getInt().extOrTrunc(Type->getIntegerBitWidth())));
     else
       Load->replaceAllUsesWith(
           llvm::ConstantFP::get(Type, Constant->Value.getFloat()));

@@ -45,9 +45,13 @@ bool isNameableAt(const NamedDecl &D, SourceLocation Where,
     return false;
   // `::x` would find a namesake outside the unnamed namespace first.
   if (D.isInAnonymousNamespace()) {
-    const DeclContext *Outer = D.getDeclContext()->getEnclosingNamespaceContext();
+    const DeclContext *Outer =
+        D.getDeclContext()->getEnclosingNamespaceContext();
     if (cast<NamespaceDecl>(Outer)->isAnonymousNamespace() &&
-        !Outer->getParent()->getRedeclContext()->lookup(D.getDeclName()).empty())
+        !Outer->getParent()
+             ->getRedeclContext()
+             ->lookup(D.getDeclName())
+             .empty())
       return false;
   }
   return llvm::any_of(D.redecls(), [&](const Decl *Each) {

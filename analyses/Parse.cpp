@@ -163,9 +163,9 @@ std::vector<std::string> driverArguments(const ClangCommand &Command,
                                          Side Pass) {
   std::vector<std::string> Arguments{HONE_CLANG_PATH, "--no-default-config"};
   if (Command.Lang == Language::CUDA)
-    llvm::append_values(
-        Arguments, "-include", PreludePath.str(),
-        Pass == Side::Device ? "--cuda-device-only" : "--cuda-host-only");
+    llvm::append_values(Arguments, "-include", PreludePath.str(),
+                        Pass == Side::Device ? "--cuda-device-only"
+                                             : "--cuda-host-only");
   llvm::append_range(Arguments, Command.Arguments);
   // -O1 makes Clang emit type-based alias facts and inline definitions.
   llvm::append_values(Arguments, "-O1", "-U_FORTIFY_SOURCE", "-w",
@@ -198,7 +198,8 @@ parseUnit(const ClangCommand &Command, Side Pass,
   Overlay->pushOverlay(std::move(Files));
   if (std::error_code Error =
           Overlay->setCurrentWorkingDirectory(Command.Directory))
-    return {{{}, "cannot enter '" + Command.Directory + "': " + Error.message()}};
+    return {
+        {{}, "cannot enter '" + Command.Directory + "': " + Error.message()}};
 
   auto Manager =
       llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Overlay);

@@ -110,8 +110,8 @@ bool Range::isBounded() const {
 const Range *RangePool::span(hone_range Values) {
   const Range *&Known = Spans[{Values.lo_, Values.hi_}];
   if (!Known)
-    Known = &All.emplace_back(
-        Range{.Always = Values, .Samples = {Values, Values}});
+    Known =
+        &All.emplace_back(Range{.Always = Values, .Samples = {Values, Values}});
   return Known;
 }
 
@@ -126,7 +126,8 @@ const Range *RangePool::given(const Input &Source, hone_range Possible) {
   hone_int Sizes[] = {8 + Rank, std::max<hone_int>(48 - Rank, 2)};
   for (auto [Sample, Size] : zip(Made.Samples, Sizes))
     Sample = hone_signed(std::min(Size, Possible.hi_));
-  if (Source.Kind == Input::Geometry && StringRef(Source.Spelling).contains("Idx"))
+  if (Source.Kind == Input::Geometry &&
+      StringRef(Source.Spelling).contains("Idx"))
     Made.Samples = {hone_span(0, 7), hone_span(0, 7)};
   return Known = &Made;
 }
@@ -187,7 +188,8 @@ const Range *RangePool::simplify(Range::Operation Op,
       return A;
     return isAny(A) ? make(Range::From, B) : nullptr;
   case Range::AtMost:
-    return isAny(B) || (hone_finite(B->Always) && A->Always.hi_ <= B->Always.lo_)
+    return isAny(B) ||
+                   (hone_finite(B->Always) && A->Always.hi_ <= B->Always.lo_)
                ? A
                : nullptr;
   case Range::Below:

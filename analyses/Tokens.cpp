@@ -10,7 +10,8 @@ namespace hone {
 std::vector<RawToken> tokenise(StringRef Text, Comments Mode) {
   LangOptions Language;
   Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = true;
-  Language.LineComment = Language.RawStringLiterals = Language.DollarIdents = true;
+  Language.LineComment = Language.RawStringLiterals = Language.DollarIdents =
+      true;
   std::string Terminated = Text.str();
   const char *Start = Terminated.c_str();
   Lexer Raw(SourceLocation(), Language, Start, Start, Start + Text.size());

@@ -16,7 +16,8 @@ namespace {
 
 /// Whether the token at \p Loc comes from an `assert` or its argument.
 bool isInAssert(SourceLocation Loc, const Unit &U) {
-  for (; Loc.isMacroID(); Loc = U.sources().getImmediateExpansionRange(Loc).getBegin())
+  for (; Loc.isMacroID();
+       Loc = U.sources().getImmediateExpansionRange(Loc).getBegin())
     if (Lexer::getImmediateMacroName(Loc, U.sources(), U.ast().getLangOpts()) ==
         "assert")
       return true;
@@ -28,11 +29,13 @@ public:
   explicit BodyChecker(const Unit &U) : U(U) { ShouldVisitImplicitCode = true; }
 
   bool VisitVarDecl(const VarDecl *Variable) override {
-    bool IsFixed = Variable->getType().isConstant(U.ast()) &&
-                   Variable->hasInit() && !Variable->getInit()->isValueDependent() &&
-                   !Variable->getType()->getBaseElementTypeUnsafe()->isRecordType() &&
-                   Variable->getInit()->isConstantInitializer(U.ast(), false);
-    if (!Variable->isStaticLocal() || Variable->hasAttr<CUDASharedAttr>() || IsFixed)
+    bool IsFixed =
+        Variable->getType().isConstant(U.ast()) && Variable->hasInit() &&
+        !Variable->getInit()->isValueDependent() &&
+        !Variable->getType()->getBaseElementTypeUnsafe()->isRecordType() &&
+        Variable->getInit()->isConstantInitializer(U.ast(), false);
+    if (!Variable->isStaticLocal() || Variable->hasAttr<CUDASharedAttr>() ||
+        IsFixed)
       return true;
     return refuse(Reason::StaticLocal, Variable->getLocation(),
                   "a clone would have its own '" + Variable->getName() + "'");
@@ -51,7 +54,8 @@ public:
   }
 
   bool VisitStmt(const Stmt *S) override {
-    if (isa<OMPExecutableDirective, OpenACCConstructStmt>(S) && !isPlainSimd(*S))
+    if (isa<OMPExecutableDirective, OpenACCConstructStmt>(S) &&
+        !isPlainSimd(*S))
       return refuse(Reason::ParallelRegion, S->getBeginLoc(),
                     "other threads or a device run this region");
     return true;
@@ -63,9 +67,10 @@ private:
   /// Clauses that privatise would make the sequential IR a wrong model.
   static bool isPlainSimd(const Stmt &S) {
     const auto *Simd = dyn_cast<OMPSimdDirective>(&S);
-    return Simd && llvm::all_of(Simd->clauses(),
-                                llvm::IsaPred<OMPSafelenClause, OMPSimdlenClause,
-                                              OMPAlignedClause>);
+    return Simd &&
+           llvm::all_of(Simd->clauses(),
+                        llvm::IsaPred<OMPSafelenClause, OMPSimdlenClause,
+                                      OMPAlignedClause>);
   }
 
   bool refuse(Reason Why, SourceLocation At, const Twine &Text) {
@@ -76,7 +81,8 @@ private:
   const Unit &U;
 };
 
-std::string flawOfParameter(const ParmVarDecl &Parameter, const ASTContext &AST) {
+std::string flawOfParameter(const ParmVarDecl &Parameter,
+                            const ASTContext &AST) {
   QualType Type = Parameter.getType();
   if (!Parameter.getIdentifier())
     return "a parameter has no name";
@@ -89,7 +95,8 @@ std::string flawOfParameter(const ParmVarDecl &Parameter, const ASTContext &AST)
     return "passing " + Name + " on would run a constructor";
   for (Type = Parameter.getOriginalType(); Type->isVariablyModifiedType();) {
     const auto *Array = AST.getAsVariableArrayType(Type);
-    if (Array && Array->getSizeExpr() && Array->getSizeExpr()->HasSideEffects(AST))
+    if (Array && Array->getSizeExpr() &&
+        Array->getSizeExpr()->HasSideEffects(AST))
       return "the size of " + Name + " has side effects";
     Type = QualType(Type->getPointeeOrArrayElementType(), 0);
     if (!Type->isArrayType() && !Type->isPointerType())
@@ -99,9 +106,11 @@ std::string flawOfParameter(const ParmVarDecl &Parameter, const ASTContext &AST)
 }
 
 std::string flawOfTemplate(const FunctionDecl &Function) {
-  const FunctionTemplateDecl *Template = Function.getDescribedFunctionTemplate();
+  const FunctionTemplateDecl *Template =
+      Function.getDescribedFunctionTemplate();
   if (!Template)
-    return Function.getPrimaryTemplate() ? "it is an explicit specialisation" : "";
+    return Function.getPrimaryTemplate() ? "it is an explicit specialisation"
+                                         : "";
   const TemplateParameterList &List = *Template->getTemplateParameters();
   if (List.hasAssociatedConstraints() || Function.getTrailingRequiresClause())
     return "it has constraints";
@@ -115,7 +124,8 @@ std::string flawOfTemplate(const FunctionDecl &Function) {
       return "it has explicit specialisations";
     if (Made->hasBody())
       for (const ParmVarDecl *Parameter : Made->parameters())
-        if (std::string Flaw = flawOfParameter(*Parameter, Made->getASTContext());
+        if (std::string Flaw =
+                flawOfParameter(*Parameter, Made->getASTContext());
             !Flaw.empty())
           return Flaw;
   }
@@ -140,19 +150,22 @@ std::string flawOfDeclaration(const FunctionDecl &Function, const Unit &U) {
     return "it has an old-style definition or a function try block";
   if (Function.hasAttr<CUDADeviceAttr>())
     return "it is compiled for the device too";
-  if (!Language.CPlusPlus && Function.isInlined() && Function.isExternallyVisible())
+  if (!Language.CPlusPlus && Function.isInlined() &&
+      Function.isExternallyVisible())
     return "an inline function that is not static cannot call a static clone";
   for (const Attr *Each : Function.attrs())
-    if (isa<OMPDeclareTargetDeclAttr, OMPDeclareSimdDeclAttr, OpenACCRoutineAnnotAttr,
-            OpenACCRoutineDeclAttr, TargetClonesAttr>(Each) ||
-        (Each->isInherited() &&
-         isa<CUDAGlobalAttr, CUDALaunchBoundsAttr, CUDAClusterDimsAttr, TargetAttr>(Each)))
+    if (isa<OMPDeclareTargetDeclAttr, OMPDeclareSimdDeclAttr,
+            OpenACCRoutineAnnotAttr, OpenACCRoutineDeclAttr, TargetClonesAttr>(
+            Each) ||
+        (Each->isInherited() && isa<CUDAGlobalAttr, CUDALaunchBoundsAttr,
+                                    CUDAClusterDimsAttr, TargetAttr>(Each)))
       return "a clone would lack an attribute that is given elsewhere";
   // The helpers go to the top of the file, which must be at global scope.
   for (const DeclContext *Scope = Function.getLexicalDeclContext();
        !Scope->isTranslationUnit(); Scope = Scope->getLexicalParent())
-    if (Scope->isNamespace() && U.placeOf(cast<Decl>(Scope)->getEndLoc()).File !=
-                                    U.placeOf(Function.getLocation()).File &&
+    if (Scope->isNamespace() &&
+        U.placeOf(cast<Decl>(Scope)->getEndLoc()).File !=
+            U.placeOf(Function.getLocation()).File &&
         !cast<Decl>(Scope)->getEndLoc().isMacroID())
       return "its file is included inside a namespace";
   for (const ParmVarDecl *Parameter : Function.parameters())
@@ -163,27 +176,31 @@ std::string flawOfDeclaration(const FunctionDecl &Function, const Unit &U) {
 
 } // namespace
 
-std::optional<Decline> findObstacleToCloning(Unit &U, const FunctionDecl &Function) {
+std::optional<Decline> findObstacleToCloning(Unit &U,
+                                             const FunctionDecl &Function) {
   if (std::string Flaw = flawOfDeclaration(Function, U); !Flaw.empty())
-    return Decline{Reason::UnsupportedDeclaration, U.placeOf(Function.getLocation()),
-                   Flaw};
+    return Decline{Reason::UnsupportedDeclaration,
+                   U.placeOf(Function.getLocation()), Flaw};
 
   BodyChecker Checker(U);
   Checker.TraverseStmt(Function.getBody());
-  if (const FunctionTemplateDecl *Template = Function.getDescribedFunctionTemplate())
+  if (const FunctionTemplateDecl *Template =
+          Function.getDescribedFunctionTemplate())
     for (const FunctionDecl *Made : Template->specializations())
       if (!Checker.Refusal)
         Checker.TraverseStmt(Made->getBody());
   if (Checker.Refusal)
     return Checker.Refusal;
 
-  SourceRange Text = U.sources().getExpansionRange(Function.getSourceRange()).getAsRange();
+  SourceRange Text =
+      U.sources().getExpansionRange(Function.getSourceRange()).getAsRange();
   for (const MacroUse &Use : U.macroUses())
     if ((Use.Name->isStr("__LINE__") || Use.Name->isStr("__COUNTER__")) &&
         Text.fullyContains(U.sources().getExpansionLoc(Use.NameLoc)) &&
         !isInAssert(Use.NameLoc, U))
-      return Decline{Reason::NamesItself, U.placeOf(Use.NameLoc),
-                     ("'" + Use.Name->getName() + "' would differ in the clone").str()};
+      return Decline{
+          Reason::NamesItself, U.placeOf(Use.NameLoc),
+          ("'" + Use.Name->getName() + "' would differ in the clone").str()};
   return std::nullopt;
 }
 

@@ -22,9 +22,10 @@ bool mentionsAny(ArrayRef<std::string> Words,
 
 /// Says how a function is linked or inlined. A static clone does without.
 bool isAboutLinkage(ArrayRef<std::string> Words) {
-  return mentionsAny(Words, {"static", "extern", "inline", "forceinline",
-                             "always_inline", "gnu_inline", "visibility", "used",
-                             "declspec", "weak", "deprecated", "externally_visible"});
+  return mentionsAny(Words,
+                     {"static", "extern", "inline", "forceinline",
+                      "always_inline", "gnu_inline", "visibility", "used",
+                      "declspec", "weak", "deprecated", "externally_visible"});
 }
 
 /// Shapes the code that is generated, so a clone must have it too.
@@ -49,8 +50,9 @@ std::vector<std::string> wordsBehind(Unit &U, StringRef Word) {
     for (const Directives::Change &Change : U.directives().changesOf(Words[I]))
       Words.insert_range(Change.Body);
     auto Known = PP.getIdentifierTable().find(Words[I]);
-    const MacroInfo *Macro =
-        Known == PP.getIdentifierTable().end() ? nullptr : PP.getMacroInfo(Known->second);
+    const MacroInfo *Macro = Known == PP.getIdentifierTable().end()
+                                 ? nullptr
+                                 : PP.getMacroInfo(Known->second);
     for (const Token &Each : Macro ? Macro->tokens() : ArrayRef<Token>())
       if (const IdentifierInfo *Inner = Each.getIdentifierInfo())
         Words.insert(Inner->getName());
@@ -60,10 +62,12 @@ std::vector<std::string> wordsBehind(Unit &U, StringRef Word) {
 
 FunctionText::FunctionText(Unit &U, const FunctionDecl &Function)
     : U(&U), Function(&Function),
-      File(U.sources().getFileID(U.sources().getExpansionLoc(Function.getLocation()))),
+      File(U.sources().getFileID(
+          U.sources().getExpansionLoc(Function.getLocation()))),
       Text(U.sources().getBufferData(File)), Gaps(Text) {}
 
-OrDecline<FunctionText> FunctionText::of(Unit &U, const FunctionDecl &Function) {
+OrDecline<FunctionText> FunctionText::of(Unit &U,
+                                         const FunctionDecl &Function) {
   if (std::optional<Decline> Refused = findObstacleToCloning(U, Function))
     return *Refused;
   FunctionText Result(U, Function);
@@ -83,11 +87,12 @@ SourceLocation FunctionText::locationOf(unsigned Offset) const {
 }
 
 StringRef FunctionText::textOf(SourceRange Tokens) const {
-  return Lexer::getSourceText(U->sources().getExpansionRange(Tokens), U->sources(),
-                              U->ast().getLangOpts());
+  return Lexer::getSourceText(U->sources().getExpansionRange(Tokens),
+                              U->sources(), U->ast().getLangOpts());
 }
 
-Decline FunctionText::decline(Reason Why, unsigned Offset, const Twine &What) const {
+Decline FunctionText::decline(Reason Why, unsigned Offset,
+                              const Twine &What) const {
   return {Why, U->placeOf(locationOf(Offset)), What.str()};
 }
 
@@ -95,9 +100,11 @@ std::optional<Decline> FunctionText::findFrame() {
   const SourceManager &Sources = U->sources();
   FunctionTypeLoc Type = Function->getFunctionTypeLoc();
   SourceLocation Start = Function->getBeginLoc();
-  if (const FunctionTemplateDecl *Template = Function->getDescribedFunctionTemplate())
+  if (const FunctionTemplateDecl *Template =
+          Function->getDescribedFunctionTemplate())
     Start = Template->getBeginLoc();
-  if (const auto *Linkage = dyn_cast<LinkageSpecDecl>(Function->getLexicalDeclContext());
+  if (const auto *Linkage =
+          dyn_cast<LinkageSpecDecl>(Function->getLexicalDeclContext());
       Linkage && !Linkage->hasBraces())
     Start = Linkage->getBeginLoc();
   unsigned Name = offsetOf(Function->getLocation());
@@ -109,7 +116,8 @@ std::optional<Decline> FunctionText::findFrame() {
                                Type.getRParenLoc(),
                                Function->getBody()->getBeginLoc(), end()},
                     IsSpelled))
-    return decline(Reason::MacroDefinition, Name, "a macro writes its definition");
+    return decline(Reason::MacroDefinition, Name,
+                   "a macro writes its definition");
   Begin = offsetOf(Start);
   Open = offsetOf(Type.getLParenLoc());
   Close = offsetOf(Type.getRParenLoc());
@@ -126,14 +134,17 @@ unsigned FunctionText::withLeadingDecorations(unsigned Start) const {
   auto IsDecoration = [&](const RawToken &Word) {
     SourceLocation Loc = locationOf(Word.Offset);
     return llvm::any_of(U->macroUses(), [&](const MacroUse &Use) {
-      return Use.NameLoc == Loc && (Use.Definition->tokens_empty() ||
-                                    Use.Definition->tokens()[0].is(tok::l_square));
+      return Use.NameLoc == Loc &&
+             (Use.Definition->tokens_empty() ||
+              Use.Definition->tokens()[0].is(tok::l_square));
     });
   };
   for (ArrayRef<RawToken> Before = Gaps.tokensBefore(Start);
-       !Before.empty() && !Before.back().InDirective; Before = Before.drop_back()) {
+       !Before.empty() && !Before.back().InDirective;
+       Before = Before.drop_back()) {
     if (Before.back().is("]"))
-      while (!Text.substr(Before.back().Offset).starts_with("[[") && Before.size() > 1)
+      while (!Text.substr(Before.back().Offset).starts_with("[[") &&
+             Before.size() > 1)
         Before = Before.drop_back();
     else if (Gaps.lineBreaksBetween(Before.back().end(), Start) > 1 ||
              !IsDecoration(Before.back()))
@@ -146,7 +157,8 @@ unsigned FunctionText::withLeadingDecorations(unsigned Start) const {
 std::optional<Decline> FunctionText::checkSurroundings() const {
   // What stands directly above must not apply to a block put in between.
   for (const RawToken &Each : llvm::reverse(Gaps.tokensBefore(Begin))) {
-    if (Each.InDirective && (Each.is("routine") || Each.is("simd") || Each.is("variant")))
+    if (Each.InDirective &&
+        (Each.is("routine") || Each.is("simd") || Each.is("variant")))
       return decline(Reason::UnsupportedDeclaration, Each.Offset,
                      "a directive applies to its declaration");
     if (Each.InDirective || Each.Kind == RawToken::Comment)
@@ -161,7 +173,8 @@ std::optional<Decline> FunctionText::checkSurroundings() const {
   }
 
   const Directives &Index = U->directives();
-  if (SourceLocation Change = Index.stateChangeIn({begin(), end()}); Change.isValid())
+  if (SourceLocation Change = Index.stateChangeIn({begin(), end()});
+      Change.isValid())
     return decline(Reason::MacroDefinition, offsetOf(Change),
                    "a copy would repeat this directive");
   for (const Conditional *Group : Index.touching({begin(), end()}))
@@ -181,17 +194,20 @@ std::optional<Decline> FunctionText::findParameters() {
     unsigned Declarator = offsetOf(Parameter->getLocation()) - Previous - 1;
     size_t Last = 0, Stop = 0;
     for (; Stop < Tokens.size(); ++Stop) {
-      if (Tokens[Stop].Offset > Declarator && (Tokens[Stop].is(",") || Tokens[Stop].is("=")))
+      if (Tokens[Stop].Offset > Declarator &&
+          (Tokens[Stop].is(",") || Tokens[Stop].is("=")))
         break;
       Last = Stop = closerOf(Tokens, Stop).value_or(Stop);
     }
     if (Tokens.empty() || offsetOf(Parameter->getLocation()) <= Previous)
-      return decline(Reason::MacroDefinition, Open, "a macro declares several parameters");
-    Parameters.push_back(
-        {Previous + 1 + Tokens.front().Offset, Previous + 1 + Tokens[Last].end()});
+      return decline(Reason::MacroDefinition, Open,
+                     "a macro declares several parameters");
+    Parameters.push_back({Previous + 1 + Tokens.front().Offset,
+                          Previous + 1 + Tokens[Last].end()});
     unsigned End = std::max(
         Parameters.back().End,
-        offsetOf(Sources.getExpansionRange(Parameter->getEndLoc()).getEnd()) + 1);
+        offsetOf(Sources.getExpansionRange(Parameter->getEndLoc()).getEnd()) +
+            1);
     const auto Comma = llvm::find_if(Tokens, [&](const RawToken &Each) {
       return Each.is(",") && Previous + 1 + Each.Offset >= End;
     });
@@ -202,9 +218,11 @@ std::optional<Decline> FunctionText::findParameters() {
 
 std::optional<Decline> FunctionText::findSpecifiers() {
   SpecifiersBegin = Begin;
-  if (const TemplateParameterList *List = Function->getDescribedTemplateParams())
+  if (const TemplateParameterList *List =
+          Function->getDescribedTemplateParams())
     SpecifiersBegin = offsetOf(List->getRAngleLoc()) + 1;
-  StringRef Spelled = Text.slice(SpecifiersBegin, offsetOf(Function->getLocation()));
+  StringRef Spelled =
+      Text.slice(SpecifiersBegin, offsetOf(Function->getLocation()));
   SpecifiersBegin += Spelled.size() - Spelled.ltrim().size();
   Spelled = Spelled.ltrim();
   SourceRange Returned = Function->getReturnTypeSourceRange();
@@ -216,7 +234,8 @@ std::optional<Decline> FunctionText::findSpecifiers() {
     // One specifier: `[[...]]`, or a word with its arguments.
     size_t First = I;
     bool IsFollowed = I + 1 < Tokens.size() && Tokens[I].Kind == RawToken::Word;
-    if (IsFollowed && (Tokens[I + 1].is("(") || Tokens[I + 1].Kind == RawToken::Literal))
+    if (IsFollowed &&
+        (Tokens[I + 1].is("(") || Tokens[I + 1].Kind == RawToken::Literal))
       ++I;
     I = closerOf(Tokens, I).value_or(I);
     std::vector<std::string> Words;
@@ -232,7 +251,8 @@ std::optional<Decline> FunctionText::findSpecifiers() {
                      "a clone can neither keep nor drop '" +
                          Spelled.slice(From, Tokens[I].end()) + "'");
     if (isAboutLinkage(Words))
-      Edits.push_back({From, To - From, mentionsAny(Words, {"global"}) ? "__global__ " : ""});
+      Edits.push_back({From, To - From,
+                       mentionsAny(Words, {"global"}) ? "__global__ " : ""});
     if (Tokens[First].is("[") && From == StaticAt)
       StaticAt = To;
   }
@@ -276,7 +296,8 @@ std::optional<std::string> FunctionText::qualified(unsigned Index) const {
   const ParmVarDecl &Parameter = *Function->getParamDecl(Index);
   std::string Spelled = parameter(Index), Name = nameOf(Index);
   SourceLocation NameLoc = U->sources().getFileLoc(Parameter.getLocation());
-  unsigned At = offsetOf(NameLoc) - Parameters[Index].Begin, Length = Name.size();
+  unsigned At = offsetOf(NameLoc) - Parameters[Index].Begin,
+           Length = Name.size();
   if (!Parameter.getType()->isPointerOrReferenceType() ||
       Parameter.getType().isRestrictQualified() || At >= Spelled.size() ||
       !StringRef(Spelled).substr(At).starts_with(Name))
@@ -287,27 +308,30 @@ std::optional<std::string> FunctionText::qualified(unsigned Index) const {
     return applyEdits(Spelled, {{At, 0, "__restrict__ "}});
   }
 
-  std::vector<RawToken> After = tokenise(StringRef(Spelled).substr(At), Comments::Drop);
-  std::optional<size_t> Bracket = After.size() > 1 && After[1].is("[")
-                                      ? closerOf(After, 1)
-                                      : std::nullopt;
+  std::vector<RawToken> After =
+      tokenise(StringRef(Spelled).substr(At), Comments::Drop);
+  std::optional<size_t> Bracket =
+      After.size() > 1 && After[1].is("[") ? closerOf(After, 1) : std::nullopt;
   if (!Bracket || Parameter.getLocation().isMacroID())
-    return "HONE_POINTER(" + StringRef(applyEdits(Spelled, {{At, Length}})).trim().str() +
+    return "HONE_POINTER(" +
+           StringRef(applyEdits(Spelled, {{At, Length}})).trim().str() +
            ") __restrict__ " + Name;
   if (!U->ast().getLangOpts().CPlusPlus)
-    return applyEdits(Spelled, {{At + After[1].end(), 0,
-                                 *Bracket == 2 ? "__restrict__" : "__restrict__ "}});
+    return applyEdits(Spelled,
+                      {{At + After[1].end(), 0,
+                        *Bracket == 2 ? "__restrict__" : "__restrict__ "}});
   std::string Pointer = "*__restrict__ " + Name;
   bool HasRows = *Bracket + 1 < After.size();
-  return applyEdits(
-      Spelled, {{At, After[*Bracket].end(), HasRows ? "(" + Pointer + ")" : Pointer}});
+  return applyEdits(Spelled, {{At, After[*Bracket].end(),
+                               HasRows ? "(" + Pointer + ")" : Pointer}});
 }
 
 Piece FunctionText::clone(StringRef Name, ArrayRef<unsigned> Restricted) const {
   unsigned NameAt = offsetOf(Function->getLocation());
   std::vector<Edit> Edits{
       {0, Begin},
-      {SpecifiersBegin, unsigned(NameAt + Function->getName().size() - SpecifiersBegin),
+      {SpecifiersBegin,
+       unsigned(NameAt + Function->getName().size() - SpecifiersBegin),
        Specifiers + Name.str()}};
   for (unsigned Index : Restricted)
     Edits.push_back({Parameters[Index].Begin,
@@ -325,16 +349,19 @@ unsigned FunctionText::numTemplateParameters() const {
 std::string FunctionText::templateHeader(unsigned From, unsigned To) const {
   std::vector<std::string> Spelled;
   for (unsigned I = From; I < std::min(To, numTemplateParameters()); ++I)
-    Spelled.push_back(
-        textOf(Function->getDescribedTemplateParams()->getParam(I)->getSourceRange())
-            .str());
-  return Spelled.empty() ? "" : "template <" + llvm::join(Spelled, ", ") + ">\n";
+    Spelled.push_back(textOf(Function->getDescribedTemplateParams()
+                                 ->getParam(I)
+                                 ->getSourceRange())
+                          .str());
+  return Spelled.empty() ? ""
+                         : "template <" + llvm::join(Spelled, ", ") + ">\n";
 }
 
 std::string FunctionText::templateArguments() const {
   std::vector<StringRef> Names;
   for (unsigned I = 0; I < numTemplateParameters(); ++I)
-    Names.push_back(Function->getDescribedTemplateParams()->getParam(I)->getName());
+    Names.push_back(
+        Function->getDescribedTemplateParams()->getParam(I)->getName());
   return Names.empty() ? "" : "<" + llvm::join(Names, ", ") + ">";
 }
 

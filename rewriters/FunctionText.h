@@ -11,7 +11,8 @@ namespace hone {
 class FunctionText {
 public:
   /// Declines unless a copy under another name means the same.
-  static OrDecline<FunctionText> of(Unit &U, const clang::FunctionDecl &Function);
+  static OrDecline<FunctionText> of(Unit &U,
+                                    const clang::FunctionDecl &Function);
 
   const clang::FunctionDecl &declaration() const { return *Function; }
   clang::SourceLocation begin() const { return locationOf(Begin); }
@@ -68,8 +69,8 @@ private:
 
 /// Whether the AST of \p Function allows a clone. Checks a template's
 /// instantiations too.
-std::optional<Decline> findObstacleToCloning(Unit &U,
-                                             const clang::FunctionDecl &Function);
+std::optional<Decline>
+findObstacleToCloning(Unit &U, const clang::FunctionDecl &Function);
 
 /// \p Word and every word that it may expand to, in any configuration.
 std::vector<std::string> wordsBehind(Unit &U, llvm::StringRef Word);

@@ -13,8 +13,8 @@ constexpr StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
 
 struct Directive {
   StringRef Keyword;
-  size_t Last;       ///< Its last token.
-  int Depth;         ///< Of conditionals, after it.
+  size_t Last; ///< Its last token.
+  int Depth;   ///< Of conditionals, after it.
   bool FollowsCode;
 };
 
@@ -41,8 +41,11 @@ std::vector<Directive> directivesOf(ArrayRef<RawToken> Tokens, StringRef Text) {
 }
 
 bool hasIncludeGuard(ArrayRef<Directive> All, ArrayRef<RawToken> Tokens) {
-  All = All.drop_while([](const Directive &D) { return D.Keyword == "pragma"; });
-  auto IsComment = [](const RawToken &T) { return T.Kind == RawToken::Comment; };
+  All =
+      All.drop_while([](const Directive &D) { return D.Keyword == "pragma"; });
+  auto IsComment = [](const RawToken &T) {
+    return T.Kind == RawToken::Comment;
+  };
   return All.size() >= 3 && All[0].Keyword.starts_with("if") &&
          All[1].Keyword == "define" && !All[1].FollowsCode &&
          all_of(Tokens.drop_front(All.back().Last + 1), IsComment) &&
@@ -71,7 +74,8 @@ Gap GapFinder::afterToken(size_t Index, std::string Indent) const {
     if (Tokens[Last + 1].Kind != RawToken::Comment && !Tokens[Last + 1].is(";"))
       return {Gap::Split, Tokens[Index].end(), std::move(Indent)};
   size_t End = Text.find_first_of("\r\n", Tokens[Last].end());
-  return {Gap::LineEnd, unsigned(std::min(End, Text.size())), std::move(Indent)};
+  return {Gap::LineEnd, unsigned(std::min(End, Text.size())),
+          std::move(Indent)};
 }
 
 Gap GapFinder::before(unsigned Begin) const {
@@ -84,7 +88,8 @@ Gap GapFinder::before(unsigned Begin) const {
   while (First > 0 && IsAttached(First - 1))
     --First;
   if (First == 0)
-    return {Gap::Top, unsigned(Text.starts_with(ByteOrderMark) * ByteOrderMark.size())};
+    return {Gap::Top,
+            unsigned(Text.starts_with(ByteOrderMark) * ByteOrderMark.size())};
   return afterToken(First - 1, indentAt(Begin));
 }
 
@@ -94,8 +99,8 @@ Gap GapFinder::after(unsigned Begin, unsigned Last) const {
 
 Gap GapFinder::inside(unsigned Begin, unsigned Brace) const {
   size_t Index = tokensBefore(Brace).size();
-  const RawToken *First =
-      std::find_if(&Tokens[Index] + 1, &Tokens.back(), [](const RawToken &Each) {
+  const RawToken *First = std::find_if(
+      &Tokens[Index] + 1, &Tokens.back(), [](const RawToken &Each) {
         return !Each.InDirective && Each.Kind != RawToken::Comment;
       });
   std::string Indent = indentAt(First->Offset);
@@ -120,8 +125,9 @@ Gap GapFinder::belowIncludes() const {
   }
   if (Chosen)
     return afterToken(Chosen->Last, "");
-  auto First = find_if(
-      Tokens, [](const RawToken &Each) { return Each.Kind != RawToken::Comment; });
+  auto First = find_if(Tokens, [](const RawToken &Each) {
+    return Each.Kind != RawToken::Comment;
+  });
   Gap Found = before(First == Tokens.end() ? 0 : First->Offset);
   Found.Indent.clear();
   return Found;

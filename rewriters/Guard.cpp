@@ -21,7 +21,8 @@ bool isMacro(Unit &U, StringRef Name) {
          (Known != Table.end() && Known->second->hadMacroDefinition());
 }
 
-std::string numbered(const Twine &Wanted, function_ref<bool(StringRef)> IsTaken) {
+std::string numbered(const Twine &Wanted,
+                     function_ref<bool(StringRef)> IsTaken) {
   std::string Name = Wanted.str();
   for (unsigned Number = 2; IsTaken(Name); ++Number)
     Name = (Wanted + Twine(Number)).str();
@@ -80,8 +81,9 @@ public:
     for (const Range *Part : partsOf(Offsets))
       if (const NamedConstant *Constant = Part->Source.Named;
           Assumed.Nameable.contains(Constant))
-        Tests.push_back("HONE_HAS_TYPE(" + Constant->Name + ", " +
-                        Constant->Type.getAsString(U.ast().getPrintingPolicy()) + ")");
+        Tests.push_back(
+            "HONE_HAS_TYPE(" + Constant->Name + ", " +
+            Constant->Type.getAsString(U.ast().getPrintingPolicy()) + ")");
     return join(Tests, " && ");
   }
 
@@ -103,9 +105,11 @@ public:
     for (const Region &Each : Accessed.Regions) {
       std::string Stem;
       for (const RawToken &Word : tokenise(Each.Name, Comments::Drop))
-        Stem += Word.Kind == RawToken::Word ? Word.Text.rtrim('_').str() + "_" : "";
+        Stem +=
+            Word.Kind == RawToken::Word ? Word.Text.rtrim('_').str() + "_" : "";
       Names.push_back(NameFor(Stem + "bytes"));
-      Text += "const hone_range " + Names.back() + " = " + bytesOf(Each) + ";\n";
+      Text +=
+          "const hone_range " + Names.back() + " = " + bytesOf(Each) + ";\n";
     }
     for (size_t A = 0; A < Names.size(); ++A)
       for (size_t B = A + 1; B < Names.size(); ++B)
@@ -123,8 +127,9 @@ private:
   std::string bytesOf(const Region &Memory) const {
     if (Memory.IsVariable && U.side() == Side::Device)
       return "hone_symbol(*" + Memory.Address + ")";
-    return (Memory.Unbounded ? "HONE_ALLOCATED(" : "HONE_BYTES(") + Memory.Address +
-           ", " + Memory.Unit + ", " + Printer.print(*Memory.Offsets) + ")";
+    return (Memory.Unbounded ? "HONE_ALLOCATED(" : "HONE_BYTES(") +
+           Memory.Address + ", " + Memory.Unit + ", " +
+           Printer.print(*Memory.Offsets) + ")";
   }
 
   Unit &U;
@@ -138,7 +143,8 @@ private:
 
 /// Cases that differ only in their tests share one body.
 std::string bodyFor(Unit &U, ArrayRef<GuardCase> Cases,
-                    const std::set<std::string> &Taken, const std::string &Launch) {
+                    const std::set<std::string> &Taken,
+                    const std::string &Launch) {
   std::map<std::pair<std::string, std::string>, std::set<std::string>> Variants;
   for (const GuardCase &Case : Cases) {
     CaseWriter Writer(U, Case, Taken, Launch);
@@ -149,11 +155,14 @@ std::string bodyFor(Unit &U, ArrayRef<GuardCase> Cases,
     auto [Directive, Body] = Variant;
     if (Variants.size() == 1 && Directive.empty() && Tests.contains(""))
       return Body;
-    std::string Test = Tests.size() == 1 ? *Tests.begin() : "(" + join(Tests, ") || (") + ")";
+    std::string Test =
+        Tests.size() == 1 ? *Tests.begin() : "(" + join(Tests, ") || (") + ")";
     if (Variants.size() == 1 && Directive.empty())
       return "if (!(" + Test + "))\nreturn 0;\n" + Body;
-    Body = "if (" + (Tests.contains("") ? "HONE_ENABLED" : Test) + ") {\n" + Body + "}\n";
-    Text += Directive.empty() ? Body : "#if " + Directive + "\n" + Body + "#endif\n";
+    Body = "if (" + (Tests.contains("") ? "HONE_ENABLED" : Test) + ") {\n" +
+           Body + "}\n";
+    Text += Directive.empty() ? Body
+                              : "#if " + Directive + "\n" + Body + "#endif\n";
   }
   return Text + "return 0;\n";
 }
@@ -216,10 +225,12 @@ Guard buildGuard(Unit &U, const FunctionText &Function, StringRef Name,
 
   return {Function.templateHeader() + "static int " + Name.str() + "(" +
               join(Parameters, ", ") + ") {\n" + Body + "}",
-          Name.str() + Function.templateArguments() + "(" + join(Arguments, ", ") + ")"};
+          Name.str() + Function.templateArguments() + "(" +
+              join(Arguments, ", ") + ")"};
 }
 
-std::string freshName(Unit &U, const Twine &Wanted, std::set<std::string> &Chosen) {
+std::string freshName(Unit &U, const Twine &Wanted,
+                      std::set<std::string> &Chosen) {
   return *Chosen
               .insert(numbered(Wanted,
                                [&](StringRef Each) {
@@ -233,7 +244,8 @@ std::optional<std::string> clashWithHelpers(Unit &U) {
   std::string Text = helpersText(/*WithLaunches=*/true);
   for (const RawToken &Each : tokenise(Text, Comments::Drop)) {
     StringRef Word = Each.Text;
-    if (Each.Kind != RawToken::Word || Word == "HONE_TRACE" || Word == "HONE_DISABLE")
+    if (Each.Kind != RawToken::Word || Word == "HONE_TRACE" ||
+        Word == "HONE_DISABLE")
       continue;
     if (Word.starts_with_insensitive("hone_")
             ? U.directives().isTaken(Word)

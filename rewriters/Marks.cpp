@@ -2,9 +2,9 @@
 
 #include "hone/analyses/Tokens.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SHA256.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 
@@ -15,7 +15,8 @@ constexpr StringLiteral Format = "1";
 constexpr StringLiteral DispatchMarker = "/*hone:";
 
 std::string checksumOf(ArrayRef<std::string> HeaderWords, StringRef Body) {
-  return digestOf(join(HeaderWords, " ") + withoutFormatting(Body, Comments::Keep));
+  return digestOf(join(HeaderWords, " ") +
+                  withoutFormatting(Body, Comments::Keep));
 }
 
 std::string checksumOf(StringRef Statement) {
@@ -100,7 +101,8 @@ private:
     std::vector<std::string> Words;
     StringRef Checksum;
     size_t I = Begin;
-    for (; Checksum.empty() && I < Tokens.size() && !wordsOf(Tokens[I]).empty(); ++I)
+    for (; Checksum.empty() && I < Tokens.size() && !wordsOf(Tokens[I]).empty();
+         ++I)
       for (StringRef Word : wordsOf(Tokens[I]))
         if (Word.consume_front("text="))
           Checksum = Word;
@@ -128,7 +130,8 @@ private:
       else if (Word.starts_with("--"))
         Found.Header.Options.push_back(Word.str());
       else
-        (Found.Header.Rewrite.empty() ? Found.Header.Rewrite : Found.Header.Name) = Word;
+        (Found.Header.Rewrite.empty() ? Found.Header.Rewrite
+                                      : Found.Header.Name) = Word;
     }
     if (Version != Format) {
       fail(Begin, Version.empty() ? Twine("this block's header is damaged")
@@ -137,7 +140,8 @@ private:
       return End;
     }
     Found.Body = Text.slice(Tokens[I - 1].end(), Tokens[End].Offset);
-    Found.Edited = wordsOf(Tokens[End]).size() > 2 || Checksum != checksumOf(Words, Found.Body);
+    Found.Edited = wordsOf(Tokens[End]).size() > 2 ||
+                   Checksum != checksumOf(Words, Found.Body);
     add(std::move(Found), Begin, {extentOf(Begin, End, Placement)});
     return End;
   }
@@ -177,7 +181,8 @@ private:
     size_t Name = nextCode(Marker);
     while (has(Name, "::") || has(nextCode(Name), "::"))
       Name = nextCode(Name);
-    StringRef Kernel = Name < Tokens.size() ? Tokens[Name].Text.rtrim("0123456789") : "";
+    StringRef Kernel =
+        Name < Tokens.size() ? Tokens[Name].Text.rtrim("0123456789") : "";
     size_t Open = nextCode(Name);
     bool IsLauncher = Kernel.consume_back(LauncherSuffix);
     while (IsLauncher && Open < Tokens.size() && !has(Open, ";")) {
@@ -186,12 +191,14 @@ private:
       if (Close && has(nextCode(*Close), "(")) {
         unsigned From = Tokens[Marker].Offset, To = Tokens[Marker + 1].Offset;
         unsigned Suffix = Tokens[Name].Offset + Kernel.size();
-        return add({.Kind = Mark::Launch, .Header = {"restrict", Kernel.str(), Tokens[Name].Text.str()}},
-                   Marker,
-                   {{From, To - From},
-                    {Suffix, Tokens[Name].end() - Suffix},
-                    {Tokens[Open].Offset, 1, "<<<"},
-                    {Tokens[*Close].Offset, 1, ">>>"}});
+        return add(
+            {.Kind = Mark::Launch,
+             .Header = {"restrict", Kernel.str(), Tokens[Name].Text.str()}},
+            Marker,
+            {{From, To - From},
+             {Suffix, Tokens[Name].end() - Suffix},
+             {Tokens[Open].Offset, 1, "<<<"},
+             {Tokens[*Close].Offset, 1, ">>>"}});
       }
       Open = nextCode(Close.value_or(Open));
     }
@@ -216,7 +223,8 @@ private:
     Mark Found{.Kind = Mark::Dispatch};
     for (size_t I = Marker; I < *Test && Found.Header.Entry.empty(); ++I)
       if (Tokens[I].is(","))
-        Found.Header = {"restrict", Tokens[I - 1].Text.trim('"').str(), Tokens[I + 1].Text.str()};
+        Found.Header = {"restrict", Tokens[I - 1].Text.trim('"').str(),
+                        Tokens[I + 1].Text.str()};
     unsigned From = Tokens[Marker].Offset, To = Tokens[*Last].end();
     Found.Edited =
         has(nextCode(*Last), "else") ||
@@ -231,11 +239,14 @@ private:
   }
 
   void undoAll() {
-    stable_sort(Undos, [](auto &A, auto &B) { return A.first.Offset < B.first.Offset; });
+    stable_sort(Undos, [](auto &A, auto &B) {
+      return A.first.Offset < B.first.Offset;
+    });
     unsigned Done = 0;
     for (auto &[Undo, Owner] : Undos) {
       // Adjacent blocks may both claim the line break between them.
-      unsigned From = std::max(Undo.Offset, Done), To = Undo.Offset + Undo.Length;
+      unsigned From = std::max(Undo.Offset, Done),
+               To = Undo.Offset + Undo.Length;
       Result.Original += Text.slice(Done, From);
       Result.Marks[Owner].Redo.push_back({unsigned(Result.Original.size()),
                                           unsigned(Undo.Text.size()),
@@ -286,10 +297,13 @@ Edit markBlock(const BlockHeader &Header, StringRef Body, const Gap &At,
   append_range(Title, Header.Options);
   std::vector<std::string> Fields{("format=" + Format).str()};
   if (!Header.Entry.empty())
-    append_values(Fields, "entry=" + Header.Entry, "source=" + Header.Fingerprint);
+    append_values(Fields, "entry=" + Header.Entry,
+                  "source=" + Header.Fingerprint);
   if (At.Kind != Gap::LineEnd)
     Fields.emplace_back(At.Kind == Gap::Top ? "at=top" : "at=split");
-  Fields.push_back("text=" + checksumOf(to_vector(concat<std::string>(Title, Fields)), Body));
+  Fields.push_back(
+      "text=" +
+      checksumOf(to_vector(concat<std::string>(Title, Fields)), Body));
 
   constexpr size_t Columns = 80;
   std::string Comment = At.Indent + "//", Line = Comment;
@@ -300,15 +314,19 @@ Edit markBlock(const BlockHeader &Header, StringRef Body, const Gap &At,
     Line += " " + Field;
   }
   Marked += Line + "\n" + Body.rtrim().str() + "\n" + Comment + " hone: end";
-  Marked = At.Kind == Gap::Top ? Marked + "\n\n"
-                               : "\n\n" + Marked + (At.Kind == Gap::Split ? "\n" : "");
+  Marked = At.Kind == Gap::Top
+               ? Marked + "\n\n"
+               : "\n\n" + Marked + (At.Kind == Gap::Split ? "\n" : "");
   return {At.Offset, 0, withLineEnds(Marked, LineEnd)};
 }
 
 Edit markDispatch(StringRef Statement, const Gap &At, StringRef LineEnd) {
   std::string Space = At.Kind == Gap::Split ? " " : "\n" + At.Indent;
   return {At.Offset, 0,
-          withLineEnds((Space + DispatchMarker + checksumOf(Statement) + "*/" + Space + Statement).str(), LineEnd)};
+          withLineEnds((Space + DispatchMarker + checksumOf(Statement) + "*/" +
+                        Space + Statement)
+                           .str(),
+                       LineEnd)};
 }
 
 } // namespace hone

@@ -6,7 +6,8 @@ namespace hone {
 
 std::string applyEdits(llvm::StringRef Text, std::vector<Edit> Edits) {
   llvm::stable_sort(Edits, [](const Edit &A, const Edit &B) {
-    return std::pair(A.Offset, A.Length > 0) < std::pair(B.Offset, B.Length > 0);
+    return std::pair(A.Offset, A.Length > 0) <
+           std::pair(B.Offset, B.Length > 0);
   });
   std::string Result;
   size_t Done = 0;

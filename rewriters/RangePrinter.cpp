@@ -26,7 +26,8 @@ std::string RangePrinter::declare(ArrayRef<const Range *> Roots,
     if (Part->Operands.empty() || (Part->Name.empty() && !IsRepeated))
       continue;
     Variables[Part] = NameFor(Part->Name.empty() ? "part" : Part->Name);
-    Declarations += "const hone_range " + Variables[Part] + " = " + Text + ";\n";
+    Declarations +=
+        "const hone_range " + Variables[Part] + " = " + Text + ";\n";
   }
   return Declarations;
 }

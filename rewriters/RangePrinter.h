@@ -18,7 +18,8 @@ public:
       : IsCXX(IsCXX), Assumed(Assumed), Launch(std::move(Launch)) {}
 
   /// Declares the parts of \p Roots that have a name or are used again.
-  std::string declare(llvm::ArrayRef<const Range *> Roots, const Namer &NameFor);
+  std::string declare(llvm::ArrayRef<const Range *> Roots,
+                      const Namer &NameFor);
 
   /// An expression that converts to hone_range.
   std::string print(const Range &R) const { return spell(R).Text; }
@@ -35,7 +36,8 @@ private:
   Spelled spellSpan(hone_range Values) const;
   Spelled spellInput(const Input &Source) const;
   Spelled spellInteger(std::string Text) const;
-  Spelled spellInfix(const Range &R, llvm::StringRef Sign, Precedence Level) const;
+  Spelled spellInfix(const Range &R, llvm::StringRef Sign,
+                     Precedence Level) const;
 
   bool IsCXX;
   const Configuration &Assumed;

@@ -20,22 +20,27 @@ namespace {
 void refuseEdited(ArrayRef<Outcome> Outcomes, Problems &Errors) {
   for (const Outcome &Each : Outcomes)
     if (Each.Cause && Each.Cause->Why == Reason::EditedBlock)
-      Errors.insert({Each.Cause->Where, "the generated code of '" + Each.Name +
-                                            "' was edited by hand; move the change to the original, "
-                                            "then pass --force to discard it here"});
+      Errors.insert(
+          {Each.Cause->Where,
+           "the generated code of '" + Each.Name +
+               "' was edited by hand; move the change to the original, "
+               "then pass --force to discard it here"});
 }
 
 /// Updates the helpers wherever that may be needed. Returns the files that have
 /// generated code, shared headers included.
-std::set<std::string> updateHelpers(const Project &Subject, const Survey &Found, Sources &Files,
-                                    const Revision &Changes, HelperBlocks &Helpers) {
+std::set<std::string> updateHelpers(const Project &Subject, const Survey &Found,
+                                    Sources &Files, const Revision &Changes,
+                                    HelperBlocks &Helpers) {
   std::set<std::string> Paths = Changes.changedFiles();
   for (const auto &[Path, Inclusions] : Found.Seen)
     if (isInside(Path, Subject.Root) && !Files[Path].Marked.Marks.empty())
       Paths.insert(Path);
   for (const std::string &Path : Paths)
     if (Found.Seen.contains(Path))
-      Helpers.update(Path, any_of(Found.Seen.at(Path), [](const SeenFile &Each) { return Each.ThroughLink; }));
+      Helpers.update(
+          Path, any_of(Found.Seen.at(Path),
+                       [](const SeenFile &Each) { return Each.ThroughLink; }));
   Paths.insert(Helpers.headersInUse().begin(), Helpers.headersInUse().end());
   return Paths;
 }
@@ -66,14 +71,17 @@ ExitStatus runRewrite(const Options &Given) {
   Problems Errors;
   Survey Found = surveyProject(*Subject, Given, Files, Errors);
   Revision Changes(Files);
-  std::vector<Outcome> Outcomes = reconcile(*Subject, Found, Given, Files, Changes);
+  std::vector<Outcome> Outcomes =
+      reconcile(*Subject, Found, Given, Files, Changes);
   HelperBlocks Helpers(*Subject, Given, Files, Changes);
-  std::set<std::string> Marked = updateHelpers(*Subject, Found, Files, Changes, Helpers);
+  std::set<std::string> Marked =
+      updateHelpers(*Subject, Found, Files, Changes, Helpers);
   Delivery Result(Changes, Helpers, Files, Errors);
   append_range(Outcomes, Helpers.Stale);
 
   bool IsCheck = Given.Action == Command::Check;
-  Mood Tone = Given.InPlace || !Given.OutDir.empty() ? Mood::Done : Mood::Pending;
+  Mood Tone =
+      Given.InPlace || !Given.OutDir.empty() ? Mood::Done : Mood::Pending;
   if (Given.InPlace)
     Result.writeInPlace();
   else if (!Given.OutDir.empty())
@@ -83,7 +91,8 @@ ExitStatus runRewrite(const Options &Given) {
   if (!IsCheck)
     refuseEdited(Outcomes, Errors);
   erase_if(Outcomes, [&](const Outcome &Each) {
-    return Result.Failed.contains(Each.Where.File) && is_contained({Status::Rewritten, Status::Stale}, Each.State);
+    return Result.Failed.contains(Each.Where.File) &&
+           is_contained({Status::Rewritten, Status::Stale}, Each.State);
   });
 
   std::string Report = jsonReport(Outcomes, Errors, Tone, Subject->Root, Files);
@@ -101,9 +110,13 @@ ExitStatus runRewrite(const Options &Given) {
 
   if (!Errors.empty())
     return ExitError;
-  return IsCheck && any_of(Outcomes, [](const Outcome &Each) {
-           return Each.State == Status::Rewritten || Each.State == Status::Stale;
-         }) ? ExitFindings : ExitDone;
+  return IsCheck && any_of(Outcomes,
+                           [](const Outcome &Each) {
+                             return Each.State == Status::Rewritten ||
+                                    Each.State == Status::Stale;
+                           })
+             ? ExitFindings
+             : ExitDone;
 }
 
 ExitStatus runRevert(const Options &Given) {
@@ -112,8 +125,11 @@ ExitStatus runRevert(const Options &Given) {
     return fail(Subject.takeError());
   Sources Files;
   Problems Errors;
-  std::set<std::string> Paths = Subject->Named.empty() ? Subject->markedFiles() : Subject->Named;
-  std::erase_if(Paths, [&](const std::string &Path) { return !Files.checkUsable(Path, Errors); });
+  std::set<std::string> Paths =
+      Subject->Named.empty() ? Subject->markedFiles() : Subject->Named;
+  std::erase_if(Paths, [&](const std::string &Path) {
+    return !Files.checkUsable(Path, Errors);
+  });
 
   Revision Changes(Files);
   std::vector<Outcome> Edited;
@@ -121,7 +137,9 @@ ExitStatus runRevert(const Options &Given) {
     if (!Given.selects(Each.Header.Rewrite))
       continue;
     if (Each.edited() && !Given.Force)
-      Edited.push_back({.Name = Each.Header.Name, .Cause = Remark{Reason::EditedBlock, Each.edited()->position()}});
+      Edited.push_back(
+          {.Name = Each.Header.Name,
+           .Cause = Remark{Reason::EditedBlock, Each.edited()->position()}});
     else
       Each.dropFrom(Changes);
   }
@@ -138,15 +156,20 @@ ExitStatus runRevert(const Options &Given) {
 }
 
 ExitStatus runExplain(const Options &Given) {
-  auto Codes = map_to_vector(allReasons(), [](const ReasonInfo &Each) { return Each.Code; });
+  auto Codes = map_to_vector(allReasons(),
+                             [](const ReasonInfo &Each) { return Each.Code; });
   if (Given.Operands.empty())
     outs() << join(Codes, "\n") << "\n";
   ListSeparator Between("\n");
   for (StringRef Code : Given.Operands) {
-    const ReasonInfo *Info = find_if(allReasons(), [&](const ReasonInfo &Each) { return Each.Code == Code; });
+    const ReasonInfo *Info = find_if(allReasons(), [&](const ReasonInfo &Each) {
+      return Each.Code == Code;
+    });
     if (Info == allReasons().end()) {
       std::string Hint = suggestion(Code, Codes);
-      return fail(createStringError("unknown code '" + Code + "'" + (Hint.empty() ? "; 'hone explain' lists them" : Hint)));
+      return fail(createStringError(
+          "unknown code '" + Code + "'" +
+          (Hint.empty() ? "; 'hone explain' lists them" : Hint)));
     }
     outs() << Between << Info->Code << "\n\n";
     printWrapped(Info->Meaning);

@@ -10,15 +10,19 @@ using namespace llvm;
 
 namespace hone {
 
-Delivery::Delivery(const Revision &Changes, HelperBlocks &Helpers, Sources &Files, Problems &Errors)
+Delivery::Delivery(const Revision &Changes, HelperBlocks &Helpers,
+                   Sources &Files, Problems &Errors)
     : Files(Files), Errors(Errors), First(Helpers.headersToWrite()),
       Last(Helpers.headersToRemove()), Groups(Changes.groups()) {
   Errors.insert(Helpers.Errors.begin(), Helpers.Errors.end());
   auto IsReversible = [&](const FileChange &Each) {
     MarkedText Marked = readMarks(*Each.After);
-    if (Marked.Errors.empty() && Marked.Original == Files[Each.Path].Marked.Original)
+    if (Marked.Errors.empty() &&
+        Marked.Original == Files[Each.Path].Marked.Original)
       return true;
-    Errors.insert({{Each.Path}, "left alone, because hone could not undo its edits; this is a defect in hone"});
+    Errors.insert({{Each.Path},
+                   "left alone, because hone could not undo its edits; this is "
+                   "a defect in hone"});
     return false;
   };
   erase_if(Groups, [&](ArrayRef<FileChange> Group) {
@@ -39,7 +43,9 @@ std::vector<FileChange> Delivery::allChanges() const {
   for (const std::vector<FileChange> &Group : Groups)
     append_range(All, Group);
   append_range(All, Last);
-  sort(All, [](const FileChange &A, const FileChange &B) { return A.Path < B.Path; });
+  sort(All, [](const FileChange &A, const FileChange &B) {
+    return A.Path < B.Path;
+  });
   return All;
 }
 
@@ -70,7 +76,8 @@ void Delivery::writeInPlace() {
     apply(to_vector_of<FileChange>(concat<const FileChange>(First, Last)));
 }
 
-void Delivery::writeCopies(StringRef Root, StringRef Folder, const std::set<std::string> &Others) {
+void Delivery::writeCopies(StringRef Root, StringRef Folder,
+                           const std::set<std::string> &Others) {
   std::map<std::string, std::optional<std::string>> Texts;
   for (const std::string &Path : Others)
     Texts[Path] = Files[Path].Text;
@@ -79,10 +86,13 @@ void Delivery::writeCopies(StringRef Root, StringRef Folder, const std::set<std:
   for (const auto &[Path, Text] : Texts) {
     if (!Text || Failed.contains(Path))
       continue;
-    std::string Copy = joinedPath(resolvedPath(Folder), relativePath(Path, Root));
-    Error Cause = Texts.contains(resolvedPath(Copy))
-                      ? createStringError("the copy '" + shownPath(Copy) + "' would replace a source; use --in-place")
-                      : writeOutput(Copy, *Text);
+    std::string Copy =
+        joinedPath(resolvedPath(Folder), relativePath(Path, Root));
+    Error Cause =
+        Texts.contains(resolvedPath(Copy))
+            ? createStringError("the copy '" + shownPath(Copy) +
+                                "' would replace a source; use --in-place")
+            : writeOutput(Copy, *Text);
     if (Cause) {
       Errors.insert({{}, toString(std::move(Cause))});
       Failed.insert(Path);
@@ -94,7 +104,8 @@ void Delivery::writeCopies(StringRef Root, StringRef Folder, const std::set<std:
 
 Error writeOutput(StringRef Path, StringRef Text) {
   std::string Target = resolvedPath(Path);
-  std::error_code Code = sys::fs::create_directories(sys::path::parent_path(Target));
+  std::error_code Code =
+      sys::fs::create_directories(sys::path::parent_path(Target));
   // A device or a pipe is written to, not replaced.
   if (!Code && sys::fs::exists(Path) && !sys::fs::is_regular_file(Path)) {
     raw_fd_ostream OS(Path, Code);
@@ -107,7 +118,9 @@ Error writeOutput(StringRef Path, StringRef Text) {
   } else if (!Code) {
     return applyChanges({{Target, Sources()[Target].Text, Text.str()}});
   }
-  return Code ? createStringError("cannot write '" + Path + "': " + Code.message()) : Error::success();
+  return Code ? createStringError("cannot write '" + Path +
+                                  "': " + Code.message())
+              : Error::success();
 }
 
 } // namespace hone

@@ -11,12 +11,14 @@ class Delivery {
 public:
   /// Leaves out, with an error, any file from which `revert` would not give
   /// the original back, and all files if a shared header cannot be made.
-  Delivery(const Revision &Changes, HelperBlocks &Helpers, Sources &Files, Problems &Errors);
+  Delivery(const Revision &Changes, HelperBlocks &Helpers, Sources &Files,
+           Problems &Errors);
 
   std::string diff(llvm::StringRef Root) const;
   void writeInPlace();
   /// Copies the changed files and \p Others to the same places under \p Folder.
-  void writeCopies(llvm::StringRef Root, llvm::StringRef Folder, const std::set<std::string> &Others);
+  void writeCopies(llvm::StringRef Root, llvm::StringRef Folder,
+                   const std::set<std::string> &Others);
 
   /// The files that were to change and did not.
   std::set<std::string> Failed;

@@ -22,8 +22,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gap, Kind, Offset, Indent)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Piece, Generated, Copied)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Block, At, Pieces)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, Where, Edits, Statement, At)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, Entry, Fingerprint, Blocks, Sites, Benefit, NoBenefit, Inexact, NoSites, RestoringFlag)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, Rewrite, Name, Where, Planned, Declined, Warnings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, Entry, Fingerprint, Blocks, Sites,
+                                   Benefit, NoBenefit, Inexact, NoSites,
+                                   RestoringFlag)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, Rewrite, Name, Where, Planned,
+                                   Declined, Warnings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Proposals, Candidates, Calls)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SeenFile, Path, Hash, Skipped, ThroughLink)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, Proposed, Files, Errors, Damaged)
@@ -38,7 +41,8 @@ std::string serialise(const Findings &Found) {
 
 llvm::Expected<Findings> deserialise(llvm::StringRef Bytes) {
   try {
-    return nlohmann::json::from_cbor(Bytes.begin(), Bytes.end()).get<Findings>();
+    return nlohmann::json::from_cbor(Bytes.begin(), Bytes.end())
+        .get<Findings>();
   } catch (const nlohmann::json::exception &) {
     return llvm::createStringError("gave a damaged result");
   }

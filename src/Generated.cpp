@@ -7,22 +7,26 @@ using namespace llvm;
 namespace hone {
 namespace {
 
-void addBlocks(const std::string &Path, Sources &Files, std::vector<Generated> &All) {
+void addBlocks(const std::string &Path, Sources &Files,
+               std::vector<Generated> &All) {
   size_t First = All.size();
   for (const Mark &Each : Files[Path].Marked.Marks) {
     if (Each.Kind != Mark::Block || Each.Header.Rewrite == HelpersBlock)
       continue;
-    auto Same = std::find_if(All.begin() + First, All.end(), [&](const Generated &Other) {
-      return Other.Header.Entry == Each.Header.Entry &&
-             Other.Header.Fingerprint == Each.Header.Fingerprint;
-    });
-    (Same == All.end() ? All.emplace_back(Each.Header) : *Same).Blocks.push_back({Path, &Each});
+    auto Same = std::find_if(
+        All.begin() + First, All.end(), [&](const Generated &Other) {
+          return Other.Header.Entry == Each.Header.Entry &&
+                 Other.Header.Fingerprint == Each.Header.Fingerprint;
+        });
+    (Same == All.end() ? All.emplace_back(Each.Header) : *Same)
+        .Blocks.push_back({Path, &Each});
   }
 }
 
 /// The groups that \p Call may lead to: one in its own file, or else all that
 /// it could include.
-std::vector<Generated *> ownersOf(const MarkRef &Call, MutableArrayRef<Generated> All) {
+std::vector<Generated *> ownersOf(const MarkRef &Call,
+                                  MutableArrayRef<Generated> All) {
   std::vector<Generated *> Near, Far;
   for (Generated &Each : All)
     if (Each.Header.Entry == Call.Found->Header.Entry && !Each.Blocks.empty())
@@ -30,9 +34,11 @@ std::vector<Generated *> ownersOf(const MarkRef &Call, MutableArrayRef<Generated
   if (Near.empty())
     return Call.Found->Kind == Mark::Launch ? Far : Near;
   auto Distance = [&](const Generated *Each) {
-    return AbsoluteDifference(Each->Blocks.back().Found->offset(), Call.Found->offset());
+    return AbsoluteDifference(Each->Blocks.back().Found->offset(),
+                              Call.Found->offset());
   };
-  return {*min_element(Near, [&](auto *A, auto *B) { return Distance(A) < Distance(B); })};
+  return {*min_element(
+      Near, [&](auto *A, auto *B) { return Distance(A) < Distance(B); })};
 }
 
 bool hasBlockFor(const Mark &Call, const MarkedText &Marked) {
@@ -70,8 +76,10 @@ std::vector<Generated> generatedIn(const std::set<std::string> &Paths,
   for (const std::string &Path : Searched) {
     const SourceFile &File = Files[Path];
     bool IsGiven = Paths.contains(Path);
-    for (const Mark &Each : File.isUsable() ? ArrayRef(File.Marked.Marks) : ArrayRef<Mark>()) {
-      if (Each.Kind == Mark::Block || (!IsGiven && hasBlockFor(Each, File.Marked)))
+    for (const Mark &Each :
+         File.isUsable() ? ArrayRef(File.Marked.Marks) : ArrayRef<Mark>()) {
+      if (Each.Kind == Mark::Block ||
+          (!IsGiven && hasBlockFor(Each, File.Marked)))
         continue;
       std::vector<Generated *> Owners = ownersOf({Path, &Each}, All);
       for (Generated *Owner : Owners)

@@ -14,7 +14,9 @@ struct Generated {
   std::vector<MarkRef> Blocks; ///< None if someone deleted them.
   std::vector<MarkRef> Sites;
 
-  const MarkRef &first() const { return Blocks.empty() ? Sites.front() : Blocks.front(); }
+  const MarkRef &first() const {
+    return Blocks.empty() ? Sites.front() : Blocks.front();
+  }
   /// A mark that was edited by hand, if there is one.
   const MarkRef *edited() const;
   void dropFrom(Revision &Changes) const;

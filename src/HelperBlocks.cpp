@@ -22,17 +22,20 @@ bool isHelpers(const Mark &Each) {
 /// The shared header that the helpers' block \p Old includes, or "".
 std::string headerOf(const MarkRef &Old) {
   StringRef Name = StringRef(Old.Found->Body).trim();
-  if (!isHelpers(*Old.Found) || !Name.consume_front("#") || !Name.ltrim().starts_with("include"))
+  if (!isHelpers(*Old.Found) || !Name.consume_front("#") ||
+      !Name.ltrim().starts_with("include"))
     return "";
-  return joinedPath(sys::path::parent_path(Old.File), Name.split('"').second.split('"').first);
+  return joinedPath(sys::path::parent_path(Old.File),
+                    Name.split('"').second.split('"').first);
 }
 
 bool hasBody(const Mark &Old, StringRef Body) {
-  return !Old.Edited &&
-         withoutFormatting(Old.Body, Comments::Drop) == withoutFormatting(Body, Comments::Drop);
+  return !Old.Edited && withoutFormatting(Old.Body, Comments::Drop) ==
+                            withoutFormatting(Body, Comments::Drop);
 }
 
-/// The first block of a text that needs helpers, and whether any needs launches.
+/// The first block of a text that needs helpers, and whether any needs
+/// launches.
 struct Demand {
   std::optional<unsigned> Offset;
   bool Launches = false;
@@ -49,19 +52,21 @@ struct Demand {
 } // namespace
 
 void HelperBlocks::reportStale(Position Where, Reason Why, StringRef Text) {
-  Stale.push_back({HelpersBlock.str(), HelpersFileName.str(), Where, Status::Stale,
-                   Remark{Why, Where, Text.str()}});
+  Stale.push_back({HelpersBlock.str(), HelpersFileName.str(), Where,
+                   Status::Stale, Remark{Why, Where, Text.str()}});
 }
 
 bool HelperBlocks::mayDrop(const MarkRef &Old) {
   if (!Old.Found->Edited || Given.Force)
     return true;
-  reportStale(Old.position(), Reason::EditedBlock, "its generated code was edited by hand");
+  reportStale(Old.position(), Reason::EditedBlock,
+              "its generated code was edited by hand");
   return false;
 }
 
 void HelperBlocks::removeIfUnused(const std::string &Path) {
-  if (Demand(Changes.textOf(Path)).Offset || sys::path::filename(Path) == HelpersFileName)
+  if (Demand(Changes.textOf(Path)).Offset ||
+      sys::path::filename(Path) == HelpersFileName)
     return;
   for (const Mark &Each : Files[Path].Marked.Marks)
     if (MarkRef Old{Path, &Each}; isHelpers(Each) && mayDrop(Old)) {
@@ -77,26 +82,32 @@ void HelperBlocks::update(const std::string &Path, bool ThroughLink) {
   if (!Wanted.Offset) {
     removeIfUnused(Path);
     if (!WasChanged && Changes.textOf(Path) != Files[Path].Text)
-      reportStale({Path, Marked.Marks.front().FileOffset}, Reason::SourceChanged, "nothing in this file needs it");
+      reportStale({Path, Marked.Marks.front().FileOffset},
+                  Reason::SourceChanged, "nothing in this file needs it");
     return;
   }
 
-  // What an earlier run chose stays, so that a run from elsewhere changes nothing.
+  // What an earlier run chose stays, so that a run from elsewhere changes
+  // nothing.
   BlockHeader Header{HelpersBlock.str()};
   std::string Shared = joinedPath(Subject.Root, HelpersFileName);
   auto Olds = make_filter_range(Marked.Marks, isHelpers);
   bool IsInline = Given.InlineHelpers;
   for (const Mark &Each : Olds) {
     IsInline |= is_contained(Each.Header.Options, InlineOption);
-    if (std::string Old = headerOf({Path, &Each}); isInside(Old, Subject.Root) && sys::fs::exists(Old))
+    if (std::string Old = headerOf({Path, &Each});
+        isInside(Old, Subject.Root) && sys::fs::exists(Old))
       Shared = Old;
   }
   if (IsInline)
     Header.Options.push_back(InlineOption.str());
   // A header may be installed without the rest of the project.
-  IsInline |= ThroughLink || !(hasSourceExtension(Path) || Subject.Sources.contains(Path));
-  std::string Body = IsInline ? helpersText(Wanted.Launches)
-                              : "#include \"" + relativePath(Shared, sys::path::parent_path(Path)) + "\"";
+  IsInline |= ThroughLink ||
+              !(hasSourceExtension(Path) || Subject.Sources.contains(Path));
+  std::string Body =
+      IsInline ? helpersText(Wanted.Launches)
+               : "#include \"" +
+                     relativePath(Shared, sys::path::parent_path(Path)) + "\"";
   if (!IsInline)
     Needed.insert(Shared);
 
@@ -104,7 +115,8 @@ void HelperBlocks::update(const std::string &Path, bool ThroughLink) {
   bool HasBlock = false;
   for (const Mark &Each : Olds) {
     MarkRef Old{Path, &Each};
-    if ((!HasBlock && hasBody(Each, Body) && Each.offset() <= *Wanted.Offset) || !mayDrop(Old)) {
+    if ((!HasBlock && hasBody(Each, Body) && Each.offset() <= *Wanted.Offset) ||
+        !mayDrop(Old)) {
       HasBlock = true;
       continue;
     }
@@ -112,7 +124,8 @@ void HelperBlocks::update(const std::string &Path, bool ThroughLink) {
     Released.insert(headerOf(Old));
   }
   if (!HasBlock)
-    Changes.add(Path, markBlock(Header, Body, At, lineEndOf(Marked.Original)), /*InFront=*/true);
+    Changes.add(Path, markBlock(Header, Body, At, lineEndOf(Marked.Original)),
+                /*InFront=*/true);
   if (!WasChanged && Changes.textOf(Path) != Files[Path].Text)
     reportStale(Files.positionOf({Path, At.Offset}), Reason::SourceChanged,
                 "this file's helpers are missing, misplaced or out of date");
@@ -127,19 +140,25 @@ std::vector<FileChange> HelperBlocks::headersToWrite() {
     if (sys::fs::exists(Path) && !Files.checkUsable(Path, Errors))
       continue;
     if (File.Text && Marked.Marks.empty()) {
-      Errors.insert({{Path}, "hone needs this name for its helpers; rename the file, or pass --inline-helpers"});
+      Errors.insert({{Path},
+                     "hone needs this name for its helpers; rename the file, "
+                     "or pass --inline-helpers"});
       continue;
     }
-    if (File.Text && (hasBody(Marked.Marks.front(), Body) || !mayDrop({Path, &Marked.Marks.front()})))
+    if (File.Text && (hasBody(Marked.Marks.front(), Body) ||
+                      !mayDrop({Path, &Marked.Marks.front()})))
       continue;
-    Edit Fresh = markBlock({HelpersBlock.str()}, Body, {Gap::Top}, lineEndOf(File.Text.value_or("")));
+    Edit Fresh = markBlock({HelpersBlock.str()}, Body, {Gap::Top},
+                           lineEndOf(File.Text.value_or("")));
     // The block stands alone, but for a licence that someone put around it.
     if (File.Text)
       Fresh.Offset = Marked.Marks.front().offset();
     std::string Text = applyEdits(Marked.Original, {Fresh});
-    Result.push_back({Path, File.Text, (StringRef(Text).rtrim() + lineEndOf(Text)).str()});
+    Result.push_back(
+        {Path, File.Text, (StringRef(Text).rtrim() + lineEndOf(Text)).str()});
     if (File.Text || Changes.changedFiles().empty())
-      reportStale({Path}, Reason::SourceChanged, File.Text ? "it is out of date" : "it is missing");
+      reportStale({Path}, Reason::SourceChanged,
+                  File.Text ? "it is out of date" : "it is missing");
   }
   return Result;
 }
@@ -147,8 +166,9 @@ std::vector<FileChange> HelperBlocks::headersToWrite() {
 std::vector<FileChange> HelperBlocks::headersToRemove() {
   std::set<std::string> Unused;
   for (const std::string &Path : Released)
-    if (!Needed.contains(Path) && isInside(Path, Subject.Root) && Files[Path].isUsable() &&
-        Files[Path].Marked.Marks.size() == 1 && StringRef(Files[Path].Marked.Original).trim().empty())
+    if (!Needed.contains(Path) && isInside(Path, Subject.Root) &&
+        Files[Path].isUsable() && Files[Path].Marked.Marks.size() == 1 &&
+        StringRef(Files[Path].Marked.Original).trim().empty())
       Unused.insert(Path);
   if (Unused.empty())
     return {};

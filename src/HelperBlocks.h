@@ -11,7 +11,8 @@ namespace hone {
 
 class HelperBlocks {
 public:
-  HelperBlocks(const Project &Subject, const Options &Given, Sources &Files, Revision &Changes)
+  HelperBlocks(const Project &Subject, const Options &Given, Sources &Files,
+               Revision &Changes)
       : Subject(Subject), Given(Given), Files(Files), Changes(Changes) {}
 
   /// Adds, renews or removes the helpers' block of \p Path. A file that is

@@ -13,15 +13,15 @@ namespace {
 /// The commonest indentation of the first line inside unindented braces.
 StringRef indentUnitOf(StringRef Text) {
   auto IndentOf = [&](const RawToken &Token) {
-    return Text.substr(Text.rfind('\n', Token.Offset) + 1).take_while([](char C) {
-      return C == ' ' || C == '\t';
-    });
+    return Text.substr(Text.rfind('\n', Token.Offset) + 1)
+        .take_while([](char C) { return C == ' ' || C == '\t'; });
   };
   std::map<StringRef, unsigned> Counts{{"  ", 0}};
   std::vector<RawToken> Tokens = tokenise(Text, Comments::Drop);
   erase_if(Tokens, [](const RawToken &Each) { return Each.InDirective; });
   for (size_t I = 1; I < Tokens.size(); ++I)
-    if (Tokens[I - 1].is("{") && IndentOf(Tokens[I - 1]).empty() && !IndentOf(Tokens[I]).empty())
+    if (Tokens[I - 1].is("{") && IndentOf(Tokens[I - 1]).empty() &&
+        !IndentOf(Tokens[I]).empty())
       ++Counts[IndentOf(Tokens[I])];
   return max_element(Counts, less_second())->first;
 }
@@ -49,9 +49,9 @@ StringRef lineEndOf(StringRef Text) {
 
 Layout::Layout(StringRef Path, StringRef Text) : LineEnd(lineEndOf(Text)) {
   // A style file that this version cannot read counts as none.
-  std::optional<FormatStyle> Own = expectedToOptional(
-      clang::format::getStyle("file", Path, "none", "", nullptr, /*AllowUnknownOptions=*/true,
-                              [](const SMDiagnostic &, void *) {}));
+  std::optional<FormatStyle> Own = expectedToOptional(clang::format::getStyle(
+      "file", Path, "none", "", nullptr, /*AllowUnknownOptions=*/true,
+      [](const SMDiagnostic &, void *) {}));
   HasOwnStyle = Own && !Own->DisableFormat && Own->isCpp();
   Style = HasOwnStyle ? *Own : styleLike(Text);
   Style.LineEnding = FormatStyle::LE_LF;
@@ -66,11 +66,13 @@ std::string Layout::format(StringRef Code, StringRef Indent) const {
   if (Narrowed.ColumnLimit > 2 * Taken)
     Narrowed.ColumnLimit -= Taken;
   std::string Formatted = cantFail(clang::tooling::applyAllReplacements(
-      Code, clang::format::reformat(Narrowed, Code, {{0, unsigned(Code.size())}})));
+      Code,
+      clang::format::reformat(Narrowed, Code, {{0, unsigned(Code.size())}})));
   std::string Result;
   for (StringRef Line : split(StringRef(Formatted).rtrim(), '\n')) {
     if (!Result.empty())
-      Result += ("\n" + (Line.empty() || Line.starts_with("#") ? "" : Indent)).str();
+      Result +=
+          ("\n" + (Line.empty() || Line.starts_with("#") ? "" : Indent)).str();
     Result += Line;
   }
   return Result;
@@ -92,7 +94,9 @@ Edit Layout::block(const BlockHeader &Header, const Block &Content) const {
 
 Edit Layout::dispatch(const Site &Call) const {
   bool IsOneLine = Call.At.Kind == Gap::Split;
-  return markDispatch(IsOneLine ? Call.Statement : format(Call.Statement, Call.At.Indent), Call.At, LineEnd);
+  return markDispatch(IsOneLine ? Call.Statement
+                                : format(Call.Statement, Call.At.Indent),
+                      Call.At, LineEnd);
 }
 
 } // namespace hone

@@ -9,7 +9,8 @@
 
 namespace hone {
 
-/// Follows the `.clang-format` that applies to the file, or else its indentation.
+/// Follows the `.clang-format` that applies to the file, or else its
+/// indentation.
 class Layout {
 public:
   Layout(llvm::StringRef Path, llvm::StringRef Text);

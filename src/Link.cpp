@@ -54,12 +54,15 @@ std::set<Place> disputedCalls(ArrayRef<Proposals> Units) {
 
 std::vector<LinkedCandidate> linkCandidates(ArrayRef<Proposals> Units) {
   // One macro may define several functions in one place.
-  std::map<std::tuple<Place, std::string, std::string>, LinkedCandidate> ByPlace;
+  std::map<std::tuple<Place, std::string, std::string>, LinkedCandidate>
+      ByPlace;
   for (const Proposals &Unit : Units)
     for (const Candidate &Each : Unit.Candidates) {
       LinkedCandidate &Linked =
-          ByPlace.try_emplace({Each.Where, Each.Rewrite, Each.Name},
-                              Candidate{Each.Rewrite, Each.Name, Each.Where}).first->second;
+          ByPlace
+              .try_emplace({Each.Where, Each.Rewrite, Each.Name},
+                           Candidate{Each.Rewrite, Each.Name, Each.Where})
+              .first->second;
       if (Each.Declined)
         Linked.Declined = Each.Declined;
       if (Each.Planned)
@@ -74,10 +77,12 @@ std::vector<LinkedCandidate> linkCandidates(ArrayRef<Proposals> Units) {
   for (auto &[Key, Linked] : ByPlace) {
     if (Linked.Declined)
       Linked.Planned.reset();
-    if (std::optional<Plan> &Merged = Linked.Planned; Merged && !Merged->Sites.empty()) {
+    if (std::optional<Plan> &Merged = Linked.Planned;
+        Merged && !Merged->Sites.empty()) {
       Merged->NoSites = {Reason::UnitsDisagree, Merged->Sites.front().Where,
                          "this launch means something else in another unit"};
-      erase_if(Merged->Sites, [&](const Site &Each) { return Disputed.contains(Each.Where); });
+      erase_if(Merged->Sites,
+               [&](const Site &Each) { return Disputed.contains(Each.Where); });
       if (!Merged->Sites.empty())
         Merged->NoSites.reset();
     }

@@ -16,7 +16,8 @@ static ExitStatus run(llvm::ArrayRef<std::string> Arguments) {
   }
   if (Given->Help || Given->Version) {
     llvm::outs() << (Given->Help ? helpFor(Given->Action)
-                                 : "hone " HONE_VERSION " (LLVM " LLVM_VERSION_STRING ")\n");
+                                 : "hone " HONE_VERSION
+                                   " (LLVM " LLVM_VERSION_STRING ")\n");
     return ExitDone;
   }
   switch (Given->Action) {
@@ -33,11 +34,13 @@ int main(int Count, char **Arguments) {
   const char *NoColour = std::getenv("NO_COLOR");
   for (llvm::raw_fd_ostream *OS : {&llvm::outs(), &llvm::errs()})
     OS->enable_colors(OS->has_colors() && !(NoColour && *NoColour));
-  ExitStatus Status = run(std::vector<std::string>(Arguments + 1, Arguments + Count));
+  ExitStatus Status =
+      run(std::vector<std::string>(Arguments + 1, Arguments + Count));
   llvm::outs().flush();
   if (std::error_code Code = llvm::outs().error()) {
     llvm::outs().clear_error();
-    return fail(llvm::createStringError("cannot write the output: " + Code.message()));
+    return fail(
+        llvm::createStringError("cannot write the output: " + Code.message()));
   }
   return Status;
 }

@@ -20,15 +20,22 @@ struct CommandInfo {
 constexpr StringLiteral Inputs = "[FILE...] [-p BUILD_DIR] [-- COMPILER_FLAGS]";
 
 const CommandInfo Commands[] = {
-    {Command::Rewrite, "rewrite", Inputs, "Show the rewrites as a diff, or apply them",
-     "Prints a diff for 'git apply' unless -i or --out-dir is given. Generated\n"
+    {Command::Rewrite, "rewrite", Inputs,
+     "Show the rewrites as a diff, or apply them",
+     "Prints a diff for 'git apply' unless -i or --out-dir is given. "
+     "Generated\n"
      "code that is out of date is regenerated or removed.\n"},
-    {Command::Check, "check", Inputs, "Report pending rewrites and stale generated code",
-     "Changes no source. Exits with 1 if 'hone rewrite' would change something.\n"},
-    {Command::Revert, "revert", "[FILE...] [-p BUILD_DIR]", "Remove generated code, in place",
-     "Parses nothing, so it works on code that no longer compiles. With no FILE it\n"
+    {Command::Check, "check", Inputs,
+     "Report pending rewrites and stale generated code",
+     "Changes no source. Exits with 1 if 'hone rewrite' would change "
+     "something.\n"},
+    {Command::Revert, "revert", "[FILE...] [-p BUILD_DIR]",
+     "Remove generated code, in place",
+     "Parses nothing, so it works on code that no longer compiles. With no "
+     "FILE it\n"
      "covers every source and header under the project's root.\n"},
-    {Command::Explain, "explain", "[CODE]", "Say what a reason for declining means",
+    {Command::Explain, "explain", "[CODE]",
+     "Say what a reason for declining means",
      "With no CODE it lists them all.\n"},
 };
 
@@ -50,10 +57,12 @@ template <auto Member> std::string setPath(Options &Result, StringRef Value) {
 }
 
 std::string setOnly(Options &Result, StringRef Value) {
-  auto Known = map_to_vector(allRewriters(), [](const Rewriter &Each) { return Each.Name; });
+  auto Known = map_to_vector(allRewriters(),
+                             [](const Rewriter &Each) { return Each.Name; });
   for (StringRef Name : split(Value, ',')) {
     if (!is_contained(Known, Name))
-      return ("'" + Name + "' is no rewrite; choose from " + join(Known, ", ")).str();
+      return ("'" + Name + "' is no rewrite; choose from " + join(Known, ", "))
+          .str();
     Result.Only.push_back(Name.str());
   }
   return "";
@@ -88,24 +97,39 @@ struct OptionInfo {
 };
 
 const OptionInfo AllOptions[] = {
-    {"-i", "--in-place", "", maskOf(Command::Rewrite), turnOn<&Options::InPlace>, "Write the files"},
-    {"", "--out-dir", "DIR", maskOf(Command::Rewrite), setPath<&Options::OutDir>, "Write copies of the rewritten files under DIR"},
-    {"", "--format", "FORMAT", maskOf(Command::Check), setFormat, "text (default) or json"},
-    {"-p", "", "BUILD_DIR", Planning | Writing, setPath<&Options::Database>, "Where compile_commands.json is"},
-    {"", "--only", "REWRITES", Planning | Writing, setOnly, "Only these rewrites, separated by commas"},
-    {"", "--all", "", Planning, turnOn<&Options::All>, "Rewrite also where no benefit is expected"},
-    {"", "--exact", "", Planning, turnOn<&Options::Exact>, "Decline where the compiler could change a last bit"},
-    {"", "--inline-helpers", "", Planning, turnOn<&Options::InlineHelpers>, "Put the guards' helpers into each file"},
-    {"", "--force", "", Writing, turnOn<&Options::Force>, "Discard changes made by hand to generated code"},
-    {"", "--report", "FILE", Planning, setPath<&Options::Report>, "Write the outcome as JSON"},
-    {"-j", "--jobs", "N", Planning, setJobs, "Parse N files at a time (default: all cores)"},
-    {"", "--timeout", "SECONDS", Planning, setTimeout, "Time for each file (default: 300; 0 is no limit)"},
+    {"-i", "--in-place", "", maskOf(Command::Rewrite),
+     turnOn<&Options::InPlace>, "Write the files"},
+    {"", "--out-dir", "DIR", maskOf(Command::Rewrite),
+     setPath<&Options::OutDir>,
+     "Write copies of the rewritten files under DIR"},
+    {"", "--format", "FORMAT", maskOf(Command::Check), setFormat,
+     "text (default) or json"},
+    {"-p", "", "BUILD_DIR", Planning | Writing, setPath<&Options::Database>,
+     "Where compile_commands.json is"},
+    {"", "--only", "REWRITES", Planning | Writing, setOnly,
+     "Only these rewrites, separated by commas"},
+    {"", "--all", "", Planning, turnOn<&Options::All>,
+     "Rewrite also where no benefit is expected"},
+    {"", "--exact", "", Planning, turnOn<&Options::Exact>,
+     "Decline where the compiler could change a last bit"},
+    {"", "--inline-helpers", "", Planning, turnOn<&Options::InlineHelpers>,
+     "Put the guards' helpers into each file"},
+    {"", "--force", "", Writing, turnOn<&Options::Force>,
+     "Discard changes made by hand to generated code"},
+    {"", "--report", "FILE", Planning, setPath<&Options::Report>,
+     "Write the outcome as JSON"},
+    {"-j", "--jobs", "N", Planning, setJobs,
+     "Parse N files at a time (default: all cores)"},
+    {"", "--timeout", "SECONDS", Planning, setTimeout,
+     "Time for each file (default: 300; 0 is no limit)"},
     {"-h", "--help", "", ~0U, turnOn<&Options::Help>, "Show this help"},
-    {"", "--version", "", maskOf(Command::None), turnOn<&Options::Version>, "Show the version"},
+    {"", "--version", "", maskOf(Command::None), turnOn<&Options::Version>,
+     "Show the version"},
 };
 
 const CommandInfo &infoOf(Command Action) {
-  return *find_if(Commands, [&](const CommandInfo &Each) { return Each.Action == Action; });
+  return *find_if(
+      Commands, [&](const CommandInfo &Each) { return Each.Action == Action; });
 }
 
 Error chooseCommand(StringRef Name, Options &Result) {
@@ -114,39 +138,47 @@ Error chooseCommand(StringRef Name, Options &Result) {
       Result.Action = Each.Action;
       return Error::success();
     }
-  auto Known = map_to_vector(Commands, [](const CommandInfo &Each) { return Each.Name; });
-  return createStringError("unknown command '" + Name + "'" + suggestion(Name, Known));
+  auto Known = map_to_vector(Commands,
+                             [](const CommandInfo &Each) { return Each.Name; });
+  return createStringError("unknown command '" + Name + "'" +
+                           suggestion(Name, Known));
 }
 
 /// Takes one option, and its value, off the front of \p Rest.
 Error takeOption(ArrayRef<std::string> &Rest, Options &Result) {
   StringRef Argument = Rest.consume_front();
-  StringRef Name = Argument.starts_with("--") ? Argument.split('=').first : Argument.take_front(2);
+  StringRef Name = Argument.starts_with("--") ? Argument.split('=').first
+                                              : Argument.take_front(2);
   const OptionInfo *Info = find_if(AllOptions, [&](const OptionInfo &Each) {
     return Each.Short == Name || Each.Long == Name;
   });
   if (Info == std::end(AllOptions)) {
-    auto Known = map_to_vector(AllOptions, [](const OptionInfo &Each) { return Each.Long; });
+    auto Known = map_to_vector(
+        AllOptions, [](const OptionInfo &Each) { return Each.Long; });
     std::string Hint = suggestion(Argument.split('=').first, Known);
-    return createStringError("unknown option '" + Argument + "'" +
-                             (Hint.empty() ? "; compiler flags go after '--'" : Hint));
+    return createStringError(
+        "unknown option '" + Argument + "'" +
+        (Hint.empty() ? "; compiler flags go after '--'" : Hint));
   }
   if (!(Info->Commands & maskOf(Result.Action)))
     return createStringError(Result.Action == Command::None
                                  ? "a command must come before '" + Name + "'"
-                                 : "'" + infoOf(Result.Action).Name + "' does not take '" + Name + "'");
+                                 : "'" + infoOf(Result.Action).Name +
+                                       "' does not take '" + Name + "'");
 
   StringRef Value = Argument.drop_front(Name.size());
   if (Info->Value.empty() && !Value.empty())
     return createStringError("'" + Name + "' takes no value");
-  if (!Info->Value.empty() && Value.empty() && !Rest.empty() && !StringRef(Rest.front()).starts_with("-"))
+  if (!Info->Value.empty() && Value.empty() && !Rest.empty() &&
+      !StringRef(Rest.front()).starts_with("-"))
     Value = Rest.consume_front();
   else
     Value.consume_front("=");
   if (!Info->Value.empty() && Value.empty())
     return createStringError("'" + Name + "' needs a value");
   std::string Flaw = Info->Set(Result, Value);
-  return Flaw.empty() ? Error::success() : createStringError(Name + ": " + Flaw);
+  return Flaw.empty() ? Error::success()
+                      : createStringError(Name + ": " + Flaw);
 }
 
 StringRef conflictIn(const Options &Given) {
@@ -171,7 +203,8 @@ std::string suggestion(StringRef Given, ArrayRef<StringRef> Known) {
   const StringRef *Best = min_element(Known, [&](StringRef A, StringRef B) {
     return Given.edit_distance(A) < Given.edit_distance(B);
   });
-  if (Best == Known.end() || Given.edit_distance(*Best) > std::min<size_t>(2, Best->size() / 2))
+  if (Best == Known.end() ||
+      Given.edit_distance(*Best) > std::min<size_t>(2, Best->size() / 2))
     return "";
   return ("; did you mean '" + *Best + "'?").str();
 }
@@ -198,7 +231,8 @@ Expected<Options> parseOptions(ArrayRef<std::string> Arguments) {
     else if (Error Failed = chooseCommand(Next, Result))
       return Failed;
   }
-  if (StringRef Conflict = conflictIn(Result); !Conflict.empty() && !Result.Help && !Result.Version)
+  if (StringRef Conflict = conflictIn(Result);
+      !Conflict.empty() && !Result.Help && !Result.Version)
     return createStringError(Conflict);
   return Result;
 }
@@ -207,29 +241,39 @@ std::string helpFor(Command Action) {
   std::string Text;
   raw_string_ostream OS(Text);
   if (Action == Command::None) {
-    OS << "hone rewrites C, C++ and CUDA source to run faster and compute the same bits.\n\n"
+    OS << "hone rewrites C, C++ and CUDA source to run faster and compute the "
+          "same bits.\n\n"
        << "Usage: hone COMMAND " << Inputs << "\n\nCommands:\n";
     for (const CommandInfo &Each : Commands)
       OS << formatv("  {0,-10}{1}\n", Each.Name, Each.Summary);
   } else {
     const CommandInfo &Info = infoOf(Action);
-    OS << Info.Summary << ".\n\nUsage: hone " << Info.Name << " " << Info.Operands
-       << "\n\n" << Info.Details;
+    OS << Info.Summary << ".\n\nUsage: hone " << Info.Name << " "
+       << Info.Operands << "\n\n"
+       << Info.Details;
   }
   if (maskOf(Action) & (Planning | maskOf(Command::None)))
-    OS << "\nWith no FILE, hone takes the whole compilation database. With no -p, it looks\n"
-          "for compile_commands.json in this folder, its parents and their build/.\n";
+    OS << "\nWith no FILE, hone takes the whole compilation database. With no "
+          "-p, it looks\n"
+          "for compile_commands.json in this folder, its parents and their "
+          "build/.\n";
   OS << "\nOptions:\n";
   for (const OptionInfo &Each : AllOptions)
     if (Each.Commands & maskOf(Action))
       OS << formatv("  {0,-24}{1}\n",
-                    Each.Short + (Each.Short.empty() ? "    " : Each.Long.empty() ? "" : ", ") +
-                        Each.Long + " " + Each.Value, Each.Help);
+                    Each.Short +
+                        (Each.Short.empty()  ? "    "
+                         : Each.Long.empty() ? ""
+                                             : ", ") +
+                        Each.Long + " " + Each.Value,
+                    Each.Help);
   if (Action == Command::None)
     OS << "\nExamples:\n"
           "  hone rewrite -p build                      See what would change\n"
-          "  hone rewrite -i gemm.cu -- nvcc -Iinclude  Rewrite one file, with no database\n"
-          "  hone check --help                          List a command's options\n\n"
+          "  hone rewrite -i gemm.cu -- nvcc -Iinclude  Rewrite one file, with "
+          "no database\n"
+          "  hone check --help                          List a command's "
+          "options\n\n"
           "Exit status: 0 done, 1 'check' found something, 2 an error.\n";
   return Text;
 }

@@ -36,8 +36,10 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> Arguments);
 
 std::string helpFor(Command Action);
 
-/// "; did you mean 'x'?" for the one of \p Known that resembles \p Given, or "".
-std::string suggestion(llvm::StringRef Given, llvm::ArrayRef<llvm::StringRef> Known);
+/// "; did you mean 'x'?" for the one of \p Known that resembles \p Given, or
+/// "".
+std::string suggestion(llvm::StringRef Given,
+                       llvm::ArrayRef<llvm::StringRef> Known);
 
 } // namespace hone
 

@@ -10,10 +10,12 @@ namespace {
 class TextFile : public vfs::File {
 public:
   TextFile(const vfs::Status &OnDisk, std::string Text)
-      : Info(vfs::Status::copyWithNewSize(OnDisk, Text.size())), Text(std::move(Text)) {}
+      : Info(vfs::Status::copyWithNewSize(OnDisk, Text.size())),
+        Text(std::move(Text)) {}
 
   ErrorOr<vfs::Status> status() override { return Info; }
-  ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &Name, int64_t, bool, bool) override {
+  ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &Name, int64_t,
+                                                   bool, bool) override {
     return MemoryBuffer::getMemBufferCopy(Text, Name);
   }
   std::error_code close() override { return {}; }
@@ -23,7 +25,8 @@ private:
   std::string Text;
 };
 
-/// Clang's driver also looks at programs and libraries, which are not worth reading.
+/// Clang's driver also looks at programs and libraries, which are not worth
+/// reading.
 bool mayBeSource(const vfs::Status &Info) {
   return Info.isRegularFile() && Info.getSize() < (16U << 20);
 }
@@ -38,7 +41,8 @@ ErrorOr<vfs::Status> OriginalFiles::status(const Twine &Path) {
   return File ? (*File)->status() : Info;
 }
 
-ErrorOr<std::unique_ptr<vfs::File>> OriginalFiles::openFileForRead(const Twine &Path) {
+ErrorOr<std::unique_ptr<vfs::File>>
+OriginalFiles::openFileForRead(const Twine &Path) {
   auto File = ProxyFileSystem::openFileForRead(Path);
   if (!File)
     return File;

@@ -26,7 +26,8 @@ std::string relativePath(StringRef Path, StringRef From) {
 }
 
 bool isInside(StringRef Path, StringRef Folder) {
-  return Path.consume_front(Folder.rtrim('/')) && (Path.empty() || Path.starts_with("/"));
+  return Path.consume_front(Folder.rtrim('/')) &&
+         (Path.empty() || Path.starts_with("/"));
 }
 
 std::string shownPath(StringRef Path) {
@@ -40,8 +41,9 @@ bool hasSourceExtension(StringRef Path) {
 }
 
 bool hasHeaderExtension(StringRef Path) {
-  return is_contained({".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".hcu", ".inc", ".inl",
-                       ".ipp", ".tcc", ".tpp", ".txx", ".def", ".impl"},
+  return is_contained({".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".hcu",
+                       ".inc", ".inl", ".ipp", ".tcc", ".tpp", ".txx", ".def",
+                       ".impl"},
                       sys::path::extension(Path).lower());
 }
 

@@ -13,7 +13,8 @@ using namespace llvm;
 namespace hone {
 namespace {
 
-std::string folderHolding(StringRef Folder, const std::set<std::string> &Files) {
+std::string folderHolding(StringRef Folder,
+                          const std::set<std::string> &Files) {
   for (const std::string &File : Files)
     while (!isInside(File, Folder) && sys::fs::exists(File))
       Folder = sys::path::parent_path(Folder);
@@ -42,26 +43,33 @@ std::string rootFor(StringRef Home, const std::set<std::string> &Sources) {
   }
   if (Sources.empty())
     return checkoutAround(Home).value_or(Common);
-  return !Checkouts.empty() && all_equal(Checkouts) ? Checkouts.front().value_or(Common) : Common;
+  return !Checkouts.empty() && all_equal(Checkouts)
+             ? Checkouts.front().value_or(Common)
+             : Common;
 }
 
 } // namespace
 
 bool Project::canHoldMarks(const std::string &Path) const {
   return isInside(Path, Root) &&
-         (hasSourceExtension(Path) || hasHeaderExtension(Path) || Sources.contains(Path));
+         (hasSourceExtension(Path) || hasHeaderExtension(Path) ||
+          Sources.contains(Path));
 }
 
 std::set<std::string> Project::markedFiles() const {
   auto IsForeign = [&](const std::string &Folder) {
-    return (sys::path::filename(Folder).starts_with(".") || sys::fs::exists(Folder + "/.git") ||
+    return (sys::path::filename(Folder).starts_with(".") ||
+            sys::fs::exists(Folder + "/.git") ||
             sys::fs::exists(joinedPath(Folder, HelpersFileName))) &&
-           none_of(Sources, [&](StringRef File) { return isInside(File, Folder); });
+           none_of(Sources,
+                   [&](StringRef File) { return isInside(File, Folder); });
   };
   std::set<std::string> Found;
   for (std::vector<std::string> Folders{Root}; !Folders.empty();) {
     std::error_code Error;
-    sys::fs::directory_iterator Entry(Folders.back(), Error, /*follow_symlinks=*/false), End;
+    sys::fs::directory_iterator Entry(Folders.back(), Error,
+                                      /*follow_symlinks=*/false),
+        End;
     for (Folders.pop_back(); Entry != End && !Error; Entry.increment(Error)) {
       const std::string &Path = Entry->path();
       sys::fs::file_type Type = Entry->type();
@@ -69,7 +77,8 @@ std::set<std::string> Project::markedFiles() const {
         Folders.push_back(Path);
       if (Type != sys::fs::file_type::regular_file || !canHoldMarks(Path))
         continue;
-      if (auto Text = MemoryBuffer::getFile(Path); Text && mayHaveMarks((*Text)->getBuffer()))
+      if (auto Text = MemoryBuffer::getFile(Path);
+          Text && mayHaveMarks((*Text)->getBuffer()))
         Found.insert(Path);
     }
   }
@@ -80,7 +89,9 @@ Expected<Project> loadProject(const Options &Given) {
   Project Result;
   for (const std::string &File : Given.Operands) {
     if (!sys::fs::is_regular_file(File))
-      return createStringError("'" + File + (sys::fs::exists(File) ? "' is not a file" : "' does not exist"));
+      return createStringError(
+          "'" + File +
+          (sys::fs::exists(File) ? "' is not a file" : "' does not exist"));
     Result.Named.insert(resolvedPath(File));
   }
 
@@ -95,7 +106,9 @@ Expected<Project> loadProject(const Options &Given) {
   if (Database) {
     if (Error Failed = readDatabase(*Database).moveInto(Commands))
       return Failed;
-    Home = resolvedPath(sys::fs::is_directory(*Database) ? *Database : joinedPath(*Database, ".."));
+    Home = resolvedPath(sys::fs::is_directory(*Database)
+                            ? *Database
+                            : joinedPath(*Database, ".."));
     Home = Home == "/" ? Home : StringRef(Home).rtrim('/').str();
   } else if (Given.Flags) {
     for (const std::string &File : Given.Operands)
@@ -103,18 +116,21 @@ Expected<Project> loadProject(const Options &Given) {
   } else if (Given.Action != Command::Revert) {
     return createStringError(
         "no compile_commands.json is here, in a parent or in build/; name its "
-        "folder with -p, or give a file and its flags, as in 'a.cu -- nvcc -Iinclude'");
+        "folder with -p, or give a file and its flags, as in 'a.cu -- nvcc "
+        "-Iinclude'");
   }
 
   for (CompileCommand &Each : Commands) {
-    const std::string &File = *Result.Sources.insert(resolvedPath(Each.File)).first;
+    const std::string &File =
+        *Result.Sources.insert(resolvedPath(Each.File)).first;
     if (Result.Named.empty() || Result.Named.contains(File))
       Result.Commands.push_back(std::move(Each));
   }
   for (const std::string &File : Result.Named)
     if (!Result.Sources.contains(File))
       Result.Unlisted.push_back(File);
-  Result.Root = rootFor(Home, Result.Sources.empty() ? Result.Named : Result.Sources);
+  Result.Root =
+      rootFor(Home, Result.Sources.empty() ? Result.Named : Result.Sources);
   return Result;
 }
 

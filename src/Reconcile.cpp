@@ -19,14 +19,16 @@ class Reconciler {
 public:
   Reconciler(const Project &Subject, const Survey &Found, const Options &Given,
              Sources &Files, Revision &Changes)
-      : Subject(Subject), Found(Found), Given(Given), Files(Files), Changes(Changes) {
+      : Subject(Subject), Found(Found), Given(Given), Files(Files),
+        Changes(Changes) {
     std::set<std::string> Paths;
     for (const auto &[Path, Inclusions] : Found.Seen)
       if (isInside(Path, Subject.Root))
         Paths.insert(Path);
     Existing = generatedIn(Paths, Subject, Files);
     for (const Generated &Each : Existing)
-      if (Given.selects(Each.Header.Rewrite) && Found.covers(placeOf(Each.first())))
+      if (Given.selects(Each.Header.Rewrite) &&
+          Found.covers(placeOf(Each.first())))
         Unclaimed.push_back(&Each);
   }
 
@@ -48,12 +50,18 @@ public:
 private:
   const Generated *claim(const Candidate &New, bool ByEntry) {
     auto Distance = [&](const Generated *Each) {
-      bool Fits = !Each->Blocks.empty() && Each->first().File == New.Where.File &&
-                  Each->Header.Rewrite == New.Rewrite && Each->Header.Name == New.Name &&
-                  (!ByEntry || (New.Planned && New.Planned->Entry == Each->Header.Entry));
-      return Fits ? AbsoluteDifference(Each->Blocks.back().Found->offset(), New.Where.Offset) : UINT_MAX;
+      bool Fits = !Each->Blocks.empty() &&
+                  Each->first().File == New.Where.File &&
+                  Each->Header.Rewrite == New.Rewrite &&
+                  Each->Header.Name == New.Name &&
+                  (!ByEntry ||
+                   (New.Planned && New.Planned->Entry == Each->Header.Entry));
+      return Fits ? AbsoluteDifference(Each->Blocks.back().Found->offset(),
+                                       New.Where.Offset)
+                  : UINT_MAX;
     };
-    auto Best = min_element(Unclaimed, [&](auto *A, auto *B) { return Distance(A) < Distance(B); });
+    auto Best = min_element(
+        Unclaimed, [&](auto *A, auto *B) { return Distance(A) < Distance(B); });
     if (Best == Unclaimed.end() || Distance(*Best) == UINT_MAX)
       return nullptr;
     const Generated *Claimed = *Best;
@@ -65,16 +73,22 @@ private:
     return {Objection.Why, Files.positionOf(Objection.Where), Objection.Text};
   }
 
-  std::optional<Decline> objectionTo(LinkedCandidate &New, const Generated *Old) const {
+  std::optional<Decline> objectionTo(LinkedCandidate &New,
+                                     const Generated *Old) const {
     if (!New.Planned)
       return New.Declined;
     Plan &Planned = *New.Planned;
     std::optional<Decline> NoSites = Planned.NoSites;
     if (!Planned.Sites.empty())
-      NoSites = {Reason::OutsideProject, Planned.Sites.front().Where, "this launch is outside the project"};
-    erase_if(Planned.Sites, [&](const Site &Each) { return !Subject.canHoldMarks(Each.Where.File); });
+      NoSites = {Reason::OutsideProject, Planned.Sites.front().Where,
+                 "this launch is outside the project"};
+    erase_if(Planned.Sites, [&](const Site &Each) {
+      return !Subject.canHoldMarks(Each.Where.File);
+    });
     bool HasUnseenSites = Old && Old->Header.Entry == Planned.Entry &&
-                          any_of(Old->Sites, [&](const MarkRef &Each) { return !Found.covers(placeOf(Each)); });
+                          any_of(Old->Sites, [&](const MarkRef &Each) {
+                            return !Found.covers(placeOf(Each));
+                          });
     if (!Subject.canHoldMarks(New.Where.File))
       return Decline{Reason::OutsideProject, New.Where,
                      isInside(New.Where.File, Subject.Root)
@@ -82,7 +96,8 @@ private:
                          : "it is defined outside '" + Subject.Root + "'"};
     if (Planned.Sites.empty() && !HasUnseenSites)
       return NoSites;
-    if (Planned.NoBenefit && !Given.All && !(Old && is_contained(Old->Header.Options, AllOption)))
+    if (Planned.NoBenefit && !Given.All &&
+        !(Old && is_contained(Old->Header.Options, AllOption)))
       return Planned.NoBenefit;
     return Given.Exact ? Planned.Inexact : std::nullopt;
   }
@@ -90,14 +105,17 @@ private:
   /// Whether only comments and white space lie between two offsets.
   bool isSameGap(const MarkRef &Old, const Gap &New) const {
     auto [From, To] = std::minmax({Old.Found->offset(), New.Offset});
-    return tokenise(StringRef(Files[Old.File].Marked.Original).slice(From, To), Comments::Drop).empty();
+    return tokenise(StringRef(Files[Old.File].Marked.Original).slice(From, To),
+                    Comments::Drop)
+        .empty();
   }
 
   bool isSameSite(const MarkRef &Old, const Site &New) const {
     if (Old.File != New.Where.File)
       return false;
     if (New.Statement.empty())
-      return Old.Found->Kind == Mark::Launch && Old.Found->offset() == New.Edits.front().Offset;
+      return Old.Found->Kind == Mark::Launch &&
+             Old.Found->offset() == New.Edits.front().Offset;
     return Old.Found->Kind == Mark::Dispatch && isSameGap(Old, New.At) &&
            withoutFormatting(Old.Found->Redo.front().Text, Comments::Drop) ==
                withoutFormatting(New.Statement, Comments::Drop);
@@ -107,18 +125,23 @@ private:
   StringRef flawOf(const Generated &Old, const LinkedCandidate &New) const {
     if (!New.Fingerprints.contains(Old.Header.Fingerprint))
       return "it, or something that it uses, changed after its clone was made";
-    if (!equal(Old.Blocks, New.Planned->Blocks, [&](const MarkRef &A, const Block &B) { return isSameGap(A, B.At); }))
+    if (!equal(Old.Blocks, New.Planned->Blocks,
+               [&](const MarkRef &A, const Block &B) {
+                 return isSameGap(A, B.At);
+               }))
       return "its generated code no longer stands next to it";
     return "";
   }
 
   const Layout &layoutOf(const std::string &Path) {
-    return Layouts.try_emplace(Path, Path, Files[Path].Marked.Original).first->second;
+    return Layouts.try_emplace(Path, Path, Files[Path].Marked.Original)
+        .first->second;
   }
 
   void addBlocks(const LinkedCandidate &New) {
     const Plan &Planned = *New.Planned;
-    BlockHeader Header{New.Rewrite, New.Name, Planned.Entry, Planned.Fingerprint};
+    BlockHeader Header{New.Rewrite, New.Name, Planned.Entry,
+                       Planned.Fingerprint};
     if (Planned.NoBenefit)
       Header.Options.push_back(AllOption.str());
     for (const Block &Each : Planned.Blocks)
@@ -131,26 +154,32 @@ private:
       return Changes.add(Path, layoutOf(Path).dispatch(New));
     // The launch may now belong to another kernel, or have lost its block.
     for (const Mark &Each : Files[Path].Marked.Marks)
-      if (Each.Kind == Mark::Launch && Each.offset() == New.Edits.front().Offset)
+      if (Each.Kind == Mark::Launch &&
+          Each.offset() == New.Edits.front().Offset)
         Changes.drop({Path, &Each});
     for (const Edit &Each : New.Edits)
       Changes.add(Path, Each);
   }
 
   /// Makes the sites those of \p New. Returns whether it added one.
-  bool updateSites(const LinkedCandidate &New, const Generated *Old, Outcome &Result) {
+  bool updateSites(const LinkedCandidate &New, const Generated *Old,
+                   Outcome &Result) {
     std::vector<Site> Missing = New.Planned->Sites;
     for (const Site &Each : Missing)
       Changes.tie(Each.Where.File, New.Where.File);
-    for (const MarkRef &Each : Old ? ArrayRef(Old->Sites) : ArrayRef<MarkRef>()) {
+    for (const MarkRef &Each :
+         Old ? ArrayRef(Old->Sites) : ArrayRef<MarkRef>()) {
       bool HasSameEntry = Old->Header.Entry == New.Planned->Entry;
-      auto Same = find_if(Missing, [&](const Site &Call) { return isSameSite(Each, Call); });
+      auto Same = find_if(
+          Missing, [&](const Site &Call) { return isSameSite(Each, Call); });
       if (HasSameEntry && Same != Missing.end() && !Each.Found->Edited) {
         Missing.erase(Same);
-      } else if (!HasSameEntry || (Found.covers(placeOf(Each)) && !isServedElsewhere(Each, *Old))) {
+      } else if (!HasSameEntry || (Found.covers(placeOf(Each)) &&
+                                   !isServedElsewhere(Each, *Old))) {
         Changes.drop(Each);
         Changes.tie(Each.File, New.Where.File);
-        markStale(Result, Each.position(), "this call no longer belongs to its clone");
+        markStale(Result, Each.position(),
+                  "this call no longer belongs to its clone");
       }
     }
     for (const Site &Each : Missing)
@@ -164,7 +193,8 @@ private:
       return any_of(Unit.Candidates, [&](const Candidate &Other) {
         return Other.Planned && Other.Planned->Entry == Old.Header.Entry &&
                Other.Where.File != Old.first().File &&
-               any_of(Other.Planned->Sites, [&](const Site &Each) { return isSameSite(Call, Each); });
+               any_of(Other.Planned->Sites,
+                      [&](const Site &Each) { return isSameSite(Call, Each); });
       });
     });
   }
@@ -182,7 +212,8 @@ private:
       return false;
     Result.State = Status::Stale;
     Result.Cause = {Given.Force ? Reason::SourceChanged : Reason::EditedBlock,
-                    Edited->position(), "its generated code was edited by hand"};
+                    Edited->position(),
+                    "its generated code was edited by hand"};
     return !Given.Force;
   }
 
@@ -199,7 +230,8 @@ private:
     // A template without an instantiation here may have one in another unit.
     if (!New.Planned && !Objection && !(Old && Found.IsComplete))
       return;
-    Outcome &Result = Outcomes.emplace_back(New.Rewrite, New.Name, Files.positionOf(New.Where));
+    Outcome &Result = Outcomes.emplace_back(New.Rewrite, New.Name,
+                                            Files.positionOf(New.Where));
     for (const Decline &Each : New.Warnings)
       Result.Warnings.push_back(remarkFor(Each));
     if (Old && isProtected(*Old, Result))
@@ -220,7 +252,8 @@ private:
       markStale(Result, Result.Where, Flaw);
     bool IsNew = !Old || Result.State == Status::Stale;
     if (IsNew) {
-      for (const MarkRef &Each : Old ? ArrayRef(Old->Blocks) : ArrayRef<MarkRef>())
+      for (const MarkRef &Each :
+           Old ? ArrayRef(Old->Blocks) : ArrayRef<MarkRef>())
         Changes.drop(Each);
       addBlocks(New);
     }
@@ -230,11 +263,14 @@ private:
   }
 
   void removeOrphan(const Generated &Old) {
-    Outcome &Result = Outcomes.emplace_back(Old.Header.Rewrite, Old.Header.Name, Old.first().position());
+    Outcome &Result = Outcomes.emplace_back(Old.Header.Rewrite, Old.Header.Name,
+                                            Old.first().position());
     if (isProtected(Old, Result))
       return;
-    markStale(Result, Result.Where, Old.Blocks.empty() ? "the block that this call needs is gone"
-                                                       : "the function that this block was made from is gone");
+    markStale(Result, Result.Where,
+              Old.Blocks.empty()
+                  ? "the block that this call needs is gone"
+                  : "the function that this block was made from is gone");
     remove(Old);
   }
 
@@ -252,7 +288,8 @@ private:
 } // namespace
 
 std::vector<Outcome> reconcile(const Project &Subject, const Survey &Found,
-                               const Options &Given, Sources &Files, Revision &Changes) {
+                               const Options &Given, Sources &Files,
+                               Revision &Changes) {
   return Reconciler(Subject, Found, Given, Files, Changes).run();
 }
 

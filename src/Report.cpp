@@ -15,20 +15,25 @@ namespace {
 
 /// Stale code that a run replaced or removed is stale no longer.
 Status statusOf(const Outcome &Result, Mood Tone) {
-  if (Result.State != Status::Stale || Tone == Mood::Pending || Result.Cause->Why == Reason::EditedBlock)
+  if (Result.State != Status::Stale || Tone == Mood::Pending ||
+      Result.Cause->Why == Reason::EditedBlock)
     return Result.State;
   if (Result.Planned)
     return Status::Rewritten;
-  return Result.Cause->Why == Reason::SourceChanged ? Status::Stale : Status::Declined;
+  return Result.Cause->Why == Reason::SourceChanged ? Status::Stale
+                                                    : Status::Declined;
 }
 
 StringRef nameOf(Status State) {
-  constexpr StringLiteral Names[] = {"rewritten", "current", "stale", "declined"};
+  constexpr StringLiteral Names[] = {"rewritten", "current", "stale",
+                                     "declined"};
   return Names[unsigned(State)];
 }
 
-void addPosition(JSON &Entry, const Position &Where, StringRef Root, Sources &Files) {
-  Entry["file"] = isInside(Where.File, Root) ? relativePath(Where.File, Root) : Where.File;
+void addPosition(JSON &Entry, const Position &Where, StringRef Root,
+                 Sources &Files) {
+  Entry["file"] =
+      isInside(Where.File, Root) ? relativePath(Where.File, Root) : Where.File;
   if (!Where.Offset)
     return;
   auto [Line, Column] = lineColumnOf(*Files[Where.File].Text, *Where.Offset);
@@ -45,12 +50,14 @@ JSON jsonOf(const Remark &Said, StringRef Root, Sources &Files) {
   return Entry;
 }
 
-void print(raw_ostream &OS, Severity Level, const Position &Where, const Twine &Text,
-           StringRef Code, Sources &Files) {
+void print(raw_ostream &OS, Severity Level, const Position &Where,
+           const Twine &Text, StringRef Code, Sources &Files) {
   if (Where.Offset)
     return printDiagnostic(OS, Level, Text.str(), Code, shownPath(Where.File),
                            *Files[Where.File].Text, *Where.Offset);
-  printDiagnostic(OS, Level, ((Where.File.empty() ? "" : shownPath(Where.File) + ": ") + Text).str());
+  printDiagnostic(
+      OS, Level,
+      ((Where.File.empty() ? "" : shownPath(Where.File) + ": ") + Text).str());
 }
 
 std::string benefitOf(const Plan &Planned) {
@@ -62,42 +69,55 @@ std::string benefitOf(const Plan &Planned) {
       {"read_only_pointers", "pointer", " read-only"}};
   std::vector<std::string> Parts;
   for (auto [Key, Noun, Rest] : Phrases)
-    if (auto Known = Planned.Benefit.find(Key.str()); Known != Planned.Benefit.end() && Known->second > 0)
+    if (auto Known = Planned.Benefit.find(Key.str());
+        Known != Planned.Benefit.end() && Known->second > 0)
       Parts.push_back(counted(Known->second, Noun) + Rest.str());
   return Parts.empty() ? "" : " (" + join(Parts, ", ") + ")";
 }
 
-void printCause(raw_ostream &OS, Severity Level, const Outcome &Result, StringRef Verdict,
-                Sources &Files) {
+void printCause(raw_ostream &OS, Severity Level, const Outcome &Result,
+                StringRef Verdict, Sources &Files) {
   const Remark &Cause = *Result.Cause;
   const ReasonInfo &Info = infoOf(Cause.Why);
-  std::string Text = ("'" + Result.Name + "' " + Verdict + ": " + Cause.Text).str();
-  if (!Info.Advice.empty() && !(Cause.Why == Reason::SourceChanged && Level == Severity::Remark))
+  std::string Text =
+      ("'" + Result.Name + "' " + Verdict + ": " + Cause.Text).str();
+  if (!Info.Advice.empty() &&
+      !(Cause.Why == Reason::SourceChanged && Level == Severity::Remark))
     Text += ("; " + Info.Advice).str();
-  print(OS, Level, Cause.Where.File.empty() ? Result.Where : Cause.Where, Text, Info.Code, Files);
+  print(OS, Level, Cause.Where.File.empty() ? Result.Where : Cause.Where, Text,
+        Info.Code, Files);
 }
 
-void printOutcome(raw_ostream &OS, const Outcome &Result, Mood Tone, Sources &Files) {
+void printOutcome(raw_ostream &OS, const Outcome &Result, Mood Tone,
+                  Sources &Files) {
   bool IsDone = Tone == Mood::Done;
   for (const Remark &Each : Result.Warnings)
     print(OS, Severity::Warning, Each.Where,
-          "'" + Result.Name + "' has a data race: " + Each.Text + "; " + infoOf(Each.Why).Advice,
+          "'" + Result.Name + "' has a data race: " + Each.Text + "; " +
+              infoOf(Each.Why).Advice,
           infoOf(Each.Why).Code, Files);
   switch (Result.State) {
   case Status::Current:
     return;
   case Status::Rewritten:
-    return print(OS, IsDone ? Severity::Remark : Severity::Warning, Result.Where,
-                 "'" + Result.Name + (IsDone ? "' is" : "' can be") + " rewritten" + benefitOf(*Result.Planned),
+    return print(OS, IsDone ? Severity::Remark : Severity::Warning,
+                 Result.Where,
+                 "'" + Result.Name + (IsDone ? "' is" : "' can be") +
+                     " rewritten" + benefitOf(*Result.Planned),
                  Result.Rewrite, Files);
   case Status::Stale:
     if (Result.Cause->Why == Reason::EditedBlock && IsDone)
       return; // Reported as an error.
     return printCause(OS, IsDone ? Severity::Remark : Severity::Warning, Result,
-                      !IsDone ? "is stale" : Result.Planned ? "is regenerated" : "was stale", Files);
+                      !IsDone          ? "is stale"
+                      : Result.Planned ? "is regenerated"
+                                       : "was stale",
+                      Files);
   case Status::Declined:
     // Nothing can be done about these, or a warning has said it all.
-    if (!is_contained({Reason::NoBenefit, Reason::NothingToSeparate, Reason::DataRace}, Result.Cause->Why))
+    if (!is_contained(
+            {Reason::NoBenefit, Reason::NothingToSeparate, Reason::DataRace},
+            Result.Cause->Why))
       printCause(OS, Severity::Remark, Result, "is declined", Files);
   }
 }
@@ -105,12 +125,17 @@ void printOutcome(raw_ostream &OS, const Outcome &Result, Mood Tone, Sources &Fi
 } // namespace
 
 std::string counted(size_t Count, StringRef Noun) {
-  return (Twine(Count) + " " + Noun + (Count == 1 ? "" : Noun.ends_with("s") ? "es" : "s")).str();
+  return (Twine(Count) + " " + Noun +
+          (Count == 1            ? ""
+           : Noun.ends_with("s") ? "es"
+                                 : "s"))
+      .str();
 }
 
-std::string jsonReport(ArrayRef<Outcome> Outcomes, const Problems &Errors, Mood Tone,
-                       StringRef Root, Sources &Files) {
-  JSON Report{{"schema", 1}, {"candidates", JSON::array()}, {"errors", JSON::array()}};
+std::string jsonReport(ArrayRef<Outcome> Outcomes, const Problems &Errors,
+                       Mood Tone, StringRef Root, Sources &Files) {
+  JSON Report{
+      {"schema", 1}, {"candidates", JSON::array()}, {"errors", JSON::array()}};
   for (const Outcome &Each : Outcomes) {
     JSON Entry{{"rewrite", Each.Rewrite}, {"name", Each.Name}};
     addPosition(Entry, Each.Where, Root, Files);
@@ -134,7 +159,8 @@ std::string jsonReport(ArrayRef<Outcome> Outcomes, const Problems &Errors, Mood 
   return Report.dump(2, ' ', false, JSON::error_handler_t::replace) + "\n";
 }
 
-void printOutcomes(raw_ostream &OS, ArrayRef<Outcome> Outcomes, Mood Tone, Sources &Files) {
+void printOutcomes(raw_ostream &OS, ArrayRef<Outcome> Outcomes, Mood Tone,
+                   Sources &Files) {
   for (const Outcome &Each : Outcomes)
     printOutcome(OS, Each, Tone, Files);
 }
@@ -144,7 +170,8 @@ void printProblems(raw_ostream &OS, const Problems &Errors, Sources &Files) {
     print(OS, Severity::Error, Each.Where, Each.Text, "", Files);
 }
 
-void printSummary(raw_ostream &OS, ArrayRef<Outcome> Outcomes, size_t Errors, Mood Tone) {
+void printSummary(raw_ostream &OS, ArrayRef<Outcome> Outcomes, size_t Errors,
+                  Mood Tone) {
   std::map<Status, unsigned> Counts;
   std::map<StringRef, unsigned> Reasons;
   std::set<StringRef> Flags;
@@ -153,28 +180,34 @@ void printSummary(raw_ostream &OS, ArrayRef<Outcome> Outcomes, size_t Errors, Mo
     ++Counts[statusOf(Each, Tone)];
     if (statusOf(Each, Tone) == Status::Declined)
       ++Reasons[infoOf(Each.Cause->Why).Code];
-    if (Each.Planned && Each.Planned->Inexact && Each.State != Status::Current) {
+    if (Each.Planned && Each.Planned->Inexact &&
+        Each.State != Status::Current) {
       ++Inexact;
       Flags.insert(Each.Planned->RestoringFlag);
     }
   }
   if (Inexact)
     printDiagnostic(OS, Severity::Note,
-                    "the compiler may round differently in " + counted(Inexact, "rewrite") +
-                        "; for the same bits build with " + join(Flags, " and ") + ", or pass --exact");
+                    "the compiler may round differently in " +
+                        counted(Inexact, "rewrite") +
+                        "; for the same bits build with " +
+                        join(Flags, " and ") + ", or pass --exact");
 
   std::vector<std::string> Parts, ByReason;
   for (auto [Code, Count] : Reasons)
     ByReason.push_back((Twine(Count) + " " + Code).str());
   for (auto [State, Count] : Counts) {
     bool IsPending = State == Status::Rewritten && Tone == Mood::Pending;
-    Parts.push_back((Twine(Count) + " " + (IsPending ? "to rewrite" : nameOf(State))).str());
+    Parts.push_back(
+        (Twine(Count) + " " + (IsPending ? "to rewrite" : nameOf(State)))
+            .str());
     if (State == Status::Declined)
       Parts.back() += " (" + join(ByReason, ", ") + ")";
   }
   if (Errors)
     Parts.push_back(counted(Errors, "error"));
-  OS << "hone: " << (Parts.empty() ? "no candidates" : join(Parts, ", ")) << "\n";
+  OS << "hone: " << (Parts.empty() ? "no candidates" : join(Parts, ", "))
+     << "\n";
 }
 
 } // namespace hone

@@ -16,9 +16,10 @@ enum class Mood { Done, Pending };
 std::string jsonReport(llvm::ArrayRef<Outcome> Outcomes, const Problems &Errors,
                        Mood Tone, llvm::StringRef Root, Sources &Files);
 
-void printOutcomes(llvm::raw_ostream &OS, llvm::ArrayRef<Outcome> Outcomes, Mood Tone,
+void printOutcomes(llvm::raw_ostream &OS, llvm::ArrayRef<Outcome> Outcomes,
+                   Mood Tone, Sources &Files);
+void printProblems(llvm::raw_ostream &OS, const Problems &Errors,
                    Sources &Files);
-void printProblems(llvm::raw_ostream &OS, const Problems &Errors, Sources &Files);
 void printSummary(llvm::raw_ostream &OS, llvm::ArrayRef<Outcome> Outcomes,
                   size_t Errors, Mood Tone);
 

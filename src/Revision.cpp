@@ -12,7 +12,8 @@ void Revision::drop(const MarkRef &Old) {
 }
 
 void Revision::add(const std::string &File, Edit New, bool InFront) {
-  (InFront ? Touched[File].Front : Touched[File].Back).push_back(std::move(New));
+  (InFront ? Touched[File].Front : Touched[File].Back)
+      .push_back(std::move(New));
 }
 
 std::string Revision::leaderOf(std::string File) const {

@@ -21,7 +21,8 @@ public:
   explicit Revision(Sources &Files) : Files(Files) {}
 
   void drop(const MarkRef &Old);
-  /// Edits are to the original. Those \p InFront precede others at their offset.
+  /// Edits are to the original. Those \p InFront precede others at their
+  /// offset.
   void add(const std::string &File, Edit New, bool InFront = false);
   /// Says that one file must not be changed without the other.
   void tie(const std::string &A, const std::string &B);

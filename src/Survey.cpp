@@ -22,7 +22,8 @@ SeenFile describe(const Unit &U, clang::FileID ID) {
                                 Texts.getFileOffset(Skipped.getEnd()));
   SmallString<256> Spelled(Texts.getFileEntryRefForID(ID)->getName());
   sys::path::make_absolute(U.command().Directory, Spelled);
-  File.ThroughLink = resolvedPath(sys::path::parent_path(Spelled)) != sys::path::parent_path(File.Path);
+  File.ThroughLink = resolvedPath(sys::path::parent_path(Spelled)) !=
+                     sys::path::parent_path(File.Path);
   return File;
 }
 
@@ -48,13 +49,15 @@ Findings surveyUnit(const ClangCommand &Command, const Options &Given) {
   return Found;
 }
 
-std::vector<ClangCommand> distinctCommands(const Project &Subject, Problems &Errors) {
+std::vector<ClangCommand> distinctCommands(const Project &Subject,
+                                           Problems &Errors) {
   std::map<std::string, std::vector<ClangCommand>> ByFile;
   for (const CompileCommand &Each : Subject.Commands) {
     Expected<ClangCommand> Command = translate(Each);
     if (!Command)
       Errors.insert({{resolvedPath(Each.File)}, toString(Command.takeError())});
-    else if (Command->Lang != Language::Other && !is_contained(ByFile[Each.File], *Command))
+    else if (Command->Lang != Language::Other &&
+             !is_contained(ByFile[Each.File], *Command))
       ByFile[Each.File].push_back(std::move(*Command));
   }
   std::vector<ClangCommand> Commands;
@@ -63,17 +66,21 @@ std::vector<ClangCommand> distinctCommands(const Project &Subject, Problems &Err
   return Commands;
 }
 
-/// Whether \p Found is free of errors and about the files as the parent has them.
-bool accept(const Findings &Found, const std::string &Main, Sources &Files, Problems &Errors) {
+/// Whether \p Found is free of errors and about the files as the parent has
+/// them.
+bool accept(const Findings &Found, const std::string &Main, Sources &Files,
+            Problems &Errors) {
   Problems Own;
   for (const std::string &Path : Found.Damaged)
     Files.checkUsable(Path, Own);
   // With broken markers, Clang's errors would be about text that nobody wrote.
   if (Own.empty())
     for (const auto &[Where, Text] : Found.Errors) {
-      Own.insert({Where.File.empty() ? Position{Main} : Files.positionOf(Where), Text});
+      Own.insert({Where.File.empty() ? Position{Main} : Files.positionOf(Where),
+                  Text});
       if (!Where.File.empty() && Where.File != Main)
-        Own.insert({{Main}, "skipped, because a file that it includes has errors"});
+        Own.insert(
+            {{Main}, "skipped, because a file that it includes has errors"});
     }
   for (const SeenFile &Each : Found.Files)
     if (Files.checkUsable(Each.Path, Own) &&
@@ -87,19 +94,25 @@ bool accept(const Findings &Found, const std::string &Main, Sources &Files, Prob
 
 bool Survey::covers(const Place &Where) const {
   auto Known = Seen.find(Where.File);
-  return Known != Seen.end() && any_of(Known->second, [&](const SeenFile &File) {
-           return none_of(File.Skipped, [&](std::pair<unsigned, unsigned> Range) {
-             return Range.first < Where.Offset && Where.Offset < Range.second;
-           });
+  return Known != Seen.end() &&
+         any_of(Known->second, [&](const SeenFile &File) {
+           return none_of(File.Skipped,
+                          [&](std::pair<unsigned, unsigned> Range) {
+                            return Range.first < Where.Offset &&
+                                   Where.Offset < Range.second;
+                          });
          });
 }
 
-Survey surveyProject(const Project &Subject, const Options &Given, Sources &Files,
-                     Problems &Errors) {
+Survey surveyProject(const Project &Subject, const Options &Given,
+                     Sources &Files, Problems &Errors) {
   for (const std::string &File : Subject.Unlisted)
-    Errors.insert({{File}, hasHeaderExtension(File)
-                               ? "the database has no command for it; name a source that includes it"
-                               : "the database has no command for it; give its flags after '--'"});
+    Errors.insert({{File},
+                   hasHeaderExtension(File)
+                       ? "the database has no command for it; name a source "
+                         "that includes it"
+                       : "the database has no command for it; give its flags "
+                         "after '--'"});
   std::vector<ClangCommand> Commands = distinctCommands(Subject, Errors);
   erase_if(Commands, [&](const ClangCommand &Each) {
     return !Files.checkUsable(resolvedPath(Each.File), Errors);
@@ -111,9 +124,11 @@ Survey surveyProject(const Project &Subject, const Options &Given, Sources &File
       [&](size_t I) { return serialise(surveyUnit(Commands[I], Given)); },
       [&](size_t I, Expected<std::string> Bytes) {
         std::string Main = resolvedPath(Commands[I].File);
-        Expected<Findings> Found = Bytes ? deserialise(*Bytes) : Bytes.takeError();
+        Expected<Findings> Found =
+            Bytes ? deserialise(*Bytes) : Bytes.takeError();
         if (!Found)
-          Errors.insert({{Main}, "its analysis " + toString(Found.takeError())});
+          Errors.insert(
+              {{Main}, "its analysis " + toString(Found.takeError())});
         else if (accept(*Found, Main, Files, Errors))
           Results[I] = std::move(*Found);
       });

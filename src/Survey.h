@@ -19,8 +19,8 @@ struct Survey {
   bool covers(const Place &Where) const;
 };
 
-Survey surveyProject(const Project &Subject, const Options &Given, Sources &Files,
-                     Problems &Errors);
+Survey surveyProject(const Project &Subject, const Options &Given,
+                     Sources &Files, Problems &Errors);
 
 } // namespace hone
 

@@ -22,9 +22,10 @@ public:
   OrDecline<Configuration> build(const Footprint &Accessed) {
     for (const VarDecl *Variable : Accessed.Variables)
       if (!isNameableAt(*Variable, Anchor, Function))
-        return Decline{Reason::HiddenVariable, U.placeOf(Variable->getLocation()),
-                       "an argument may point to '" + Variable->getNameAsString() +
-                           "', which the guard cannot name"};
+        return Decline{
+            Reason::HiddenVariable, U.placeOf(Variable->getLocation()),
+            "an argument may point to '" + Variable->getNameAsString() +
+                "', which the guard cannot name"};
     for (const std::string &Test : Accessed.Layout)
       assume(Result, {Assumption::Holds, Test});
 
@@ -34,7 +35,8 @@ public:
     if (std::optional<Decline> Refused = Text.pin(Used))
       return *Refused;
     // These flags change what the same tokens mean.
-    Result.Sources += U.ast().getLangOpts().isSignedOverflowDefined() ? "w" : "";
+    Result.Sources +=
+        U.ast().getLangOpts().isSignedOverflowDefined() ? "w" : "";
     Result.Sources += U.ast().getLangOpts().CharIsSigned ? "" : "u";
     return std::move(Result);
   }
@@ -89,8 +91,8 @@ private:
     const TagDecl *Tag = Type->getAsTagDecl();
     const auto *Made = dyn_cast_or_null<ClassTemplateSpecializationDecl>(Tag);
     if (!Made)
-      return Type->isBuiltinType() ||
-             (Tag && Tag->getIdentifier() && isNameableAt(*Tag, Anchor, Function));
+      return Type->isBuiltinType() || (Tag && Tag->getIdentifier() &&
+                                       isNameableAt(*Tag, Anchor, Function));
     return isNameableAt(*Made->getSpecializedTemplate(), Anchor, Function) &&
            llvm::all_of(Made->getTemplateArgs().asArray(), [&](auto &Argument) {
              return Argument.getKind() == TemplateArgument::Type
@@ -101,12 +103,15 @@ private:
   }
 
   std::optional<Decline> assumeTemplateArguments() {
-    const TemplateArgumentList *Arguments = Function.getTemplateSpecializationArgs();
+    const TemplateArgumentList *Arguments =
+        Function.getTemplateSpecializationArgs();
     if (!Arguments)
       return std::nullopt;
     const TemplateParameterList &Parameters =
-        *Function.getTemplateInstantiationPattern()->getDescribedTemplateParams();
-    for (auto [Parameter, Argument] : llvm::zip(Parameters, Arguments->asArray())) {
+        *Function.getTemplateInstantiationPattern()
+             ->getDescribedTemplateParams();
+    for (auto [Parameter, Argument] :
+         llvm::zip(Parameters, Arguments->asArray())) {
       std::string Name = Parameter->getNameAsString();
       if (Argument.getKind() == TemplateArgument::Integral &&
           Argument.getAsIntegral().isRepresentableByInt64()) {
@@ -122,15 +127,17 @@ private:
       if (Type.isNull() || !isNameable(Type))
         return Decline{Reason::UnsupportedDeclaration,
                        U.placeOf(Function.getPointOfInstantiation()),
-                       "the guard cannot name this argument for '" + Name + "'"};
+                       "the guard cannot name this argument for '" + Name +
+                           "'"};
       PrintingPolicy Policy = U.ast().getPrintingPolicy();
       Policy.SuppressUnwrittenScope = true;
       if (Type->isRealFloatingType() && !Used.Entangled)
         assume(Result, {Assumption::IsArithmetic, Name});
       else
-        assume(Result, {Assumption::IsType, Name,
-                        TypeName::getFullyQualifiedName(Type, U.ast(), Policy,
-                                                        /*WithGlobalNsPrefix=*/true)});
+        assume(Result,
+               {Assumption::IsType, Name,
+                TypeName::getFullyQualifiedName(Type, U.ast(), Policy,
+                                                /*WithGlobalNsPrefix=*/true)});
     }
     return std::nullopt;
   }

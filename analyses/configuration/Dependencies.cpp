@@ -4,8 +4,8 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
-#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/ADT/SetOperations.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -59,7 +59,8 @@ public:
     const NamedConstant *Constant = U.constants().hiddenAt(S);
     if (!Constant)
       return ConstDynamicRecursiveASTVisitor::TraverseStmt(S);
-    Result.Constants[Constant].push_back(Sources.getExpansionLoc(S->getBeginLoc()));
+    Result.Constants[Constant].push_back(
+        Sources.getExpansionLoc(S->getBeginLoc()));
     if (Constant->Macro)
       markMacros(*S, NamedConstants::macroNameOf(*cast<Expr>(S), Sources),
                  Result.SymbolicMacros);
@@ -80,20 +81,23 @@ public:
 
   bool VisitAttributedStmt(const AttributedStmt *Hinted) override {
     for (const Attr *Each : Hinted->getAttrs())
-      if (const auto *Hint = dyn_cast<LoopHintAttr>(Each); Hint && Hint->getValue())
+      if (const auto *Hint = dyn_cast<LoopHintAttr>(Each);
+          Hint && Hint->getValue())
         markMacros(*Hint->getValue(), {}, Result.SymbolicMacros);
     return true;
   }
 
   bool VisitExpr(const Expr *E) override {
     addType(E->getType());
-    if (isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr>(E) && !Symbolic)
+    if (isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr>(E) &&
+        !Symbolic)
       markMacros(*E, {}, Result.FoldedMacros);
     entangleIf(isa<TypeTraitExpr, OffsetOfExpr, SubstNonTypeTemplateParmExpr,
                    SizeOfPackExpr, GenericSelectionExpr, CXXNewExpr>(E));
     return true;
   }
-  bool VisitUnaryExprOrTypeTraitExpr(const UnaryExprOrTypeTraitExpr *E) override {
+  bool
+  VisitUnaryExprOrTypeTraitExpr(const UnaryExprOrTypeTraitExpr *E) override {
     return entangleIf(
         !E->isArgumentType() || E->getRParenLoc().isMacroID() ||
         !isa<BuiltinType>(E->getArgumentType().getTypePtr()) ||
@@ -140,7 +144,8 @@ private:
       return cast<Decl>(Enumerator->getDeclContext());
     const auto *Variable = dyn_cast_or_null<VarDecl>(D);
     const VarDecl *Initialised = nullptr;
-    return Variable && Variable->getAnyInitializer(Initialised) ? Initialised : D;
+    return Variable && Variable->getAnyInitializer(Initialised) ? Initialised
+                                                                : D;
   }
 
   bool refer(const ValueDecl &D) {
@@ -155,16 +160,17 @@ private:
     }
     const auto *Variable = dyn_cast<VarDecl>(&D);
     const Expr *Initial = Variable ? Variable->getAnyInitializer() : nullptr;
-    bool IsFolded = isa<EnumConstantDecl, TemplateParamObjectDecl>(D) ||
-                    (Initial && !isa<ParmVarDecl>(D) &&
-                     D.getType().getNonReferenceType().isConstant(U.ast()) &&
-                     !Initial->isValueDependent() &&
-                     Initial->isEvaluatable(U.ast()));
+    bool IsFolded =
+        isa<EnumConstantDecl, TemplateParamObjectDecl>(D) ||
+        (Initial && !isa<ParmVarDecl>(D) &&
+         D.getType().getNonReferenceType().isConstant(U.ast()) &&
+         !Initial->isValueDependent() && Initial->isEvaluatable(U.ast()));
     bool IsLibrarys = !U.isUserCode(D.getLocation()) &&
                       !isa<VarTemplateSpecializationDecl>(D) &&
                       !D.getDeclContext()->isRecord();
     entangleIf(IsFolded && !IsLibrarys);
-    if (isa<EnumConstantDecl>(D) || (Variable && !Variable->isLocalVarDeclOrParm()))
+    if (isa<EnumConstantDecl>(D) ||
+        (Variable && !Variable->isLocalVarDeclOrParm()))
       add(definitionOf(&D));
     return true;
   }
@@ -175,7 +181,10 @@ private:
       return;
     if (const auto *Alias = dyn_cast<TypedefType>(Type.getTypePtr())) {
       bool IsFloat = Type->isRealFloatingType() && !InRecord &&
-                     Alias->getDecl()->getDeclContext()->getRedeclContext()->isFileContext() &&
+                     Alias->getDecl()
+                         ->getDeclContext()
+                         ->getRedeclContext()
+                         ->isFileContext() &&
                      U.isUserCode(Alias->getDecl()->getLocation());
       if (IsFloat && !Symbolic)
         Result.FloatTypes.insert(Alias->getDecl());
@@ -190,7 +199,8 @@ private:
       add(Tag->getDefinition());
       if (const auto *Made = dyn_cast<ClassTemplateSpecializationDecl>(Tag)) {
         entangleIf(true);
-        for (const TemplateArgument &Argument : Made->getTemplateArgs().asArray())
+        for (const TemplateArgument &Argument :
+             Made->getTemplateArgs().asArray())
           if (Argument.getKind() == TemplateArgument::Type)
             addType(Argument.getAsType());
       }
@@ -213,10 +223,12 @@ private:
       return elementLocOf(cast<VarDecl>(D).getTypeSourceInfo()->getTypeLoc())
           .getSourceRange();
     if (const auto *Function = dyn_cast<FunctionDecl>(&D))
-      if (const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern())
+      if (const FunctionDecl *Pattern =
+              Function->getTemplateInstantiationPattern())
         return Pattern->getSourceRange();
     if (const auto *Record = dyn_cast<CXXRecordDecl>(&D))
-      if (const CXXRecordDecl *Pattern = Record->getTemplateInstantiationPattern())
+      if (const CXXRecordDecl *Pattern =
+              Record->getTemplateInstantiationPattern())
         return Pattern->getSourceRange();
     return D.getSourceRange();
   }
@@ -289,7 +301,8 @@ private:
     addType(Variable.getType());
   }
 
-  /// Adds the macro uses that spell the tokens of \p S, up to the one at \p Last.
+  /// Adds the macro uses that spell the tokens of \p S, up to the one at \p
+  /// Last.
   void markMacros(const Stmt &S, SourceLocation Last,
                   llvm::DenseSet<SourceLocation> &Into) const {
     markMacrosAt(S.getBeginLoc(), Last, Into);

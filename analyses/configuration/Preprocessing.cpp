@@ -18,9 +18,10 @@ bool differsBetweenPasses(StringRef Macro) {
 /// hone's parser answers these differently from the user's compiler.
 bool namesCompiler(StringRef Macro) {
   static constexpr llvm::StringLiteral Prefixes[] = {
-      "__NVCC", "__CUDACC_VER", "__CUDA__", "__clang", "__GNUC_",
-      "__NVCOMPILER", "__PGI", "__has_", "__LINE__", "__COUNTER__"};
-  return llvm::any_of(Prefixes, [&](StringRef P) { return Macro.starts_with(P); });
+      "__NVCC",       "__CUDACC_VER", "__CUDA__", "__clang",  "__GNUC_",
+      "__NVCOMPILER", "__PGI",        "__has_",   "__LINE__", "__COUNTER__"};
+  return llvm::any_of(Prefixes,
+                      [&](StringRef P) { return Macro.starts_with(P); });
 }
 
 bool contains(SourceRange Text, SourceLocation Loc) {
@@ -78,8 +79,8 @@ const MacroInfo *Preprocessing::definitionAt(StringRef Macro,
 }
 
 StringRef Preprocessing::textOf(SourceRange Tokens) const {
-  return Lexer::getSourceText(CharSourceRange::getTokenRange(Tokens), U.sources(),
-                              U.ast().getLangOpts());
+  return Lexer::getSourceText(CharSourceRange::getTokenRange(Tokens),
+                              U.sources(), U.ast().getLangOpts());
 }
 
 bool Preprocessing::isConfigurable(StringRef Macro) const {
@@ -163,8 +164,9 @@ void Preprocessing::pinMacro(const MacroUse &Use, const Dependencies &Used,
       !Used.FoldedMacros.contains(Use.NameLoc)) {
     // The guard names it, although another configuration might not.
     if (Use.NameLoc.isMacroID() && isConfigurable(Name) &&
-        llvm::any_of(Used.Constants,
-                     [&](const auto &Each) { return Each.first->Name == Name; }))
+        llvm::any_of(Used.Constants, [&](const auto &Each) {
+          return Each.first->Name == Name;
+        }))
       assume(Result, {Assumption::Directive, "defined(" + Name + ")"});
     return;
   }
@@ -224,8 +226,9 @@ void Preprocessing::pinDefinition(const MacroUse &Use) {
 void Preprocessing::pinAssert(const MacroUse &Use) {
   if (definitionAt("NDEBUG", U.sources().getExpansionLoc(Use.NameLoc)))
     return assume(Result, {Assumption::Directive, "defined(NDEBUG)"});
-  std::vector<RawToken> Tokens = tokenise(
-      textOf(U.sources().getExpansionRange(Use.Range).getAsRange()), Comments::Drop);
+  std::vector<RawToken> Tokens =
+      tokenise(textOf(U.sources().getExpansionRange(Use.Range).getAsRange()),
+               Comments::Drop);
   for (size_t I = 2; I < Tokens.size(); ++I) {
     StringRef Text = Tokens[I].Text;
     bool Assigns = Text == "++" || Text == "--" ||
@@ -264,8 +267,9 @@ void Preprocessing::pinConditional(const Conditional &Group, bool Symbolic) {
       refuse(Group.begin(),
              "it depends on '" + Name + "', which differs between compilers");
     if (!meansTheSameAtAnchor(Name, Group.begin()))
-      refuse(Group.begin(), "it depends on '" + Name +
-                                "', which changes before the guard can test it");
+      refuse(Group.begin(),
+             "it depends on '" + Name +
+                 "', which changes before the guard can test it");
   }
   std::string Test = Group.testFor(Index.takenIn(Group));
   Result.Sources += Test;

@@ -24,19 +24,22 @@ public:
   bool isConfigurable(llvm::StringRef Macro) const;
 
   /// Whether \p Macro expands at the anchor as at \p Use, in any configuration.
-  bool meansTheSameAtAnchor(llvm::StringRef Macro, clang::SourceLocation Use) const;
+  bool meansTheSameAtAnchor(llvm::StringRef Macro,
+                            clang::SourceLocation Use) const;
 
   std::optional<Decline> pin(const Dependencies &Used);
 
 private:
-  void pinDeclaration(const clang::Decl &D, clang::SourceRange Text, bool Symbolic);
+  void pinDeclaration(const clang::Decl &D, clang::SourceRange Text,
+                      bool Symbolic);
   void pinMacro(const MacroUse &Use, const Dependencies &Used, bool Symbolic,
                 bool InRecord);
   void pinDefinition(const MacroUse &Use);
   void pinAssert(const MacroUse &Use);
   void pinUndefined(llvm::StringRef Name, clang::SourceLocation Use);
   void pinConditional(const Conditional &Group, bool Symbolic);
-  void requireOnePass(llvm::ArrayRef<std::string> Names, clang::SourceLocation At);
+  void requireOnePass(llvm::ArrayRef<std::string> Names,
+                      clang::SourceLocation At);
   void refuse(clang::SourceLocation At, const llvm::Twine &Text);
   std::vector<BranchRef> choosing(clang::SourceLocation Loc) const;
   const clang::MacroInfo *definitionAt(llvm::StringRef Macro,

@@ -12,10 +12,13 @@ Polynomial Values::intern(Atom Made) {
   const void *Identity = Made.Input;
   if (Made.Source)
     Identity = Made.Source;
-  auto [Known, IsNew] = AtomIndex.try_emplace(
-      {Made.Kind, {Made.Operands.begin(), Made.Operands.end()},
-       Made.Type.code(), Made.Op, Identity},
-      Atoms.size());
+  auto [Known, IsNew] =
+      AtomIndex.try_emplace({Made.Kind,
+                             {Made.Operands.begin(), Made.Operands.end()},
+                             Made.Type.code(),
+                             Made.Op,
+                             Identity},
+                            Atoms.size());
   if (IsNew) {
     for (const Polynomial &Operand : Made.Operands)
       for (AtomId Id : Operand.atoms())
@@ -55,12 +58,12 @@ Polynomial Values::wrap(const Polynomial &P, IntegerType Type) {
 
 Polynomial Values::operation(Range::Operation Op,
                              ArrayRef<Polynomial> Operands) {
-  if (const auto *Lost = find_if_not(Operands, std::mem_fn(&Polynomial::isExact));
+  if (const auto *Lost =
+          find_if_not(Operands, std::mem_fn(&Polynomial::isExact));
       Lost != Operands.end())
     return *Lost;
-  hone_range Always = apply(Op, map_to_vector(Operands, [&](const auto &P) {
-                              return alwaysOf(P);
-                            }));
+  hone_range Always = apply(
+      Op, map_to_vector(Operands, [&](const auto &P) { return alwaysOf(P); }));
   if (Always.lo_ == Always.hi_)
     return Always.lo_;
   return intern({.Kind = Atom::Operation,
@@ -72,13 +75,11 @@ Polynomial Values::operation(Range::Operation Op,
 Values::Meaning Values::unknown(const Value &V) {
   const auto *I = dyn_cast<Instruction>(&V);
   bool Signed = !I || prefersSigned(*I);
-  IntegerType Type{V.getType()->isIntegerTy() ? V.getType()->getIntegerBitWidth()
-                                              : 64,
-                   Signed};
-  Atoms.push_back({.Type = Type,
-                   .Source = I,
-                   .Rank = 1,
-                   .Always = hone_type(Type.code())});
+  IntegerType Type{
+      V.getType()->isIntegerTy() ? V.getType()->getIntegerBitWidth() : 64,
+      Signed};
+  Atoms.push_back(
+      {.Type = Type, .Source = I, .Rank = 1, .Always = hone_type(Type.code())});
   return {Polynomial::term({AtomId(Atoms.size() - 1)}), Signed, !Signed};
 }
 

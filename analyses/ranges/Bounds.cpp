@@ -47,7 +47,8 @@ Polynomial Bounds::withSums(Polynomial P, const Facts &Holding) {
       std::optional<Monomial> Quotient = divide(Atoms, Lead);
       if (!Quotient)
         continue;
-      Polynomial Times = Polynomial::term(*Quotient, Coefficient / LeadCoefficient);
+      Polynomial Times =
+          Polynomial::term(*Quotient, Coefficient / LeadCoefficient);
       Polynomial Multiple = Times * Sum;
       Polynomial Replaced = P - Multiple + Times * Polynomial::term({Id});
       if (Replaced.isExact() && all_of(Multiple.terms(), [&](const auto &Term) {
@@ -74,7 +75,8 @@ const Range *Bounds::ofTerms(const Polynomial &P, const Facts &Holding) {
   const Range *Added = Pool.number(0);
   SmallVector<const Range *> Subtracted;
   auto AddGroup = [&](const Monomial &Atoms, const Polynomial &Factor) {
-    bool Negative = all_of(Factor.terms(), [](auto &T) { return T.second < 0; });
+    bool Negative =
+        all_of(Factor.terms(), [](auto &T) { return T.second < 0; });
     Polynomial Size = Negative ? -Factor : Factor;
     const Range *Term = Pool.number(1);
     for (AtomId Id : reverse(Atoms))
@@ -111,9 +113,10 @@ const Range *Bounds::ofAtom(AtomId Id, const Facts &Holding) {
     return make(Range::Wrap, Pool.any(), Part.Type);
   --Budget;
 
-  const Range *Result = Part.Kind == Atom::Counter
-                            ? ofCounter(Id, Holding)
-                            : constrain(unconstrained(Id, Holding), Id, Holding);
+  const Range *Result =
+      Part.Kind == Atom::Counter
+          ? ofCounter(Id, Holding)
+          : constrain(unconstrained(Id, Holding), Id, Holding);
   InProgress.erase(Id);
   if (Result->Name.empty() && !Result->Operands.empty())
     Result->Name = Part.Name;
@@ -197,8 +200,8 @@ const Range *Bounds::narrow(const Range *Values, const Fact &By,
 /// Empty if \p Conversion changes nothing while \p Id is among \p Values.
 const Range *Bounds::overflowOf(AtomId Conversion, AtomId Id,
                                 const Range *Values, const Facts &Holding) {
-  Polynomial Subject =
-      Known[Id].Kind == Atom::Sum ? Known[Id].Operands[0] : Polynomial::term({Id});
+  Polynomial Subject = Known[Id].Kind == Atom::Sum ? Known[Id].Operands[0]
+                                                   : Polynomial::term({Id});
   const Polynomial &Converted = Known[Conversion].Operands[0];
   Polynomial Factor = Converted.factorOf(Id).value_or(0);
   if (Factor == 0)

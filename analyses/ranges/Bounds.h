@@ -30,7 +30,8 @@ private:
   const Range *ofAtom(AtomId Id, const Facts &Holding);
   const Range *unconstrained(AtomId Id, const Facts &Holding);
   const Range *constrain(const Range *Values, AtomId Id, const Facts &Holding);
-  const Range *narrow(const Range *Values, const Fact &By, const Facts &Holding);
+  const Range *narrow(const Range *Values, const Fact &By,
+                      const Facts &Holding);
   const Range *overflowOf(AtomId Conversion, AtomId Id, const Range *Values,
                           const Facts &Holding);
   const Range *make(Range::Operation Op, llvm::ArrayRef<const Range *> Operands,

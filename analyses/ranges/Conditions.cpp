@@ -70,7 +70,8 @@ void Conditions::assume(const Value &Condition, bool Outcome, Facts &Into) {
     A = Compare->getOperand(0);
     if (Compare->isEquality() && A->getType()->isIntegerTy() &&
         match(Compare->getOperand(1), m_Zero()))
-      assume(*A, Outcome == (Compare->getPredicate() == CmpInst::ICMP_NE), Into);
+      assume(*A, Outcome == (Compare->getPredicate() == CmpInst::ICMP_NE),
+             Into);
     for (const Comparison &Holds : Known.compare(*Compare, Outcome))
       add(Holds, std::nullopt, Into);
   } else if (const auto *Phi = dyn_cast<PHINode>(&Condition)) {

@@ -12,8 +12,9 @@ const Loop &Bounds::loopOf(AtomId Counter) const {
 
 Polynomial Bounds::nextOf(AtomId Counter) {
   const auto *Phi = cast<PHINode>(Known[Counter].Source);
-  return Known.of(*Phi->getIncomingValueForBlock(loopOf(Counter).getLoopLatch()),
-                  Known[Counter].Type.Signed);
+  return Known.of(
+      *Phi->getIncomingValueForBlock(loopOf(Counter).getLoopLatch()),
+      Known[Counter].Type.Signed);
 }
 
 // Steps are taken in earlier iterations, of which facts at a use say nothing.
@@ -21,7 +22,8 @@ const Facts &Bounds::atBackEdge(AtomId Counter) {
   const Loop &Around = loopOf(Counter);
   auto [Cached, IsNew] = BackEdges.try_emplace(&Around);
   if (IsNew)
-    Cached->second = Branches.onEdge(*Around.getLoopLatch(), *Around.getHeader());
+    Cached->second =
+        Branches.onEdge(*Around.getLoopLatch(), *Around.getHeader());
   return Cached->second;
 }
 
@@ -49,8 +51,9 @@ const Range *Bounds::ofCounter(AtomId Id, const Facts &Holding) {
   if (!Result->isBounded()) {
     // A second counter: modulo 2^width, it is its first value plus its steps.
     const Range *Reached =
-        make(Range::Add, {First, make(Range::Mul, {iterationsBefore(Id, Holding),
-                                                   Each.Amount})});
+        make(Range::Add,
+             {First,
+              make(Range::Mul, {iterationsBefore(Id, Holding), Each.Amount})});
     if (Each.MayWrap)
       Reached = make(Range::Wrap, Reached, Counter.Type);
     return constrain(Reached->isBounded() ? Reached : Result, Id, Holding);
@@ -126,8 +129,8 @@ const Range *Bounds::scaledCourseOf(AtomId Id, const Range *First) {
     if (Holds->Subject == Id && !Holds->Through)
       While = narrow(While, *Holds, Continuing);
   // It only grows if it starts at 0 or above and does not wrap.
-  const Range *Course =
-      make(Range::Either, {First, make(Range::Mul, {While, Pool.number(Factor)})});
+  const Range *Course = make(
+      Range::Either, {First, make(Range::Mul, {While, Pool.number(Factor)})});
   return make(Range::Either,
               {Course, make(Range::Overflow, Course,
                             {Counter.Type.Bits - Counter.Type.Signed, false})});
@@ -167,7 +170,8 @@ Bounds::Step Bounds::stepOf(AtomId Id) {
   return Steps[Id] = Each;
 }
 
-/// \p To minus the counter \p From, through conversions, merges and inner loops.
+/// \p To minus the counter \p From, through conversions, merges and inner
+/// loops.
 Bounds::Step Bounds::distance(AtomId From, const Polynomial &To,
                               const Facts &Holding) {
   auto IsCounter = [&](AtomId Id) { return Id == From; };

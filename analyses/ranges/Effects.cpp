@@ -26,10 +26,12 @@ bool canSignal(const Instruction &I, Side Where) {
 Effects::Effects(const Unit &U, const Flattened &Function, Provenance &Pointers)
     : U(U), Function(Function), Pointers(Pointers) {
   for (const Instruction &I : instructions(*Function.Body)) {
-    if (const auto *Call = dyn_cast<CallBase>(&I); Call && !isa<MemIntrinsic>(I))
+    if (const auto *Call = dyn_cast<CallBase>(&I);
+        Call && !isa<MemIntrinsic>(I))
       inspectCall(*Call);
     else if (isa<FenceInst>(I))
-      refuse(Reason::Synchronisation, I, "a fence orders its accesses for other threads");
+      refuse(Reason::Synchronisation, I,
+             "a fence orders its accesses for other threads");
     else if (isa<VAArgInst>(I))
       refuse(Reason::OpaqueCall, I, "it reads a variable argument list");
   }
@@ -78,9 +80,10 @@ void Effects::inspectCall(const CallBase &Call) {
           return !Argument->getType()->isPointerTy() || isPrivate(*Argument);
         });
     if (!StaysPrivate || (Effect == CallEffect::Prints && storesPointers()))
-      refuse(Reason::OpaqueCall, Call,
-             "'" + calleeName(U, Call) +
-                 "' is given a pointer, and what it accesses has no known bound");
+      refuse(
+          Reason::OpaqueCall, Call,
+          "'" + calleeName(U, Call) +
+              "' is given a pointer, and what it accesses has no known bound");
     return;
   }
   case CallEffect::Unknown:
@@ -115,14 +118,16 @@ void Effects::inspectAccess(const MemoryOperand &Operand) {
 
 // Threads on different paths may meet at different barriers, so the access
 // before and the access after need not be on one path.
-std::optional<Message> Effects::sharing(ArrayRef<const MemoryOperand *> Accesses,
-                                        StringRef Name) const {
+std::optional<Message>
+Effects::sharing(ArrayRef<const MemoryOperand *> Accesses,
+                 StringRef Name) const {
   const Instruction *Passed = nullptr;
   bool Written = false, UsedAfter = false;
   for (const MemoryOperand *Operand : Accesses) {
     const Instruction *I = Operand->Access;
     if (I->isAtomic())
-      return Message{U.placeOf(*I), ("'" + Name + "' is updated atomically").str()};
+      return Message{U.placeOf(*I),
+                     ("'" + Name + "' is updated atomically").str()};
     Written |= Operand->Writes;
     for (const Instruction *Barrier : Barriers) {
       if (!Passed && isPotentiallyReachable(I, Barrier))
@@ -133,8 +138,9 @@ std::optional<Message> Effects::sharing(ArrayRef<const MemoryOperand *> Accesses
   if (!Written || !Passed || !UsedAfter)
     return std::nullopt;
   return Message{U.placeOf(*Passed),
-                 ("'" + Name + "' is written, and accessed on both sides of a "
-                               "synchronisation")
+                 ("'" + Name +
+                  "' is written, and accessed on both sides of a "
+                  "synchronisation")
                      .str()};
 }
 

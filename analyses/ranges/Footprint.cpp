@@ -26,7 +26,8 @@ public:
       : U(U), Function(Function), Dominators(*Function.Body), Loops(Dominators),
         Pointers(U, Function),
         Known(U, Function, Pointers, Dominators, Loops, *Result.Pool),
-        Branches(Known, Dominators), Limits(Known, Branches, Loops, *Result.Pool) {}
+        Branches(Known, Dominators),
+        Limits(Known, Branches, Loops, *Result.Pool) {}
 
   OrDecline<Footprint> build() {
     Effects Other(U, Function, Pointers);
@@ -54,7 +55,8 @@ public:
     noteLayouts();
     append_range(Result.Variables, Known.variablesRead());
     Result.IgnoredIndices = Other.ignoredIndices();
-    Result.UsesFloatingPoint = any_of(instructions(*Function.Body), computesFloats);
+    Result.UsesFloatingPoint =
+        any_of(instructions(*Function.Body), computesFloats);
     return std::move(Result);
   }
 
@@ -67,7 +69,8 @@ private:
               "'" + U.accesses().locationOf(*Load).name() +
                   "' is a pointer in memory and may point into an argument"};
     return {Reason::IndirectPointer, Where,
-            "the access to '" + U.accesses().locationOf(*Operand.Access).name() +
+            "the access to '" +
+                U.accesses().locationOf(*Operand.Access).name() +
                 "' cannot be traced to a parameter"};
   }
 
@@ -130,15 +133,16 @@ private:
     for (const Group &Each : Groups) {
       bool IsPoint = Each.Spread.lo_ == Each.Spread.hi_;
       const Range *Part =
-          IsPoint ? Limits.of(Each.Common + Each.Spread.lo_, *Each.Holding)
-                  : Pool.make(Range::Add, {Limits.of(Each.Common, *Each.Holding),
-                                           Pool.span(Each.Spread)});
+          IsPoint
+              ? Limits.of(Each.Common + Each.Spread.lo_, *Each.Holding)
+              : Pool.make(Range::Add, {Limits.of(Each.Common, *Each.Holding),
+                                       Pool.span(Each.Spread)});
       if (const Value *Length = Each.First->Length)
-        Part = Pool.make(
-            Range::Add,
-            {Part, Pool.make(Range::Below,
-                             {Pool.span(hone_from(hone_signed(0))),
-                              Limits.of(Known.of(*Length, false), *Each.Holding)})});
+        Part = Pool.make(Range::Add,
+                         {Part, Pool.make(Range::Below,
+                                          {Pool.span(hone_from(hone_signed(0))),
+                                           Limits.of(Known.of(*Length, false),
+                                                     *Each.Holding)})});
       if (!Part->isBounded() && !Unbounded)
         Unbounded = {U.placeOf(*Each.First->Access),
                      "the offset of this access to '" + Base.Source.name() +

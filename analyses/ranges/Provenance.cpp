@@ -44,8 +44,8 @@ void addOperands(const Instruction &I, std::vector<MemoryOperand> &Operands) {
     Operands.push_back(
         {&I, Load->getPointerOperand(), I.getType(), nullptr, true, false});
   else if (isa<StoreInst>(I))
-    Operands.push_back(
-        {&I, I.getOperand(1), I.getOperand(0)->getType(), nullptr, false, true});
+    Operands.push_back({&I, I.getOperand(1), I.getOperand(0)->getType(),
+                        nullptr, false, true});
   else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
     Operands.push_back(
         {&I, I.getOperand(0), I.getOperand(1)->getType(), nullptr, true, true});
@@ -60,7 +60,8 @@ void addOperands(const Instruction &I, std::vector<MemoryOperand> &Operands) {
 /// The guard is compiled for every instantiation, which may lack this member.
 bool hasDependentType(const clang::ParmVarDecl &Parameter,
                       const clang::FunctionDecl &Function) {
-  const clang::FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  const clang::FunctionDecl *Pattern =
+      Function.getTemplateInstantiationPattern();
   if (!Pattern || Pattern->getNumParams() != Function.getNumParams())
     return Pattern;
   clang::QualType Type =
@@ -206,7 +207,8 @@ std::optional<Location> Provenance::entryValueOf(const LoadInst &Load) const {
   if (!Root || (U.side() == Side::Device && !IsCopy) ||
       (!Incoming && !isGloballyNamed(*Root)))
     return std::nullopt;
-  if (Incoming && hasDependentType(*cast<clang::ParmVarDecl>(Root), *Function.Source))
+  if (Incoming &&
+      hasDependentType(*cast<clang::ParmVarDecl>(Root), *Function.Source))
     return std::nullopt;
   // The guard may follow a pointer only where the original certainly does.
   bool Follow = Incoming && !IsCopy;
@@ -225,7 +227,8 @@ std::optional<Location> Provenance::entryValueOf(const LoadInst &Load) const {
 bool Provenance::alwaysRuns(const Instruction &I) const {
   const DataLayout &Layout = I.getDataLayout();
   auto AddressOf = [&](const Instruction &Load) {
-    APInt Offset(Layout.getIndexTypeSizeInBits(Load.getOperand(0)->getType()), 0);
+    APInt Offset(Layout.getIndexTypeSizeInBits(Load.getOperand(0)->getType()),
+                 0);
     const Value *Object = Load.getOperand(0)->stripAndAccumulateConstantOffsets(
         Layout, Offset, /*AllowNonInbounds=*/true);
     return std::tuple(Object, Offset.getSExtValue(), Load.getType());
@@ -279,8 +282,9 @@ void Provenance::chooseUnits() {
         Require(*Side, nullptr);
   }
   for (const MemoryOperand &Operand : Operands)
-    Require(*Operand.Address,
-            Operand.Type && !Operand.Type->isArrayTy() ? Operand.Type : nullptr);
+    Require(*Operand.Address, Operand.Type && !Operand.Type->isArrayTy()
+                                  ? Operand.Type
+                                  : nullptr);
 }
 
 } // namespace hone

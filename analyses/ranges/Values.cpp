@@ -5,12 +5,12 @@
 #include "CallEffects.h"
 #include "hone/analyses/NamedConstants.h"
 
+#include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/BinaryFormat/Dwarf.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -35,11 +35,11 @@ std::optional<bool> isSigned(const DIType *Type) {
 
 /// The limits of CUDA's launch geometry.
 hone_range possibleValuesOf(StringRef Geometry) {
-  hone_int Size = Geometry.starts_with("threadIdx") ||
-                          Geometry.starts_with("blockDim")
-                      ? 1024
-                  : Geometry.ends_with("x") ? INT32_MAX
-                                            : UINT16_MAX;
+  hone_int Size =
+      Geometry.starts_with("threadIdx") || Geometry.starts_with("blockDim")
+          ? 1024
+      : Geometry.ends_with("x") ? INT32_MAX
+                                : UINT16_MAX;
   return Geometry.contains("Idx") ? hone_span(0, Size - 1) : hone_span(1, Size);
 }
 
@@ -60,7 +60,8 @@ Values::Values(const Unit &U, const Flattened &Function, Provenance &Pointers,
       Loops(Loops), Pool(Pool) {
   for (const Instruction &I : instructions(*Function.Body))
     for (const DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
-      if (std::optional<bool> Signed = isSigned(Record.getVariable()->getType());
+      if (std::optional<bool> Signed =
+              isSigned(Record.getVariable()->getType());
           Signed && Record.isDbgValue() && !Record.isKillLocation() &&
           Record.getExpression()->getNumElements() == 0)
         Variables.try_emplace(
@@ -135,10 +136,11 @@ bool Values::prefersSigned(const Instruction &I) const {
     return Known->second.Signed;
   if (!I.getType()->isIntegerTy())
     return true;
-  return !mayWrap(I) && widthOf(I) > 1 && none_of(I.users(), [](const User *Use) {
-    const auto *Compare = dyn_cast<ICmpInst>(Use);
-    return isa<ZExtInst>(Use) || (Compare && Compare->isUnsigned());
-  });
+  return !mayWrap(I) && widthOf(I) > 1 &&
+         none_of(I.users(), [](const User *Use) {
+           const auto *Compare = dyn_cast<ICmpInst>(Use);
+           return isa<ZExtInst>(Use) || (Compare && Compare->isUnsigned());
+         });
 }
 
 Values::Meaning Values::derive(const Value &V) {
@@ -228,8 +230,8 @@ Values::Meaning Values::deriveArithmetic(const BinaryOperator &I) {
 
 Values::Meaning Values::deriveCall(const CallBase &Call) {
   if (std::string Geometry = geometryReadBy(Call); !Geometry.empty())
-    return {given({Input::Geometry, Geometry}, possibleValuesOf(Geometry)), true,
-            true};
+    return {given({Input::Geometry, Geometry}, possibleValuesOf(Geometry)),
+            true, true};
   const llvm::Function *Callee = Call.getCalledFunction();
   StringRef Name = Callee ? Callee->getName() : "";
   auto Argument = [&](unsigned I, bool Signed) {
@@ -239,8 +241,8 @@ Values::Meaning Values::deriveCall(const CallBase &Call) {
     return {modular(*Call.getArgOperand(0))};
   if (Name.starts_with("llvm.abs.") || Name == "__nv_abs" || Name == "abs" ||
       Name == "labs")
-    return {operation(Range::Max, {Argument(0, true), -Argument(0, true)}), false,
-            true};
+    return {operation(Range::Max, {Argument(0, true), -Argument(0, true)}),
+            false, true};
   if (!Name.consume_front("__nv_"))
     return unknown(Call);
   bool Signed = !Name.consume_front("u");
@@ -271,7 +273,8 @@ Values::Meaning Values::deriveMerge(const Instruction &I) {
       Phi && Loops.isLoopHeader(I.getParent()))
     return deriveCounter(*Phi, *Loops.getLoopFor(I.getParent()));
   bool Signed = prefersSigned(I);
-  Atom Merge{.Kind = Atom::Merge, .Source = &I, .Rank = 1, .Always = hone_none()};
+  Atom Merge{
+      .Kind = Atom::Merge, .Source = &I, .Rank = 1, .Always = hone_none()};
   for (const Value *Choice : drop_begin(I.operands(), isa<SelectInst>(I))) {
     Merge.Operands.push_back(of(*Choice, Signed));
     Merge.Always = hone_either(Merge.Always, alwaysOf(Merge.Operands.back()));
@@ -326,12 +329,13 @@ Values::Meaning Values::deriveCounter(const PHINode &Phi, const Loop &Loop) {
   bool Signed = prefersSigned(Phi);
   Polynomial First =
       of(*Phi.getIncomingValueForBlock(Loop.getLoopPreheader()), Signed);
-  Atom Counter{.Kind = Atom::Counter,
-               .Operands = {First},
-               .Type = {Phi.getType()->isPointerTy() ? 64 : widthOf(Phi), Signed},
-               .Source = &Phi,
-               .Direction = directionOf(Phi, Loop, Signed),
-               .Rank = RankPerLoop * Loop.getLoopDepth()};
+  Atom Counter{
+      .Kind = Atom::Counter,
+      .Operands = {First},
+      .Type = {Phi.getType()->isPointerTy() ? 64 : widthOf(Phi), Signed},
+      .Source = &Phi,
+      .Direction = directionOf(Phi, Loop, Signed),
+      .Rank = RankPerLoop * Loop.getLoopDepth()};
   Counter.Always = hone_type(Counter.Type.code());
   if (Counter.Direction > 0)
     Counter.Always = hone_at_least(Counter.Always, alwaysOf(First));
@@ -395,8 +399,8 @@ Polynomial Values::deriveOffset(const Value &Pointer) {
   Web.insert(&Pointer);
   for (size_t I = 0; I < Web.size(); ++I)
     if (isa<PHINode, SelectInst>(Web[I]))
-      Web.insert_range(drop_begin(cast<User>(Web[I])->operands(),
-                                  isa<SelectInst>(Web[I])));
+      Web.insert_range(
+          drop_begin(cast<User>(Web[I])->operands(), isa<SelectInst>(Web[I])));
   if (none_of(Web, IsaPred<GEPOperator, AddrSpaceCastOperator>))
     return 0;
   return deriveMerge(cast<Instruction>(Pointer)).Value;
@@ -412,18 +416,19 @@ Polynomial Values::offsetOfStep(const GEPOperator &Step, const Origin &Base) {
       --RowDepth;
     if (RowDepth == Depth)
       return 1;
-    return given({Input::Value, Base.sizeAt(RowDepth) + " / " + Base.sizeAt(Depth)},
-                 hone_span(0, HONE_FAR));
+    return given(
+        {Input::Value, Base.sizeAt(RowDepth) + " / " + Base.sizeAt(Depth)},
+        hone_span(0, HONE_FAR));
   };
 
   Polynomial Offset;
   for (auto At = gep_type_begin(Step); At != gep_type_end(Step); ++At) {
     const Value &Index = *At.getOperand();
     if (StructType *Record = At.getStructTypeOrNull())
-      Offset = Offset + Layout.getStructLayout(Record)
-                            ->getElementOffset(
-                                cast<ConstantInt>(Index).getZExtValue())
-                            .getFixedValue();
+      Offset = Offset +
+               Layout.getStructLayout(Record)
+                   ->getElementOffset(cast<ConstantInt>(Index).getZExtValue())
+                   .getFixedValue();
     else
       Offset = Offset + StrideOf(At.getIndexedType()) * of(Index, true);
   }

@@ -52,7 +52,8 @@ public:
          const llvm::DominatorTree &Dominators, const llvm::LoopInfo &Loops,
          RangePool &Pool);
 
-  /// \p V read as signed or unsigned. For a pointer, its offset from its origin.
+  /// \p V read as signed or unsigned. For a pointer, its offset from its
+  /// origin.
   Polynomial of(const llvm::Value &V, bool Signed);
   /// The atom of \p Phi, if that is a counter.
   std::optional<AtomId> counterOf(const llvm::PHINode &Phi);
@@ -65,7 +66,8 @@ public:
   /// The terms of \p P that differ between threads or iterations.
   Polynomial varying(const Polynomial &P) const;
   /// Whether \p Test holds for an atom from which \p P is computed.
-  bool mentions(const Polynomial &P, llvm::function_ref<bool(AtomId)> Test) const;
+  bool mentions(const Polynomial &P,
+                llvm::function_ref<bool(AtomId)> Test) const;
 
   /// The variables, other than parameters, whose entry values are inputs.
   llvm::ArrayRef<const clang::VarDecl *> variablesRead() const {
@@ -108,7 +110,8 @@ private:
   Polynomial given(const Input &Source, hone_range Possible);
   Meaning given(const Input &Source, clang::QualType Type);
   Polynomial wrap(const Polynomial &P, IntegerType Type);
-  Polynomial operation(Range::Operation Op, llvm::ArrayRef<Polynomial> Operands);
+  Polynomial operation(Range::Operation Op,
+                       llvm::ArrayRef<Polynomial> Operands);
   Meaning unknown(const llvm::Value &V);
   hone_range alwaysOf(const Polynomial &P) const;
 

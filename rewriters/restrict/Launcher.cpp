@@ -14,7 +14,8 @@ namespace hone {
 namespace {
 
 const DeclRefExpr *nameIn(const Launch &Call) {
-  return dyn_cast<DeclRefExpr>(Call.Calls.front()->getCallee()->IgnoreImpCasts());
+  return dyn_cast<DeclRefExpr>(
+      Call.Calls.front()->getCallee()->IgnoreImpCasts());
 }
 
 class LauncherBuilder {
@@ -25,9 +26,11 @@ public:
       if (isBefore(Each->getLocation(), Text.begin()) &&
           Each->getLocation().isFileID() && !Kernel.isTemplated() &&
           Each->getLexicalDeclContext()->isFileContext() &&
-          U.placeOf(Each->getLocation()).File == U.placeOf(Kernel.getLocation()).File &&
+          U.placeOf(Each->getLocation()).File ==
+              U.placeOf(Kernel.getLocation()).File &&
           isCompiledWith(Each->getLocation(), Text.end()) &&
-          isCompiledWith(Text.end(), Each->getLocation()) && sharesSpelling(*Each))
+          isCompiledWith(Text.end(), Each->getLocation()) &&
+          sharesSpelling(*Each))
         Prototype = Each; // Redeclarations come latest first.
   }
 
@@ -35,9 +38,11 @@ public:
   std::string add(const Launch &Call) {
     const DeclRefExpr *Name = nameIn(Call);
     const CallExpr &Configuration = *Call.Calls.front()->getConfig();
-    SourceLocation Open = Configuration.getBeginLoc(), Close = Configuration.getRParenLoc();
+    SourceLocation Open = Configuration.getBeginLoc(),
+                   Close = Configuration.getRParenLoc();
     if (!Name || Name->getBeginLoc().isMacroID() || !isSpelled(Open, "<<<") ||
-        !isSpelled(Close, ">>>") || !isSpelled(Name->getLocation(), Kernel.getName()))
+        !isSpelled(Close, ">>>") ||
+        !isSpelled(Name->getLocation(), Kernel.getName()))
       return "this launch is spelled through a macro or an expression";
     if (Call.Caller->hasAttr<CUDAGlobalAttr>() ||
         (Call.Caller->hasAttr<CUDADeviceAttr>() &&
@@ -45,14 +50,17 @@ public:
       return "this launch is in device code";
     if (Call.Kernels.size() > 1 || Call.MayChooseOtherwise)
       return "with other types this launch could select another overload";
-    if (isa<UsingShadowDecl>(Name->getFoundDecl()) || Call.Calls.front()->usesADL())
-      return "this launch finds the kernel by a lookup that would miss the launcher";
+    if (isa<UsingShadowDecl>(Name->getFoundDecl()) ||
+        Call.Calls.front()->usesADL())
+      return "this launch finds the kernel by a lookup that would miss the "
+             "launcher";
     if (!isCompiledWith(Text.end(), Open))
       return "this launch is also compiled where this definition is not";
     bool IsEarly = isBefore(Open, Text.end());
     if (IsEarly && !(Prototype && isBefore(Prototype->getLocation(), Open)))
       return "this launch comes before the kernel's definition";
-    if (Explicit.value_or(Name->getNumTemplateArgs()) != Name->getNumTemplateArgs() ||
+    if (Explicit.value_or(Name->getNumTemplateArgs()) !=
+            Name->getNumTemplateArgs() ||
         (Name->hasExplicitTemplateArgs() && Name->getNumTemplateArgs() == 0))
       return "this launch gives another number of template arguments";
 
@@ -62,7 +70,8 @@ public:
     Result.Sites.push_back(
         {placeOf(U, Call),
          {{U.placeOf(Name->getBeginLoc()).Offset, 0, LaunchMarker.str()},
-          {U.placeOf(Name->getLocation()).Offset + Length, 0, Result.Entry.substr(Length)},
+          {U.placeOf(Name->getLocation()).Offset + Length, 0,
+           Result.Entry.substr(Length)},
           {U.placeOf(Open).Offset, 3, "("},
           {U.placeOf(Close).Offset, 3, ")"}}});
     return "";
@@ -77,30 +86,35 @@ public:
       Defaulted.push_back(Text.parameter(I) + Text.defaultOf(I));
       Arguments.push_back(Text.nameOf(I));
     }
-    std::string Call = "<<<hone_grid, hone_block, hone_shared, hone_stream>>>(" +
-                       llvm::join(Arguments, ", ") + ");\n";
+    std::string Call =
+        "<<<hone_grid, hone_block, hone_shared, hone_stream>>>(" +
+        llvm::join(Arguments, ", ") + ");\n";
     std::string Body = " {\nif (HONE_CHOOSE(\"" + Kernel.getNameAsString() +
                        "\", hone_suits(" + Clone + ", " + Original + ") && " +
-                       Test.Call + "))\n" + Clone + Call + "else\n" + Original + Call +
-                       "}\n";
+                       Test.Call + "))\n" + Clone + Call + "else\n" + Original +
+                       Call + "}\n";
 
     // What launches spell out parameterises the class; the rest is deduced. The
     // unnamed namespace keeps it apart from a namesake in another unit.
     unsigned Split = Explicit.value_or(Text.numTemplateParameters());
     auto Class = [&](const std::string &Definition) {
-      return "namespace {\n" + Text.templateHeader(0, Split) + "struct " + Result.Entry +
+      return "namespace {\n" + Text.templateHeader(0, Split) + "struct " +
+             Result.Entry +
              " : hone_launch {\nusing hone_launch::hone_launch;\n" +
              Text.templateHeader(Split) + "HONE_UNUSED void operator()(" +
-             llvm::join(Defaulted, ", ") + ") const" + Definition + "};\n} // namespace";
+             llvm::join(Defaulted, ", ") + ") const" + Definition +
+             "};\n} // namespace";
     };
     Result.Fingerprint += std::to_string(Split) + llvm::join(Defaulted, ",");
     if (!HasEarlyLaunch) {
       Result.Blocks.back().Pieces.push_back({Class(Body)});
       return;
     }
-    Result.Blocks.back().Pieces.push_back({"void " + Result.Entry + "::operator()(" +
-                                           llvm::join(Declared, ", ") + ") const" + Body});
-    Result.Blocks.insert(Result.Blocks.begin(), {Text.gapAfter(*Prototype), {{Class(";\n")}}});
+    Result.Blocks.back().Pieces.push_back(
+        {"void " + Result.Entry + "::operator()(" + llvm::join(Declared, ", ") +
+         ") const" + Body});
+    Result.Blocks.insert(Result.Blocks.begin(),
+                         {Text.gapAfter(*Prototype), {{Class(";\n")}}});
   }
 
 private:
@@ -120,7 +134,8 @@ private:
     std::vector<BranchRef> Given = U.directives().around(User);
     return llvm::all_of(U.directives().around(Needed), [&](BranchRef Branch) {
       return llvm::any_of(Given, [&](BranchRef Other) {
-        return Branch.Group->testFor(Branch.Number) == Other.Group->testFor(Other.Number);
+        return Branch.Group->testFor(Branch.Number) ==
+               Other.Group->testFor(Other.Number);
       });
     });
   }
@@ -128,12 +143,14 @@ private:
   /// Whether the definition's parameter list can be repeated after \p Earlier.
   bool sharesSpelling(const FunctionDecl &Earlier) const {
     for (auto [A, B] : llvm::zip(Earlier.parameters(), Kernel.parameters()))
-      if (A->getOriginalType().getUnqualifiedType() != B->getOriginalType().getUnqualifiedType() ||
+      if (A->getOriginalType().getUnqualifiedType() !=
+              B->getOriginalType().getUnqualifiedType() ||
           A->hasDefaultArg() != B->hasDefaultArg())
         return false;
     for (unsigned I = 0; I < Kernel.getNumParams(); ++I)
       for (const RawToken &Word : tokenise(Text.parameter(I), Comments::Drop))
-        for (const Directives::Change &Change : U.directives().changesOf(Word.Text))
+        for (const Directives::Change &Change :
+             U.directives().changesOf(Word.Text))
           if (isBefore(Earlier.getLocation(), Change.Loc))
             return false;
     return true;
@@ -141,9 +158,10 @@ private:
 
   /// A parameter may hide the kernel's own name.
   std::string originalName() const {
-    bool IsHidden = llvm::any_of(Kernel.parameters(), [&](const ParmVarDecl *Each) {
-      return Each->getDeclName() == Kernel.getDeclName();
-    });
+    bool IsHidden =
+        llvm::any_of(Kernel.parameters(), [&](const ParmVarDecl *Each) {
+          return Each->getDeclName() == Kernel.getDeclName();
+        });
     return IsHidden ? globalName(Kernel) : Kernel.getNameAsString();
   }
 
@@ -162,7 +180,8 @@ std::optional<Decline> raceIn(const Unit &U, const Launch &Call,
     if (std::optional<uint64_t> Extent = Call.extentOf(Index); Extent > 1U)
       return Decline{Reason::DataRace, placeOf(U, Call),
                      ("this launch gives '" + Index + "' " + Twine(*Extent) +
-                      " values and the kernel never reads it, so " + Twine(*Extent) +
+                      " values and the kernel never reads it, so " +
+                      Twine(*Extent) +
                       " threads race on each element that it writes")
                          .str()};
   return std::nullopt;
@@ -191,10 +210,11 @@ void addLauncher(Unit &U, const FunctionText &Kernel, const KernelUses &Uses,
   if (!Result.Sites.empty())
     return;
   Result.NoSites = !Races.empty() ? Races.front()
-                   : Skipped      ? *Skipped
-                                  : Decline{Reason::NoLaunch,
-                                       U.placeOf(Kernel.declaration().getLocation()),
-                                       "its unit does not launch it by name"};
+                   : Skipped
+                       ? *Skipped
+                       : Decline{Reason::NoLaunch,
+                                 U.placeOf(Kernel.declaration().getLocation()),
+                                 "its unit does not launch it by name"};
 }
 
 } // namespace hone

@@ -20,8 +20,9 @@ Place placeOf(const Unit &U, const Launch &Call);
 /// Adds the launcher and the launches to \p Result, whose one block has the
 /// clone and the guard. Launches that race go to \p Races instead.
 void addLauncher(Unit &U, const FunctionText &Kernel, const KernelUses &Uses,
-                 llvm::ArrayRef<std::string> IgnoredIndices, llvm::StringRef Clone,
-                 const Guard &Test, Plan &Result, std::vector<Decline> &Races);
+                 llvm::ArrayRef<std::string> IgnoredIndices,
+                 llvm::StringRef Clone, const Guard &Test, Plan &Result,
+                 std::vector<Decline> &Races);
 
 } // namespace hone
 

@@ -23,7 +23,8 @@ std::optional<std::string> restoringFlagFor(const Unit &U,
   const FloatFreedom &Freedom =
       U.side() == Side::Device ? U.command().Device : U.command().Host;
   if (Freedom.Level == FloatFreedom::None ||
-      (Freedom.Level == FloatFreedom::FusesWithFMA && !targetHasFMA(U, Function)))
+      (Freedom.Level == FloatFreedom::FusesWithFMA &&
+       !targetHasFMA(U, Function)))
     return std::nullopt;
   return Freedom.RestoringFlag;
 }
@@ -35,7 +36,8 @@ std::optional<Decline> chooseParameters(const Unit &U, const FunctionText &Text,
   Place Start = U.placeOf(Function.getLocation());
   const std::vector<Region> &Regions = Result.Accessed.Regions;
   if (llvm::none_of(Regions, [](const Region &Each) { return Each.Written; }))
-    return Decline{Reason::NothingToSeparate, Start, "it writes through no pointer"};
+    return Decline{Reason::NothingToSeparate, Start,
+                   "it writes through no pointer"};
   if (Regions.size() < 2)
     return Decline{Reason::NothingToSeparate, Start,
                    "it accesses only '" + Regions.front().Name + "'"};
@@ -48,7 +50,8 @@ std::optional<Decline> chooseParameters(const Unit &U, const FunctionText &Text,
     if (!Function.getParamDecl(Index)->getType()->isPointerOrReferenceType())
       return Decline{Reason::UnsupportedDeclaration,
                      U.placeOf(Each.Parameter->getLocation()),
-                     "'" + Each.Name + "' is a pointer only in some instantiations"};
+                     "'" + Each.Name +
+                         "' is a pointer only in some instantiations"};
     if (Each.Shared) {
       Shared = Shared ? Shared : &*Each.Shared;
       Result.Excluded.push_back(Index);
@@ -64,7 +67,8 @@ std::optional<Decline> chooseParameters(const Unit &U, const FunctionText &Text,
                  "no parameter is left that could be qualified"};
 }
 
-std::optional<Decline> checkGuardable(const Unit &U, const FunctionDecl &Function,
+std::optional<Decline> checkGuardable(const Unit &U,
+                                      const FunctionDecl &Function,
                                       const Footprint &Accessed) {
   std::vector<const Range *> Offsets;
   for (const Region &Each : Accessed.Regions) {
@@ -81,16 +85,20 @@ std::optional<Decline> checkGuardable(const Unit &U, const FunctionDecl &Functio
 
 /// A type that is local to the function differs in the clone, so a template
 /// that takes it has other static variables there.
-std::optional<Decline> checkLocalTypes(const Unit &U, const Flattened &Function) {
-  bool HasTypes = llvm::any_of(Function.Source->decls(), llvm::IsaPred<TagDecl>);
+std::optional<Decline> checkLocalTypes(const Unit &U,
+                                       const Flattened &Function) {
+  bool HasTypes =
+      llvm::any_of(Function.Source->decls(), llvm::IsaPred<TagDecl>);
   for (const FunctionDecl *Callee : Function.Callees)
     for (const Decl *Local : Callee->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(Local);
           HasTypes && Variable && Variable->isStaticLocal() &&
-          Callee->isTemplateInstantiation() && !Variable->hasAttr<CUDASharedAttr>() &&
+          Callee->isTemplateInstantiation() &&
+          !Variable->hasAttr<CUDASharedAttr>() &&
           !Variable->getType().isConstant(U.ast()))
         return Decline{Reason::StaticLocal, U.placeOf(Variable->getLocation()),
-                       "a clone could get its own '" + Variable->getNameAsString() + "'"};
+                       "a clone could get its own '" +
+                           Variable->getNameAsString() + "'"};
   return std::nullopt;
 }
 
@@ -109,7 +117,8 @@ OrDecline<Proof> prove(Unit &U, const FunctionText &Text,
   Proof Result{std::move(std::get<Footprint>(Accessed))};
   if (std::optional<Decline> Refused = chooseParameters(U, Text, Result))
     return *Refused;
-  if (std::optional<Decline> Refused = checkGuardable(U, Instance, Result.Accessed))
+  if (std::optional<Decline> Refused =
+          checkGuardable(U, Instance, Result.Accessed))
     return *Refused;
   if (std::optional<Decline> Refused = checkLocalTypes(U, Function))
     return *Refused;
@@ -123,7 +132,8 @@ OrDecline<Proof> prove(Unit &U, const FunctionText &Text,
   std::vector<const Region *> Qualified;
   for (const Region &Each : Result.Accessed.Regions)
     if (Each.Parameter &&
-        llvm::is_contained(Result.Qualified, Each.Parameter->getFunctionScopeIndex()))
+        llvm::is_contained(Result.Qualified,
+                           Each.Parameter->getFunctionScopeIndex()))
       Qualified.push_back(&Each);
   Result.Gain = benefitOfRestrict(U, Function, Qualified);
   Result.IsInlined = isInlinedOnDistinctObjects(U, Function);

@@ -4,11 +4,11 @@
 #include "restrict/Launcher.h"
 #include "restrict/Proof.h"
 
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/StringExtras.h"
-#include "clang/AST/ASTLambda.h"
 
 using namespace clang;
 
@@ -57,7 +57,8 @@ bool isCandidate(const FunctionDecl &Function, Side Where) {
 }
 
 std::vector<const FunctionDecl *> instancesOf(const FunctionDecl &Function) {
-  const FunctionTemplateDecl *Template = Function.getDescribedFunctionTemplate();
+  const FunctionTemplateDecl *Template =
+      Function.getDescribedFunctionTemplate();
   if (!Template)
     return {&Function};
   std::vector<const FunctionDecl *> Instances;
@@ -78,14 +79,16 @@ public:
       return;
     }
     if (const CallExpr *Setting = Uses.Settings.lookup(&Function)) {
-      Result.Declined = {Reason::KernelAttributes, U.placeOf(Setting->getBeginLoc()),
+      Result.Declined = {Reason::KernelAttributes,
+                         U.placeOf(Setting->getBeginLoc()),
                          "a clone would lack this setting"};
       return;
     }
     // An instantiation without a proof fails the guard and takes the original.
     std::vector<Proof> Proofs;
     for (const FunctionDecl *Instance : instancesOf(Function)) {
-      OrDecline<Proof> Proved = prove(U, std::get<FunctionText>(Text), *Instance);
+      OrDecline<Proof> Proved =
+          prove(U, std::get<FunctionText>(Text), *Instance);
       if (auto *Found = std::get_if<Proof>(&Proved))
         Proofs.push_back(std::move(*Found));
       else if (!Result.Declined)
@@ -104,7 +107,8 @@ public:
   const KernelUses &uses() const { return Uses; }
 
 private:
-  Plan planFrom(const FunctionText &Text, ArrayRef<Proof> Proofs, Candidate &About) {
+  Plan planFrom(const FunctionText &Text, ArrayRef<Proof> Proofs,
+                Candidate &About) {
     std::set<unsigned> Qualified;
     std::set<std::string> Sources;
     std::vector<GuardCase> Cases;
@@ -123,14 +127,16 @@ private:
     std::string Clone = freshName(U, About.Name + "_restrict", Names);
     std::string GuardName = freshName(U, About.Name + "_guard", Names);
     Guard Test = buildGuard(U, Text, GuardName, Cases);
-    Plan Result{IsKernel ? freshName(U, About.Name + LauncherSuffix, Names) : GuardName};
-    Result.Fingerprint = llvm::join(Sources, "\n") + Clone + GuardName + Result.Entry;
+    Plan Result{IsKernel ? freshName(U, About.Name + LauncherSuffix, Names)
+                         : GuardName};
+    Result.Fingerprint =
+        llvm::join(Sources, "\n") + Clone + GuardName + Result.Entry;
     Result.Blocks.push_back(
         {IsKernel ? Text.gapAfter() : Text.gapBefore(),
          {Text.clone(Clone, llvm::to_vector(Qualified)), {Test.Definition}}});
     if (IsKernel)
-      addLauncher(U, Text, Uses, Proofs.front().Accessed.IgnoredIndices, Clone, Test,
-                  Result, About.Warnings);
+      addLauncher(U, Text, Uses, Proofs.front().Accessed.IgnoredIndices, Clone,
+                  Test, Result, About.Warnings);
     else
       Result.Sites.push_back(dispatchFor(Text, Clone, Test, About));
     Result.Fingerprint = digestOf(Result.Fingerprint);
@@ -143,14 +149,14 @@ private:
     std::vector<std::string> Arguments;
     for (unsigned I = 0; I < Text.declaration().getNumParams(); ++I)
       Arguments.push_back(Text.nameOf(I));
-    std::string Call =
-        Clone + Text.templateArguments() + "(" + llvm::join(Arguments, ", ") + ");";
+    std::string Call = Clone + Text.templateArguments() + "(" +
+                       llvm::join(Arguments, ", ") + ");";
     Call = Text.declaration().getReturnType()->isVoidType() ? Call + " return;"
                                                             : "return " + Call;
     Gap At = Text.gapInside();
     return {.Where = {About.Where.File, At.Offset},
-            .Statement = "if (HONE_CHOOSE(\"" + About.Name + "\", " + Test.Call +
-                         ")) { " + Call + " }",
+            .Statement = "if (HONE_CHOOSE(\"" + About.Name + "\", " +
+                         Test.Call + ")) { " + Call + " }",
             .At = At};
   }
 
@@ -160,11 +166,11 @@ private:
     });
     if (Best == Proofs.end()) {
       Best = Proofs.begin();
-      Result.NoBenefit = {Reason::NoBenefit, Where,
-                          Best->IsInlined
-                              ? "its only caller passes arrays that the compiler "
-                                "can tell apart"
-                              : "restrict would not save a load or a store"};
+      Result.NoBenefit = {
+          Reason::NoBenefit, Where,
+          Best->IsInlined ? "its only caller passes arrays that the compiler "
+                            "can tell apart"
+                          : "restrict would not save a load or a store"};
     }
     Result.Benefit = {{"loads_out_of_loops", Best->Gain.LoadsOutOfLoops},
                       {"stores_out_of_loops", Best->Gain.StoresOutOfLoops},
@@ -174,9 +180,10 @@ private:
     for (const Proof &Each : Proofs)
       if (Each.RestoringFlag) {
         Result.RestoringFlag = *Each.RestoringFlag;
-        Result.Inexact = {Reason::Inexact, Where,
-                          "the compiler may round differently in the clone; build with " +
-                              *Each.RestoringFlag};
+        Result.Inexact = {
+            Reason::Inexact, Where,
+            "the compiler may round differently in the clone; build with " +
+                *Each.RestoringFlag};
       }
   }
 

@@ -11,8 +11,8 @@ namespace hone {
 struct Benefit {
   int LoadsOutOfLoops = 0;
   int StoresOutOfLoops = 0;
-  int AccessesRemoved = 0; ///< Anywhere in the function.
-  int VectorisedLoops = 0; ///< Without a run-time test of their own.
+  int AccessesRemoved = 0;  ///< Anywhere in the function.
+  int VectorisedLoops = 0;  ///< Without a run-time test of their own.
   int ReadOnlyPointers = 0; ///< On a GPU, their loads use the read-only cache.
 
   bool isWorthwhile() const {

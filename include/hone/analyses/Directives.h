@@ -58,7 +58,8 @@ public:
 
   llvm::ArrayRef<Change> changesOf(llvm::StringRef Macro) const;
   /// \p Names and all that their definitions use or are chosen by.
-  std::vector<std::string> influencesOn(llvm::ArrayRef<std::string> Names) const;
+  std::vector<std::string>
+  influencesOn(llvm::ArrayRef<std::string> Names) const;
 
   /// Whether the unit uses \p Name anywhere, also in inactive code.
   bool isTaken(llvm::StringRef Name) const;

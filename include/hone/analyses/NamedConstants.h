@@ -19,7 +19,7 @@ namespace hone {
 class Unit;
 
 struct NamedConstant {
-  std::string Name; ///< Qualified.
+  std::string Name;     ///< Qualified.
   clang::QualType Type; ///< A built-in arithmetic type.
   clang::APValue Value;
 

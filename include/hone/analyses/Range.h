@@ -31,7 +31,8 @@ struct Input {
   enum InputKind {
     Value,    ///< Spelling is an integer expression.
     Constant, ///< Named says which.
-    Geometry, ///< Spelling is like `threadIdx.x`; an index takes all its values.
+    Geometry, ///< Spelling is like `threadIdx.x`; an index takes all its
+              ///< values.
     Address,  ///< Spelling is a pointer.
   } Kind = Value;
   std::string Spelling;
@@ -45,9 +46,32 @@ struct Range {
   enum Operation {
     Span,
     Given,
-    Add, Sub, Mul, Div, Rem, Neg, Power, ShiftRight, And, Or, Min, Max,
-    Both, Either, From, AtLeast, AtMost, Below, Except, Solve,
-    Wrap, Overflow, Counter, Until, Steps, Strided,
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    Neg,
+    Power,
+    ShiftRight,
+    And,
+    Or,
+    Min,
+    Max,
+    Both,
+    Either,
+    From,
+    AtLeast,
+    AtMost,
+    Below,
+    Except,
+    Solve,
+    Wrap,
+    Overflow,
+    Counter,
+    Until,
+    Steps,
+    Strided,
   };
 
   Operation Op = Span;

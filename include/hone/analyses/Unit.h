@@ -32,8 +32,8 @@ struct MacroUse {
 
 class Unit {
 public:
-  Unit(const ClangCommand &Command, Side Pass, clang::CompilerInstance &Compiler,
-       const ParseLog &Log);
+  Unit(const ClangCommand &Command, Side Pass,
+       clang::CompilerInstance &Compiler, const ParseLog &Log);
   ~Unit();
 
   const ClangCommand &command() const { return Command; }

@@ -47,8 +47,8 @@ HONE_INLINE int hone_apart(hone_range a_, hone_range b_) {
 /* Whether x_ computes like a T_. `sizeof +x_` has no parentheses, so that it
    also rejects a macro like `4 + 4`, which would split next to `*`. */
 #define HONE_HAS_TYPE(x_, T_)                                                  \
-  ((sizeof +x_) == sizeof(+(T_)0) &&                                           \
-   ((x_) * 0 - 1) / 2 == ((T_)0 - 1) / 2 && (T_)(x_) == (x_))
+  ((sizeof +x_) == sizeof(+(T_)0) && ((x_) * 0 - 1) / 2 == ((T_)0 - 1) / 2 &&  \
+   (T_)(x_) == (x_))
 #define HONE_IS_CONSTANT(x_) __builtin_constant_p(x_)
 
 /* Whether two token sequences expand alike. Compilers fold the first test. */

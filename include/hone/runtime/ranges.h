@@ -163,7 +163,8 @@ HONE_INLINE hone_range hone_or(hone_range a_, hone_range b_) {
   return hone_span(0, hone_least(ones_, a_.hi_ + b_.hi_));
 }
 
-/* The values of an integer type; type_ is its width, negated if it is signed. */
+/* The values of an integer type; type_ is its width, negated if it is signed.
+ */
 HONE_INLINE hone_range hone_type(int type_) {
   if (type_ > 0)
     return hone_span(0, type_ > 61 ? HONE_FAR : (1LL << type_) - 1);
