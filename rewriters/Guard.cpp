@@ -223,8 +223,8 @@ Guard buildGuard(Unit &U, const FunctionText &Function, StringRef Name,
   if (!Unused.empty())
     Body = join(Unused, ", ") + ";\n" + Body;
 
-  return {Function.templateHeader() + "static int " + Name.str() + "(" +
-              join(Parameters, ", ") + ") {\n" + Body + "}",
+  return {Function.templateHeader() + "HONE_FLATTEN static int " + Name.str() +
+              "(" + join(Parameters, ", ") + ") {\n" + Body + "}",
           Name.str() + Function.templateArguments() + "(" +
               join(Arguments, ", ") + ")"};
 }

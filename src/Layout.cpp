@@ -85,7 +85,8 @@ Edit Layout::block(const BlockHeader &Header, const Block &Content) const {
     std::string Text = Generated;
     if (Copied.empty())
       Text = format(Generated, Indent);
-    else if (HasOwnStyle || StringRef(Generated).contains('\n'))
+    else if (HasOwnStyle || StringRef(Generated).contains('\n') ||
+             Generated.size() > Style.ColumnLimit)
       Text = StringRef(format(Generated + ";", Indent)).rtrim(';');
     Pieces.push_back(Indent + Text + Copied);
   }

@@ -84,7 +84,10 @@ Values::Meaning Values::unknown(const Value &V) {
 }
 
 AtomId Values::sum(const Polynomial &P) {
-  return *intern({.Kind = Atom::Sum, .Operands = {P}, .Always = alwaysOf(P)})
+  return *intern({.Kind = Atom::Sum,
+                  .Operands = {P},
+                  .Always = alwaysOf(P),
+                  .Name = Names[P]})
               .asAtom();
 }
 

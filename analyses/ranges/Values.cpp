@@ -100,6 +100,8 @@ const Values::Meaning &Values::meaningOf(const Value &V) {
   if (std::optional<AtomId> Id = Derived.Value.asAtom();
       Id && Atoms[*Id].Name.empty() && Variables.contains(&V))
     Atoms[*Id].Name = Variables.at(&V).Name;
+  if (Variables.contains(&V))
+    Names.try_emplace(Derived.Value, Variables.at(&V).Name);
   return Meanings[&V] = std::move(Derived);
 }
 

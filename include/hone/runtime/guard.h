@@ -23,6 +23,9 @@ HONE_INLINE int hone_trace(const char *name_, int fast_) {
 #define HONE_CHOOSE(name_, ...)                                                \
   hone_trace(name_, (HONE_ENABLED && (__VA_ARGS__)))
 
+/* A guard takes half the time with every helper inlined. */
+#define HONE_FLATTEN __attribute__((__flatten__))
+
 #define HONE_ADDRESS(p_) hone_unsigned((__UINTPTR_TYPE__)(p_))
 /* The addresses of the elements of unit_ bytes at the indices at_. */
 #define HONE_BYTES(p_, unit_, at_) hone_bytes(HONE_ADDRESS(p_), unit_, at_)

@@ -10,6 +10,8 @@
 #define HONE_INLINE static inline HONE_UNUSED
 #endif
 
+#define HONE_RARELY(test_) __builtin_expect(test_, 0)
+
 typedef long long hone_int;
 #define HONE_FAR (1LL << 61) /* A bound this far out is no bound. */
 
@@ -33,8 +35,11 @@ HONE_INLINE hone_int hone_most(hone_int a_, hone_int b_) {
   return a_ > b_ ? a_ : b_;
 }
 HONE_INLINE hone_range hone_span(hone_int lo_, hone_int hi_) {
-  hone_range r_ = {1, 0};
-  if (lo_ <= hi_) {
+  hone_range r_ = {lo_, hi_};
+  if (HONE_RARELY(lo_ > hi_)) {
+    r_.lo_ = 1;
+    r_.hi_ = 0;
+  } else if (HONE_RARELY(lo_ <= -HONE_FAR || hi_ >= HONE_FAR)) {
     r_.lo_ = hone_most(-HONE_FAR, hone_least(lo_, HONE_FAR - 1));
     r_.hi_ = hone_least(HONE_FAR, hone_most(hi_, 1 - HONE_FAR));
   }
@@ -52,7 +57,8 @@ HONE_INLINE hone_range hone_unsigned(unsigned long long v_) {
 }
 
 HONE_INLINE hone_range hone_both(hone_range a_, hone_range b_) {
-  return hone_span(hone_most(a_.lo_, b_.lo_), hone_least(a_.hi_, b_.hi_));
+  hone_range r_ = {hone_most(a_.lo_, b_.lo_), hone_least(a_.hi_, b_.hi_)};
+  return hone_empty(r_) ? hone_none() : r_;
 }
 HONE_INLINE hone_range hone_either(hone_range a_, hone_range b_) {
   if (hone_empty(a_) || hone_empty(b_))
@@ -99,8 +105,8 @@ HONE_INLINE hone_range hone_sub(hone_range a_, hone_range b_) {
   return hone_add(a_, hone_neg(b_));
 }
 HONE_INLINE hone_int hone_product(hone_int a_, hone_int b_) {
-  const hone_int x_ = hone_most(a_, -a_), y_ = hone_most(b_, -b_);
-  if ((x_ | y_) >> 31 && x_ && y_ > HONE_FAR / x_)
+  if (HONE_RARELY((a_ | b_) >> 31 != 0) && a_ &&
+      hone_most(b_, -b_) > HONE_FAR / hone_most(a_, -a_))
     return (a_ < 0) == (b_ < 0) ? HONE_FAR : -HONE_FAR;
   return a_ * b_;
 }
