@@ -1,0 +1,87 @@
+// Whether a loop's iterations may run in any order, as plain values.
+// docs/analyze.md defines each trait.
+
+#ifndef HONE_ANALYSES_TRAITS_H
+#define HONE_ANALYSES_TRAITS_H
+
+#include "hone/analyses/AliasTree.h"
+
+namespace hone {
+
+struct Reduction {
+  std::string Name;
+  std::string Operator; ///< One of + * min max & | ^ && ||
+  bool ReordersFloats = false;
+  std::string Section; ///< What a clause adds to Name, like `[0:5]`.
+
+  bool operator==(const Reduction &) const = default;
+};
+
+struct Induction {
+  std::string Name;
+  std::optional<int64_t> Step; ///< If it is a number; elements for a pointer.
+
+  bool operator==(const Induction &) const = default;
+};
+
+struct Dependence {
+  struct Access {
+    Place Where;
+    std::string Location; ///< Like `a[]`, as the function at Where spells it.
+    std::string Callee;   ///< That function, if it is not the loop's.
+  };
+
+  std::string Name; ///< A variable.
+  enum DependenceKind { Flow, Anti, Output } Kind = Flow;
+  std::optional<int64_t> Distance; ///< The least, in iterations.
+  bool Certain = false;
+  Access Earlier, Later;
+  /// Set if the accesses meet only where Name overlaps this other variable.
+  std::string Alias;
+};
+
+/// What keeps a loop serial, other than a dependence.
+struct Obstacle {
+  /// early-exit, trip-count, io, synchronisation, unknown-call or unknown.
+  std::string Code;
+  Place Where;
+  std::string Text;
+};
+
+struct LoopTraits {
+  Place Where; ///< Of its keyword, or of the use of the macro that holds it.
+  std::string Function;
+  unsigned Depth = 0; ///< How many loops of its function lie around it.
+  bool AccessesArrays = false, Calls = false;
+
+  std::vector<std::string> Private, FirstPrivate, LastPrivate;
+  /// Those of Private and FirstPrivate that a callee names.
+  std::vector<std::string> ThreadPrivate;
+  std::vector<Reduction> Reductions;
+  std::vector<Induction> Inductions;
+  std::vector<Dependence> Dependences;
+  std::vector<Obstacle> Obstacles;
+
+  /// For a parallel loop that OpenMP takes as it is: `#pragma omp ...`.
+  std::string Directive;
+  /// Sentences on what the verdict assumes or the directive needs.
+  std::vector<std::string> Notes;
+
+  bool isParallel() const { return Dependences.empty() && Obstacles.empty(); }
+};
+
+struct FunctionTraits {
+  std::string Name;
+  Place Where;
+  AliasNode Aliases;
+};
+
+/// Each list is ordered by place.
+struct Analysis {
+  std::vector<LoopTraits> Loops;
+  std::vector<FunctionTraits> Functions;
+};
+
+} // namespace hone
+
+#endif

@@ -1,0 +1,27 @@
+// The output of `hone analyze`.
+
+#ifndef HONE_SRC_ANALYZE_FORMATS_H
+#define HONE_SRC_ANALYZE_FORMATS_H
+
+#include "Sources.h"
+#include "hone/analyses/Traits.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace hone {
+
+struct AnalysisReport {
+  const Analysis &Found;
+  const Problems &Errors;
+  llvm::StringRef Root;
+  Sources &Files;
+};
+
+void printText(llvm::raw_ostream &OS, const AnalysisReport &Report);
+void printJSON(llvm::raw_ostream &OS, const AnalysisReport &Report);
+void printDot(llvm::raw_ostream &OS, const AnalysisReport &Report);
+void printHTML(llvm::raw_ostream &OS, const AnalysisReport &Report);
+
+} // namespace hone
+
+#endif
