@@ -120,6 +120,8 @@ struct Operation {
   }
 
 const Operation Operations[] = {
+    OPERATION(hone_add, A + B),
+    OPERATION(hone_sub, A - B),
     OPERATION(hone_mul, (A * B)),
     OPERATION(hone_div, B ? Result(A / B) : std::nullopt),
     OPERATION(hone_rem, B ? Result(A % B) : std::nullopt),
@@ -150,6 +152,12 @@ TEST_CASE("binary operations hold every exact result") {
     Draw.expect(Tested.OnRanges(A.Range, B.Range),
                 Tested.OnValues(A.Value, B.Value));
   });
+}
+
+TEST_CASE("a result beyond the limit is not empty") {
+  const hone_range Far = hone_from((1 << 30) + 1);
+  CHECK(holds(Far + (HONE_FAR - 1), Exact(HONE_FAR) * 2));
+  CHECK(holds(Far * INT_MAX, Exact(HONE_FAR) * 2));
 }
 
 TEST_CASE("unary operations hold every exact result") {
@@ -184,6 +192,36 @@ TEST_CASE("a solved inequality holds every solution") {
     Sample Factor = Draw.sample(), Rest = Draw.sample(), X = Draw.sample();
     Draw.expect(hone_solve(Factor.Range, Rest.Range),
                 onlyIf(Factor.Value * X.Value + Rest.Value >= 0, X.Value));
+  });
+}
+
+TEST_CASE("a counter's range holds every value that it takes") {
+  Sampler Draw;
+  Draw.repeat([&] {
+    Sample First = Draw.sample(), Step = Draw.sample(), While = Draw.sample();
+    hone_range All = hone_counter(First.Range, Step.Range, While.Range);
+    Exact Now = First.Value;
+    for (int Steps = 0; Steps < 16; ++Steps, Now += Step.Value) {
+      Draw.expect(All, Now);
+      Draw.expect(hone_steps(All, First.Range, Step.Range), Steps);
+      Draw.expect(hone_strided(All, First.Range, Step.Range), Now);
+      if (!holds(While.Range, Now))
+        break;
+    }
+  });
+}
+
+TEST_CASE("a counter that misses its last value has no bound") {
+  Sampler Draw;
+  Draw.repeat([&] {
+    Sample First = Draw.sample(), Step = Draw.sample(), Last = Draw.sample();
+    hone_range All = hone_until(First.Range, Step.Range, Last.Range);
+    Exact Now = First.Value;
+    for (int Steps = 0; Steps < 32; ++Steps, Now += Step.Value) {
+      Draw.expect(All, Now);
+      if (Now == Last.Value)
+        break;
+    }
   });
 }
 

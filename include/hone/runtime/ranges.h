@@ -97,15 +97,17 @@ HONE_INLINE hone_range hone_max(hone_range a_, hone_range b_) {
 HONE_INLINE hone_range hone_add(hone_range a_, hone_range b_) {
   if (hone_empty(a_) || hone_empty(b_))
     return hone_none();
-  return hone_span(
-      hone_least(a_.lo_, b_.lo_) == -HONE_FAR ? -HONE_FAR : a_.lo_ + b_.lo_,
-      hone_most(a_.hi_, b_.hi_) == HONE_FAR ? HONE_FAR : a_.hi_ + b_.hi_);
+  /* The extremes of hone_int, since a finite sum may lie beyond HONE_FAR. */
+  return hone_span(hone_least(a_.lo_, b_.lo_) == -HONE_FAR ? -__LONG_LONG_MAX__
+                                                           : a_.lo_ + b_.lo_,
+                   hone_most(a_.hi_, b_.hi_) == HONE_FAR ? __LONG_LONG_MAX__
+                                                         : a_.hi_ + b_.hi_);
 }
 HONE_INLINE hone_range hone_sub(hone_range a_, hone_range b_) {
   return hone_add(a_, hone_neg(b_));
 }
 HONE_INLINE hone_int hone_product(hone_int a_, hone_int b_) {
-  if (HONE_RARELY((a_ | b_) >> 31 != 0) && a_ &&
+  if (HONE_RARELY((a_ | b_) >> 30 != 0) && a_ &&
       hone_most(b_, -b_) > HONE_FAR / hone_most(a_, -a_))
     return (a_ < 0) == (b_ < 0) ? HONE_FAR : -HONE_FAR;
   return a_ * b_;
