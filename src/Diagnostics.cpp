@@ -70,18 +70,6 @@ Glyph takeGlyph(StringRef &Text) {
   return {Bytes.str(), size_t(Width)};
 }
 
-/// Prints \p Text with nothing raw that a terminal would obey, except \p Kept.
-void printEscaped(raw_ostream &OS, StringRef Text, StringRef Kept = "") {
-  while (!Text.empty()) {
-    char First = Text.front();
-    Glyph Next = takeGlyph(Text);
-    if (Kept.contains(First))
-      OS << First;
-    else
-      OS << Next.Shown;
-  }
-}
-
 /// A source line made ready for a terminal.
 struct Snippet {
   std::vector<Glyph> Glyphs;
@@ -172,14 +160,13 @@ std::pair<StringRef, raw_ostream::Colors> labelOf(Severity Level) {
 void printHeadline(raw_ostream &OS, StringRef Place, Severity Level,
                    StringRef Message, StringRef Code) {
   OS.changeColor(raw_ostream::SAVEDCOLOR, /*Bold=*/true);
-  printEscaped(OS, Place);
-  OS << ": ";
+  OS << printable(Place) << ": ";
   auto [Label, Colour] = labelOf(Level);
   OS.changeColor(Colour, /*Bold=*/true) << Label << ": ";
   OS.resetColor();
   if (Level != Severity::Note)
     OS.changeColor(raw_ostream::SAVEDCOLOR, /*Bold=*/true);
-  printEscaped(OS, Message, /*Kept=*/"\n\t");
+  OS << printable(Message, /*Kept=*/"\n\t");
   if (!Code.empty())
     OS << " [" << Code << ']';
   OS.resetColor() << '\n';
@@ -214,10 +201,24 @@ void printDiagnostic(raw_ostream &OS, Severity Level, StringRef Message,
   });
 }
 
-void printDiagnostic(raw_ostream &OS, Severity Level, StringRef Message) {
+void printDiagnostic(raw_ostream &OS, Severity Level, StringRef Message,
+                     StringRef Code, StringRef Place) {
   printWhole(OS, [&](raw_ostream &Buffer) {
-    printHeadline(Buffer, "hone", Level, Message, "");
+    printHeadline(Buffer, Place, Level, Message, Code);
   });
+}
+
+std::string printable(StringRef Text, StringRef Kept) {
+  std::string Shown;
+  while (!Text.empty()) {
+    if (isPrint(Text.front()) || Kept.contains(Text.front())) {
+      Shown += Text.front();
+      Text = Text.drop_front();
+    } else {
+      Shown += takeGlyph(Text).Shown;
+    }
+  }
+  return Shown;
 }
 
 } // namespace hone

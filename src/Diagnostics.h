@@ -10,6 +10,7 @@
 #include "llvm/Support/raw_ostream.h"
 
 #include <cstddef>
+#include <string>
 
 namespace hone {
 
@@ -30,9 +31,14 @@ void printDiagnostic(llvm::raw_ostream &OS, Severity Level,
                      llvm::StringRef Message, llvm::StringRef Code,
                      llvm::StringRef File, llvm::StringRef Text, size_t Offset);
 
-/// Prints `hone: severity: Message`.
+/// Prints `Place: severity: Message [Code]`.
 void printDiagnostic(llvm::raw_ostream &OS, Severity Level,
-                     llvm::StringRef Message);
+                     llvm::StringRef Message, llvm::StringRef Code = "",
+                     llvm::StringRef Place = "hone");
+
+/// \p Text with invalid bytes spelled like `<E9>`, and with control and
+/// formatting characters, other than \p Kept, like `<U+202E>`.
+std::string printable(llvm::StringRef Text, llvm::StringRef Kept = "");
 
 } // namespace hone
 

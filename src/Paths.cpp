@@ -31,8 +31,11 @@ bool isInside(StringRef Path, StringRef Folder) {
 }
 
 std::string shownPath(StringRef Path) {
-  std::string Here = resolvedPath(".");
-  return isInside(Path, Here) ? relativePath(Path, Here) : Path.str();
+  return reportedPath(Path, resolvedPath("."));
+}
+
+std::string reportedPath(StringRef Path, StringRef Root) {
+  return isInside(Path, Root) ? relativePath(Path, Root) : Path.str();
 }
 
 bool hasSourceExtension(StringRef Path) {

@@ -17,6 +17,8 @@ bool isInside(llvm::StringRef Path, llvm::StringRef Folder);
 
 /// For messages: relative to the current folder, if it lies in there.
 std::string shownPath(llvm::StringRef Path);
+/// For reports: relative to \p Root, if it lies in there.
+std::string reportedPath(llvm::StringRef Path, llvm::StringRef Root);
 
 bool hasSourceExtension(llvm::StringRef Path);
 bool hasHeaderExtension(llvm::StringRef Path);

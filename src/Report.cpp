@@ -32,8 +32,7 @@ StringRef nameOf(Status State) {
 
 void addPosition(JSON &Entry, const Position &Where, StringRef Root,
                  Sources &Files) {
-  Entry["file"] =
-      isInside(Where.File, Root) ? relativePath(Where.File, Root) : Where.File;
+  Entry["file"] = reportedPath(Where.File, Root);
   if (!Where.Offset)
     return;
   auto [Line, Column] = lineColumnOf(*Files[Where.File].Text, *Where.Offset);
