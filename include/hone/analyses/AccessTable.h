@@ -5,6 +5,7 @@
 
 #include "hone/analyses/Location.h"
 
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 namespace hone {
@@ -19,6 +20,13 @@ public:
 
   /// What \p Access touches, as the function that holds its source spells it.
   const Location &locationOf(const llvm::Instruction &Access) const;
+  /// What \p Copy reads. It must be as Clang emitted it.
+  Location sourceOf(const llvm::MemTransferInst &Copy) const {
+    const auto *Length = llvm::dyn_cast<llvm::ConstantInt>(Copy.getLength());
+    return locate(*Copy.getRawSource(),
+                  Length ? Length->getZExtValue() : UINT32_MAX,
+                  Copy.getDataLayout());
+  }
 
   /// The variable that \p Storage is: an alloca, a global, or an argument,
   /// which stands for its parameter unless that is passed in pieces.

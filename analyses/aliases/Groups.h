@@ -1,0 +1,18 @@
+// The transitive closure of "may overlap", without trying every pair.
+
+#ifndef HONE_ANALYSES_ALIASES_GROUPS_H
+#define HONE_ANALYSES_ALIASES_GROUPS_H
+
+#include "aliases/Nesting.h"
+
+namespace hone {
+
+using Group = llvm::SmallVector<Nest *, 2>;
+
+/// Splits \p Nests, keeping their order, so that nothing in or inside one group
+/// overlaps anything in or inside another.
+std::vector<Group> groupsOf(llvm::ArrayRef<Nest *> Nests, Reaches &Memory);
+
+} // namespace hone
+
+#endif
