@@ -82,11 +82,19 @@ void AccessTable::findLocals(const Unit &U, Function &Function) {
       dyn_cast_or_null<clang::FunctionDecl>(U.declOf(Function));
   if (!Source || !Source->getDefinition())
     return;
-  for (Instruction &I : instructions(Function))
-    if (const MDNode *Node = I.getMetadata("clang.decl.ptr"))
-      if (const clang::VarDecl *Variable = variableIn(Node->getOperand(0));
-          !isa_and_nonnull<clang::ImplicitParamDecl>(Variable))
-        Variables[&I] = Variable;
+  for (Instruction &I : instructions(Function)) {
+    const MDNode *Node = I.getMetadata("clang.decl.ptr");
+    const clang::VarDecl *Variable =
+        Node ? variableIn(Node->getOperand(0)) : nullptr;
+    const auto *Implicit = dyn_cast_or_null<clang::ImplicitParamDecl>(Variable);
+    bool IsThis = Implicit && Implicit->getParameterKind() ==
+                                  clang::ImplicitParamKind::CXXThis;
+    if (IsThis) // Code generation leaves it without a context.
+      const_cast<clang::VarDecl *>(Variable)->setDeclContext(
+          const_cast<clang::FunctionDecl *>(Source));
+    if (IsThis || (Variable && !Implicit))
+      Variables[&I] = Variable;
+  }
 
   if (isa<clang::CXXMethodDecl>(Source))
     return;

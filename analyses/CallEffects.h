@@ -3,6 +3,8 @@
 #ifndef HONE_ANALYSES_CALLEFFECTS_H
 #define HONE_ANALYSES_CALLEFFECTS_H
 
+#include "hone/analyses/Unit.h"
+
 #include "llvm/IR/InstrTypes.h"
 
 namespace hone {
@@ -19,6 +21,34 @@ enum class CallEffect {
 };
 
 CallEffect effectOf(const llvm::CallBase &Call);
+
+/// Stands for an allocator in scratch copies.
+constexpr llvm::StringLiteral AllocationFunction = "hone.allocate";
+
+struct LibraryCall {
+  /// A letter for each argument; the last repeats. Through a pointer it may
+  /// r: read, w: read and write, f: free, -: do nothing. e and c are r and w
+  /// where it also hands the pointer on.
+  llvm::StringRef Arguments;
+  enum Behaviour {
+    Computes,
+    SetsErrno,
+    InputOutput,
+    Allocates,
+    AllocatesInto, ///< Its first argument.
+    Leaves,
+    Synchronises,
+  } Does = Computes;
+  llvm::StringRef HiddenState;
+
+  char useOf(unsigned Argument) const {
+    return Arguments[std::min<size_t>(Argument, Arguments.size() - 1)];
+  }
+};
+
+/// What \p Call does in detail, unless it calls the program or unknown code.
+std::optional<LibraryCall> libraryCallOf(const Unit &U,
+                                         const llvm::CallBase &Call);
 
 /// The built-in variable that \p Call reads, like `blockIdx.x`, or "".
 std::string geometryReadBy(const llvm::CallBase &Call);

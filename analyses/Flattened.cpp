@@ -23,7 +23,11 @@ struct PendingCall {
   SmallVector<const Function *, 4> Callers;
 };
 
-std::optional<Decline> inlineCallees(const Unit &U, Flattened &Result) {
+} // namespace
+
+std::optional<Decline>
+inlineCallees(const Unit &U, Flattened &Result,
+              function_ref<bool(const Function &)> Wanted) {
   std::deque<PendingCall> Pending;
   for (Instruction &I : instructions(*Result.Body))
     if (isa<CallBase>(I))
@@ -34,7 +38,7 @@ std::optional<Decline> inlineCallees(const Unit &U, Flattened &Result) {
     auto *Call = dyn_cast_or_null<CallBase>(Pending.front().Call);
     Function *Callee = Call ? Call->getCalledFunction() : nullptr;
     if (!Callee || Callee->isDeclaration() || Callee->isInterposable() ||
-        Callee->isVarArg())
+        Callee->isVarArg() || !Wanted(*Callee))
       continue;
     SmallVector<const Function *, 4> Callers = Pending.front().Callers;
     if (is_contained(Callers, Callee))
@@ -61,8 +65,6 @@ std::optional<Decline> inlineCallees(const Unit &U, Flattened &Result) {
   }
   return std::nullopt;
 }
-
-} // namespace
 
 const clang::ParmVarDecl *
 Flattened::parameterOf(const Unit &U, const Argument &Argument) const {
@@ -93,7 +95,8 @@ OrDecline<Flattened> flatten(Unit &U, const clang::FunctionDecl &Source) {
                    ScratchFunction(CloneFunction(Original, Copies))};
   Function &Body = *Result.Body;
   Body.removeFnAttr(Attribute::OptimizeNone);
-  if (std::optional<Decline> Refused = inlineCallees(U, Result))
+  if (std::optional<Decline> Refused =
+          inlineCallees(U, Result, [](const Function &) { return true; }))
     return *Refused;
 
   removeUnreachableBlocks(Body);

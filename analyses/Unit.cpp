@@ -98,17 +98,20 @@ Place Unit::placeOf(SourceLocation Loc) const {
   return {Known->second, Offset};
 }
 
-Place Unit::placeOf(const llvm::Instruction &I) const {
-  for (const llvm::DILocation *At = I.getDebugLoc(); At;
-       At = At->getInlinedAt()) {
-    llvm::SmallString<256> Path(At->getFilename());
-    llvm::sys::path::make_absolute(At->getDirectory(), Path);
-    OptionalFileEntryRef File =
-        Compiler.getFileManager().getOptionalFileRef(Path);
-    if (!File || At->getLine() == 0)
+Place Unit::placeOf(const llvm::DILocation *At) const {
+  for (; At; At = At->getInlinedAt()) {
+    auto [Known, IsNew] = DebugFiles.try_emplace(At->getFile());
+    if (IsNew) {
+      llvm::SmallString<256> Path(At->getFilename());
+      llvm::sys::path::make_absolute(At->getDirectory(), Path);
+      if (OptionalFileEntryRef File =
+              Compiler.getFileManager().getOptionalFileRef(Path))
+        Known->second = sources().translateFile(*File);
+    }
+    if (Known->second.isInvalid() || At->getLine() == 0)
       continue;
-    SourceLocation Loc = sources().translateFileLineCol(
-        *File, At->getLine(), std::max(At->getColumn(), 1U));
+    SourceLocation Loc = sources().translateLineCol(
+        Known->second, At->getLine(), std::max(At->getColumn(), 1U));
     if (isUserCode(Loc))
       return placeOf(Loc);
   }

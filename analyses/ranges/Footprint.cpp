@@ -24,7 +24,7 @@ class FootprintBuilder {
 public:
   FootprintBuilder(const Unit &U, const Flattened &Function)
       : U(U), Function(Function), Dominators(*Function.Body), Loops(Dominators),
-        Pointers(U, Function),
+        Pointers(U, Function, /*IsGuarded=*/true),
         Known(U, Function, Pointers, Dominators, Loops, *Result.Pool),
         Branches(Known, Dominators),
         Limits(Known, Branches, Loops, *Result.Pool) {}

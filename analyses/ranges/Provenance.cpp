@@ -17,46 +17,6 @@ namespace {
 
 constexpr unsigned SharedSpace = 3, ConstantSpace = 4;
 
-/// The values from which \p Pointer is derived by arithmetic and merges.
-SmallVector<const Value *, 2> objectsOf(const Value &Pointer) {
-  SmallSetVector<const Value *, 8> Seen;
-  SmallVector<const Value *, 2> Objects;
-  Seen.insert(&Pointer);
-  for (size_t I = 0; I < Seen.size(); ++I) {
-    const Value *V = Seen[I];
-    const auto *Intrinsic = dyn_cast<IntrinsicInst>(V);
-    if (isa<GEPOperator, AddrSpaceCastOperator>(V) ||
-        (Intrinsic &&
-         Intrinsic->getIntrinsicID() == Intrinsic::threadlocal_address))
-      Seen.insert(cast<User>(V)->getOperand(0));
-    else if (const auto *Select = dyn_cast<SelectInst>(V))
-      Seen.insert_range(drop_begin(Select->operands()));
-    else if (const auto *Phi = dyn_cast<PHINode>(V))
-      Seen.insert_range(Phi->incoming_values());
-    else if (!isa<ConstantPointerNull, UndefValue>(V))
-      Objects.push_back(V);
-  }
-  return Objects;
-}
-
-void addOperands(const Instruction &I, std::vector<MemoryOperand> &Operands) {
-  if (const auto *Load = dyn_cast<LoadInst>(&I))
-    Operands.push_back(
-        {&I, Load->getPointerOperand(), I.getType(), nullptr, true, false});
-  else if (isa<StoreInst>(I))
-    Operands.push_back({&I, I.getOperand(1), I.getOperand(0)->getType(),
-                        nullptr, false, true});
-  else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
-    Operands.push_back(
-        {&I, I.getOperand(0), I.getOperand(1)->getType(), nullptr, true, true});
-  else if (const auto *Fill = dyn_cast<MemIntrinsic>(&I))
-    Operands.push_back(
-        {&I, Fill->getRawDest(), nullptr, Fill->getLength(), false, true});
-  if (const auto *Copy = dyn_cast<MemTransferInst>(&I))
-    Operands.push_back(
-        {&I, Copy->getRawSource(), nullptr, Copy->getLength(), true, false});
-}
-
 /// The guard is compiled for every instantiation, which may lack this member.
 bool hasDependentType(const clang::ParmVarDecl &Parameter,
                       const clang::FunctionDecl &Function) {
@@ -92,6 +52,47 @@ bool isReadableByGuard(const Location &Where, const LoadInst &Load,
 
 } // namespace
 
+SmallVector<const Value *, 2> objectsOf(const Value &Pointer) {
+  SmallSetVector<const Value *, 8> Seen;
+  SmallVector<const Value *, 2> Objects;
+  Seen.insert(&Pointer);
+  for (size_t I = 0; I < Seen.size(); ++I) {
+    const Value *V = Seen[I];
+    const auto *Intrinsic = dyn_cast<IntrinsicInst>(V);
+    if (isa<GEPOperator, AddrSpaceCastOperator>(V) ||
+        (Intrinsic &&
+         Intrinsic->getIntrinsicID() == Intrinsic::threadlocal_address))
+      Seen.insert(cast<User>(V)->getOperand(0));
+    else if (const auto *Select = dyn_cast<SelectInst>(V))
+      Seen.insert_range(drop_begin(Select->operands()));
+    else if (const auto *Phi = dyn_cast<PHINode>(V))
+      Seen.insert_range(Phi->incoming_values());
+    else if (!isa<ConstantPointerNull, UndefValue>(V))
+      Objects.push_back(V);
+  }
+  return Objects;
+}
+
+SmallVector<MemoryOperand, 2> memoryOperandsOf(const Instruction &I) {
+  SmallVector<MemoryOperand, 2> Operands;
+  if (const auto *Load = dyn_cast<LoadInst>(&I))
+    Operands.push_back(
+        {&I, Load->getPointerOperand(), I.getType(), nullptr, true, false});
+  else if (isa<StoreInst>(I))
+    Operands.push_back({&I, I.getOperand(1), I.getOperand(0)->getType(),
+                        nullptr, false, true});
+  else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
+    Operands.push_back(
+        {&I, I.getOperand(0), I.getOperand(1)->getType(), nullptr, true, true});
+  else if (const auto *Fill = dyn_cast<MemIntrinsic>(&I))
+    Operands.push_back(
+        {&I, Fill->getRawDest(), nullptr, Fill->getLength(), false, true});
+  if (const auto *Copy = dyn_cast<MemTransferInst>(&I))
+    Operands.push_back(
+        {&I, Copy->getRawSource(), nullptr, Copy->getLength(), true, false});
+  return Operands;
+}
+
 std::string Origin::address() const {
   std::string Name = Source.name(/*Qualified=*/true);
   if (Kind == Pointer && !Source.Type->isReferenceType())
@@ -115,12 +116,14 @@ SmallVector<clang::QualType> Origin::levels() const {
   return Levels;
 }
 
-Provenance::Provenance(const Unit &U, const Flattened &Function)
-    : U(U), Function(Function) {
+Provenance::Provenance(const Unit &U, const Flattened &Function, bool IsGuarded)
+    : U(U), Function(Function), IsGuarded(IsGuarded) {
+  if (!IsGuarded)
+    return;
   for (const Instruction &I : instructions(*Function.Body)) {
     const auto *Load = dyn_cast<LoadInst>(&I);
     if (!Load || !U.constants().loadedBy(*Load))
-      addOperands(I, Operands);
+      append_range(Operands, memoryOperandsOf(I));
     // A library call may write through its arguments, and a stored pointer
     // may come back under another name.
     if (isa<CallBase, StoreInst>(I) && !isa<IntrinsicInst>(I))
@@ -194,8 +197,8 @@ std::optional<Location> Provenance::entryValueOf(const LoadInst &Load) const {
       Load.getPointerOperand()->stripAndAccumulateConstantOffsets(
           Layout, Offset, /*AllowNonInbounds=*/true);
   uint64_t Size = Layout.getTypeStoreSize(Load.getType()).getKnownMinValue();
-  if (!Load.isSimple() || WrittenObjects.contains(Object) || Size == 0 ||
-      Offset.srem(Size) != 0)
+  if (!IsGuarded || !Load.isSimple() || WrittenObjects.contains(Object) ||
+      Size == 0 || Offset.srem(Size) != 0)
     return std::nullopt;
 
   const auto *Incoming = dyn_cast<Argument>(Object);

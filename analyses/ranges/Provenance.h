@@ -42,9 +42,16 @@ struct MemoryOperand {
   bool Reads, Writes;
 };
 
+llvm::SmallVector<MemoryOperand, 2>
+memoryOperandsOf(const llvm::Instruction &I);
+
+/// The values from which \p Pointer is derived by arithmetic and merges.
+llvm::SmallVector<const llvm::Value *, 2> objectsOf(const llvm::Value &Pointer);
+
 class Provenance {
 public:
-  Provenance(const Unit &U, const Flattened &Function);
+  /// With \p IsGuarded, a guard shows that different origins lie apart.
+  Provenance(const Unit &U, const Flattened &Function, bool IsGuarded);
 
   llvm::ArrayRef<MemoryOperand> operands() const { return Operands; }
   llvm::SmallVector<Origin *, 2> originsOf(const llvm::Value &Pointer);
@@ -62,6 +69,7 @@ private:
 
   const Unit &U;
   const Flattened &Function;
+  bool IsGuarded;
   std::vector<MemoryOperand> Operands;
   llvm::SmallPtrSet<const llvm::Value *, 8> WrittenObjects;
   std::deque<Origin> Origins;

@@ -6,8 +6,8 @@
 #ifndef HONE_ANALYSES_RANGES_VALUES_H
 #define HONE_ANALYSES_RANGES_VALUES_H
 
+#include "hone/analyses/Polynomial.h"
 #include "hone/analyses/Range.h"
-#include "ranges/Polynomial.h"
 #include "ranges/Provenance.h"
 
 #include "llvm/Analysis/LoopInfo.h"

@@ -30,6 +30,11 @@ struct Flattened {
 /// \p U must have IR.
 OrDecline<Flattened> flatten(Unit &U, const clang::FunctionDecl &Function);
 
+/// Inlines the \p Wanted callees, or stops part-way and says why.
+std::optional<Decline>
+inlineCallees(const Unit &U, Flattened &Function,
+              llvm::function_ref<bool(const llvm::Function &)> Wanted);
+
 /// The name of what \p Call calls, as the user would write it.
 std::string calleeName(const Unit &U, const llvm::CallBase &Call);
 

@@ -56,7 +56,10 @@ public:
 
   Place placeOf(clang::SourceLocation Loc) const;
   /// The innermost user code that \p I comes from.
-  Place placeOf(const llvm::Instruction &I) const;
+  Place placeOf(const llvm::Instruction &I) const {
+    return placeOf(I.getDebugLoc());
+  }
+  Place placeOf(const llvm::DILocation *At) const;
 
   /// The IR as Clang emits it, or null with errors reported. With \p Symbolic,
   /// named constants are loads, not numbers. The first call decides.
@@ -74,6 +77,7 @@ private:
   const ParseLog &Log;
   std::vector<clang::FunctionDecl *> Functions;
   mutable llvm::DenseMap<clang::FileID, std::string> RealPaths;
+  mutable llvm::DenseMap<const llvm::DIFile *, clang::FileID> DebugFiles;
   std::unique_ptr<Directives> DirectiveIndex;
 
   struct Generated;

@@ -1,7 +1,7 @@
 // Polynomials with integer coefficients over numbered atoms.
 
-#ifndef HONE_ANALYSES_RANGES_POLYNOMIAL_H
-#define HONE_ANALYSES_RANGES_POLYNOMIAL_H
+#ifndef HONE_ANALYSES_POLYNOMIAL_H
+#define HONE_ANALYSES_POLYNOMIAL_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
@@ -32,6 +32,11 @@ public:
   /// Such a polynomial stands for an unknown value, as does all made from it.
   bool isExact() const { return Exact; }
 
+  static Polynomial inexact();
+
+  /// This, with each atom replaced by what \p Replacement gives for it.
+  Polynomial
+  substitute(llvm::function_ref<Polynomial(AtomId)> Replacement) const;
   /// The terms for which \p Keep holds.
   Polynomial where(llvm::function_ref<bool(const Monomial &)> Keep) const;
   /// F such that this is F * Atom + (terms without Atom), if F has no Atom.
@@ -51,6 +56,10 @@ private:
   std::map<Monomial, int64_t> Terms;
   bool Exact = true;
 };
+
+/// A quotient Q such that Whole - Q * Part has no term that the highest term of
+/// Part divides. Numbers are divided with a remainder, towards zero.
+Polynomial quotient(Polynomial Whole, const Polynomial &Part);
 
 /// Whole / Part, if Part divides Whole.
 std::optional<Monomial> divide(const Monomial &Whole, const Monomial &Part);

@@ -1,4 +1,4 @@
-#include "ranges/Polynomial.h"
+#include "hone/analyses/Polynomial.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -94,6 +94,48 @@ Polynomial operator*(const Polynomial &A, const Polynomial &B) {
       Product.addTerm(Atoms, Coefficient);
     }
   return Product;
+}
+
+Polynomial Polynomial::inexact() {
+  Polynomial Result;
+  Result.Exact = false;
+  return Result;
+}
+
+Polynomial Polynomial::substitute(
+    llvm::function_ref<Polynomial(AtomId)> Replacement) const {
+  Polynomial Result = Exact ? 0 : inexact();
+  for (const auto &[Atoms, Coefficient] : Terms) {
+    Polynomial Product = Coefficient;
+    for (AtomId Id : Atoms)
+      Product = Product * Replacement(Id);
+    Result = std::move(Result) + Product;
+  }
+  return Result;
+}
+
+Polynomial quotient(Polynomial Whole, const Polynomial &Part) {
+  auto IsLower = [](const auto &A, const auto &B) {
+    return std::pair(A.first.size(), A.first) <
+           std::pair(B.first.size(), B.first);
+  };
+  Polynomial Result;
+  if (Part.terms().empty())
+    return Result;
+  const auto &[Lead, LeadCoefficient] =
+      *llvm::max_element(Part.terms(), IsLower);
+  // Each round removes the highest term and adds only lower ones.
+  while (!Whole.terms().empty()) {
+    auto [Atoms, Coefficient] = *llvm::max_element(Whole.terms(), IsLower);
+    std::optional<Monomial> Rest = divide(Atoms, Lead);
+    if (Rest && (Atoms.empty() || Coefficient % LeadCoefficient == 0)) {
+      Polynomial Times = Polynomial::term(*Rest, Coefficient / LeadCoefficient);
+      Result = Result + Times;
+      Whole = Whole - Times * Part;
+    }
+    Whole = Whole.where([&](const Monomial &Each) { return Each != Atoms; });
+  }
+  return Result;
 }
 
 std::optional<Monomial> divide(const Monomial &Whole, const Monomial &Part) {

@@ -1,0 +1,107 @@
+// The table of the C library.
+
+#include "CallEffects.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+
+using namespace llvm;
+
+namespace hone {
+namespace {
+
+struct Row {
+  StringRef Names;
+  LibraryCall Effect;
+};
+
+constexpr StringLiteral Random = "the state of rand";
+
+const Row Rows[] = {
+    {"strlen strnlen strcmp strncmp strcasecmp strncasecmp memcmp bcmp strspn "
+     "strcspn atoi atol atoll atof",
+     {"r"}},
+    {"tolower toupper isalpha isdigit isalnum isspace isupper islower", {"-"}},
+    {"strchr strrchr strstr memchr strpbrk", {"er"}},
+    {"strtol strtoul strtoll strtoull strtod strtof", {"ew"}},
+    {"strcpy strncpy strcat strncat", {"cr"}},
+    {"sprintf snprintf", {"wr"}},
+    {"sscanf", {"rrw"}},
+    {"rand_r erand48", {"w"}},
+    {"rand srand random srandom drand48 lrand48 mrand48 srand48",
+     {"-", LibraryCall::Computes, Random}},
+    {"printf vprintf puts putchar getchar perror remove rename getenv fopen",
+     {"r", LibraryCall::InputOutput}},
+    {"fprintf", {"-r", LibraryCall::InputOutput}},
+    {"fputs fwrite", {"r-", LibraryCall::InputOutput}},
+    {"fread", {"w-", LibraryCall::InputOutput}},
+    {"fgets", {"c-", LibraryCall::InputOutput}},
+    {"scanf", {"rw", LibraryCall::InputOutput}},
+    {"fscanf", {"-rw", LibraryCall::InputOutput}},
+    {"fclose fflush fgetc getc fputc putc feof ferror fseek ftell rewind clock "
+     "omp_get_wtime omp_get_thread_num",
+     {"-", LibraryCall::InputOutput}},
+    {"time gettimeofday clock_gettime", {"w", LibraryCall::InputOutput}},
+    {"malloc calloc aligned_alloc memalign _Znwm _Znam",
+     {"-", LibraryCall::Allocates}},
+    {AllocationFunction, {"-", LibraryCall::Allocates}},
+    {"strdup", {"r", LibraryCall::Allocates}},
+    {"posix_memalign cudaMalloc cudaMallocManaged cudaMallocHost",
+     {"-", LibraryCall::AllocatesInto}},
+    {"free cudaFree cudaFreeHost _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm", {"f"}},
+    {"abort _exit _Exit __assert_fail __assertfail",
+     {"-", LibraryCall::Leaves}},
+    // Its handlers are functions whose addresses were taken, so they are open.
+    {"exit", {"-", LibraryCall::Leaves}},
+};
+
+/// Whether the program itself may define \p Callee, in another unit.
+bool isPrograms(const Unit &U, const Function &Callee) {
+  const auto *Source = dyn_cast_or_null<clang::FunctionDecl>(U.declOf(Callee));
+  return Source && !Source->getBuiltinID() &&
+         all_of(Source->redecls(), [&](const clang::Decl *Each) {
+           return U.isUserCode(Each->getLocation());
+         });
+}
+
+} // namespace
+
+std::optional<LibraryCall> libraryCallOf(const Unit &U, const CallBase &Call) {
+  static const StringMap<LibraryCall> Table = [] {
+    StringMap<LibraryCall> All;
+    for (const Row &Each : Rows)
+      for (StringRef Name : split(Each.Names, ' '))
+        All[Name] = Each.Effect;
+    return All;
+  }();
+  const Function *Callee = Call.getCalledFunction();
+  // glibc has inline definitions of some, which need not be the ones that run.
+  if (Callee &&
+      (Callee->isDeclaration() || Callee->hasAvailableExternallyLinkage())) {
+    if (isPrograms(U, *Callee))
+      return std::nullopt;
+    StringRef Name = Callee->getName();
+    if (Name.starts_with("__isoc"))
+      Name = Name.drop_front(strlen("__isoc99_"));
+    if (auto Known = Table.find(Name); Known != Table.end())
+      return Known->second;
+  }
+  switch (effectOf(Call)) {
+  case CallEffect::None:
+    return LibraryCall{"-", Call.doesNotAccessMemory() || !Callee ||
+                                    Callee->isIntrinsic()
+                                ? LibraryCall::Computes
+                                : LibraryCall::SetsErrno};
+  case CallEffect::Arguments:
+    return LibraryCall{"w"};
+  case CallEffect::Aborts:
+    return LibraryCall{"-", LibraryCall::Leaves};
+  case CallEffect::Barrier:
+  case CallEffect::Fence:
+    return LibraryCall{"-", LibraryCall::Synchronises};
+  default:
+    return std::nullopt;
+  }
+}
+
+} // namespace hone

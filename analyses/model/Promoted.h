@@ -1,0 +1,70 @@
+// A scratch copy of a function with its scalars in registers, and what they
+// were like while every assignment was still a store.
+
+#ifndef HONE_ANALYSES_MODEL_PROMOTED_H
+#define HONE_ANALYSES_MODEL_PROMOTED_H
+
+#include "hone/analyses/Flattened.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+
+namespace hone {
+
+/// A scalar that a loop writes.
+struct ScalarUse {
+  const clang::VarDecl *Variable = nullptr; ///< Null for a temporary.
+  bool IsExposed = false, IsLiveAfter = false, IsAlwaysWritten = false;
+  unsigned Writes = 0;
+  llvm::DebugLoc Write, Read;
+  llvm::WeakTrackingVH AtHeader; ///< Its value there, if it is exposed.
+};
+
+/// Decides which callees are inlined: accessors and other small functions
+/// without loops, whose results a subscript may need.
+class Leaves {
+public:
+  explicit Leaves(const Unit &U) : U(U) {}
+  bool contains(const llvm::Function &Callee);
+
+private:
+  const Unit &U;
+  llvm::DenseMap<const llvm::Function *, bool> Known;
+};
+
+class Promoted {
+public:
+  /// Unless the function \p Catches, exceptions simply leave it.
+  Promoted(Unit &U, const clang::FunctionDecl &Source, llvm::Function &Original,
+           Leaves &Inlined, bool Catches);
+
+  /// Whether \p Step subscripts a row of a variable-length array.
+  static bool isInVariableRow(const llvm::GetElementPtrInst &Step);
+  /// Whether \p Index is a subscript times the size of such a row.
+  static bool isScaledByRow(const llvm::Value &Index);
+
+  Flattened Function;
+  llvm::DominatorTree Dominators;
+  llvm::LoopInfo Loops;
+  bool IsReducible = true;
+
+  llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> Variables;
+  llvm::DenseMap<const llvm::Loop *, std::vector<ScalarUse>> Scalars;
+  /// Variables in memory whose address a block stores.
+  std::vector<std::pair<const llvm::Value *, const llvm::BasicBlock *>>
+      Captures;
+
+private:
+  void splitTemporaries();
+  void promoteScalars();
+};
+
+/// For each loop, what it does to those of \p Scalars that it writes. Exposed
+/// ones get a load at the header as their AtHeader.
+llvm::DenseMap<const llvm::Loop *, std::vector<ScalarUse>>
+scalarUsesOf(const Promoted &Function,
+             llvm::ArrayRef<llvm::AllocaInst *> Scalars);
+
+} // namespace hone
+
+#endif

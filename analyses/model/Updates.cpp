@@ -1,0 +1,285 @@
+// Recognises reductions. This reads the AST because OpenMP defines them on the
+// text; the loop analysis then checks that nothing else reaches the variable.
+
+#include "model/SourceLoops.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace hone {
+namespace {
+
+/// `Target = Target Operator e`, which names Target's variable Uses times.
+struct Match {
+  const Expr *Target = nullptr;
+  StringRef Operator;
+  unsigned Uses = 0;
+};
+
+const Expr *bare(const Expr *E) {
+  return E->IgnoreImplicit()->IgnoreParenImpCasts();
+}
+
+/// The variable of which \p E is the whole or an element.
+const VarDecl *rootOf(const Expr *E) {
+  while (const auto *Element = dyn_cast<ArraySubscriptExpr>(bare(E))) {
+    E = bare(Element->getBase());
+    const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(variableNamedBy(E));
+    if (!(Parameter ? Parameter->getOriginalType() : E->getType())
+             ->isConstantArrayType())
+      return nullptr;
+  }
+  return variableNamedBy(E);
+}
+
+StringRef operatorOf(BinaryOperatorKind Kind) {
+  if (Kind == BO_Sub)
+    return "+";
+  bool Reduces = llvm::is_contained(
+      {BO_Add, BO_Mul, BO_And, BO_Or, BO_Xor, BO_LAnd, BO_LOr}, Kind);
+  return Reduces ? BinaryOperator::getOpcodeStr(Kind) : "";
+}
+
+class Matcher {
+public:
+  explicit Matcher(const ASTContext &AST) : AST(AST) {}
+
+  Match match(const Stmt &S) const {
+    if (const auto *If = dyn_cast<IfStmt>(&S))
+      return matchIf(*If);
+    const Expr *E =
+        isa<Expr>(S) ? cast<Expr>(S).IgnoreImplicit()->IgnoreParens() : nullptr;
+    if (const auto *Unary = dyn_cast_or_null<UnaryOperator>(E);
+        Unary && Unary->isIncrementDecrementOp())
+      return {Unary->getSubExpr(), "+", 1};
+    if (const auto *Compound = dyn_cast_or_null<CompoundAssignOperator>(E)) {
+      if (truncates(*Compound->getLHS(), Compound->getComputationResultType()))
+        return {};
+      return {Compound->getLHS(),
+              operatorOf(BinaryOperator::getOpForCompoundAssignment(
+                  Compound->getOpcode())),
+              1};
+    }
+    const auto *Assignment = dyn_cast_or_null<BinaryOperator>(E);
+    if (!Assignment || Assignment->getOpcode() != BO_Assign)
+      return {};
+    const Expr &Target = *Assignment->getLHS(),
+               *Value = bare(Assignment->getRHS());
+    if (const auto *Chain = dyn_cast<BinaryOperator>(Value))
+      return hasOperand(*Chain, Target, operatorOf(Chain->getOpcode()))
+                 ? Match{&Target, operatorOf(Chain->getOpcode()), 2}
+                 : Match();
+    if (const auto *Call = dyn_cast<CallExpr>(Value))
+      return matchCall(*Call, Target);
+    const auto *Choice = dyn_cast<ConditionalOperator>(Value);
+    if (!Choice)
+      return {};
+    return {&Target,
+            extremumOf(Choice->getCond(), Choice->getTrueExpr(),
+                       Choice->getFalseExpr(), Target),
+            3};
+  }
+
+private:
+  bool isSame(const Expr *A, const Expr *B) const {
+    llvm::FoldingSetNodeID First, Second;
+    bare(A)->Profile(First, AST, /*Canonical=*/true);
+    bare(B)->Profile(Second, AST, /*Canonical=*/true);
+    return First == Second && !A->HasSideEffects(AST);
+  }
+
+  static bool truncates(const Expr &Target, QualType Computed) {
+    return !Computed->isRealType() ||
+           (Target.getType()->isIntegerType() && !Computed->isIntegerType());
+  }
+
+  /// Whether each value of \p E is one of \p Target's type too.
+  bool fitsInto(const Expr *E, const Expr &Target) const {
+    QualType From = bare(E)->getType(), To = Target.getType();
+    if (!From->isRealType() || !To->isRealType() ||
+        From->isIntegerType() != To->isIntegerType())
+      return false;
+    return AST.hasSameUnqualifiedType(From, To) ||
+           (AST.getTypeSize(From) < AST.getTypeSize(To) &&
+            (From->isUnsignedIntegerType() || !To->isUnsignedIntegerType()));
+  }
+
+  /// Each thread evaluates what `&&` and `||` skip in the original.
+  bool isHarmless(const Stmt &S) const {
+    const auto *Binary = dyn_cast<BinaryOperator>(&S);
+    if (Binary && llvm::is_contained({BO_Div, BO_Rem}, Binary->getOpcode()) &&
+        Binary->getType()->isIntegerType())
+      if (std::optional<llvm::APSInt> By =
+              Binary->getRHS()->getIntegerConstantExpr(AST);
+          !By || *By <= 0)
+        return false;
+    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&S))
+      if (!bare(Element->getBase())->getType()->isArrayType() ||
+          !isa<DeclRefExpr, IntegerLiteral>(bare(Element->getIdx())))
+        return false;
+    const auto *Unary = dyn_cast<UnaryOperator>(&S);
+    const auto *Member = dyn_cast<MemberExpr>(&S);
+    return !(Unary && Unary->getOpcode() == UO_Deref) &&
+           !(Member && Member->isArrow()) && !isa<CallExpr>(S) &&
+           llvm::all_of(S.children(),
+                        [&](const Stmt *Child) { return isHarmless(*Child); });
+  }
+
+  /// Whether \p E is `Target Operator e`, in any order and grouping.
+  bool hasOperand(const Expr &E, const Expr &Target, StringRef Operator) const {
+    if (isSame(&E, &Target))
+      return true;
+    const auto *Link = dyn_cast<BinaryOperator>(bare(&E));
+    if (!Link || Operator.empty() ||
+        operatorOf(Link->getOpcode()) != Operator ||
+        truncates(Target, Link->getType()))
+      return false;
+    if (hasOperand(*Link->getLHS(), Target, Operator))
+      return !Link->isLogicalOp() || (!Link->getRHS()->HasSideEffects(AST) &&
+                                      isHarmless(*Link->getRHS()));
+    return Link->getOpcode() != BO_Sub &&
+           hasOperand(*Link->getRHS(), Target, Operator);
+  }
+
+  /// "min" or "max" if `Test ? Then : Else` is that of \p Target and another.
+  StringRef extremumOf(const Expr *Test, const Expr *Then, const Expr *Else,
+                       const Expr &Target) const {
+    const auto *Compare = dyn_cast<BinaryOperator>(bare(Test));
+    if (!Compare || !Compare->isRelationalOp() || !fitsInto(Then, Target) ||
+        !fitsInto(Else, Target) ||
+        (!isSame(Then, &Target) && !isSame(Else, &Target)))
+      return "";
+    bool LeftIsLess = llvm::is_contained({BO_LT, BO_LE}, Compare->getOpcode());
+    if (isSame(Compare->getLHS(), Then) && isSame(Compare->getRHS(), Else))
+      return LeftIsLess ? "min" : "max";
+    if (isSame(Compare->getLHS(), Else) && isSame(Compare->getRHS(), Then))
+      return LeftIsLess ? "max" : "min";
+    return "";
+  }
+
+  Match matchIf(const IfStmt &If) const {
+    const Stmt *Then = If.getThen();
+    while (isa<CompoundStmt>(Then) && cast<CompoundStmt>(Then)->size() == 1)
+      Then = cast<CompoundStmt>(Then)->body_front();
+    const auto *Assignment = dyn_cast<BinaryOperator>(Then);
+    if (If.getElse() || If.getInit() || !If.getCond() || !Assignment ||
+        Assignment->getOpcode() != BO_Assign)
+      return {};
+    const Expr &Target = *Assignment->getLHS();
+    return {&Target,
+            extremumOf(If.getCond(), Assignment->getRHS(), &Target, Target), 2};
+  }
+
+  Match matchCall(const CallExpr &Call, const Expr &Target) const {
+    const FunctionDecl *Callee = Call.getDirectCallee();
+    if (!Callee || !Callee->getIdentifier() || Call.getNumArgs() != 2 ||
+        !AST.getSourceManager().isInSystemHeader(Callee->getLocation()))
+      return {};
+    StringRef Name = Callee->getName();
+    if (Name.consume_front("f"))
+      Name = Name.rtrim("fl");
+    bool IsUpdate =
+        llvm::any_of(Call.arguments(),
+                     [&](const Expr *Each) { return isSame(Each, &Target); }) &&
+        AST.hasSameUnqualifiedType(Call.getType(), Target.getType());
+    return IsUpdate && (Name == "min" || Name == "max")
+               ? Match{&Target, Name, 2}
+               : Match();
+  }
+
+  const ASTContext &AST;
+};
+
+class Collector {
+public:
+  explicit Collector(const ASTContext &AST) : AST(AST) {}
+
+  /// With \p IsDiscarded, nothing uses the value of \p S.
+  void search(const Stmt *S, bool IsDiscarded) {
+    if (!S)
+      return;
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+      ++Mentions[variableNamedBy(Name)];
+    if (const auto *Captured = dyn_cast<CapturedStmt>(S))
+      return search(Captured->getCapturedStmt(), true);
+    Match Found = IsDiscarded ? Matcher(AST).match(*S) : Match();
+    if (const VarDecl *Root =
+            Found.Operator.empty() ? nullptr : rootOf(Found.Target))
+      Matches[Root].push_back(Found);
+    for (const Stmt *Child : S->children())
+      search(Child, !(isa<IfStmt>(S) && !Found.Operator.empty()) &&
+                        discards(*S, Child, IsDiscarded));
+  }
+
+  llvm::MapVector<const VarDecl *, model::Update> updates() const {
+    llvm::MapVector<const VarDecl *, model::Update> Result;
+    for (const auto &[Variable, All] : Matches) {
+      QualType Type = All.front().Target->getType();
+      StringRef Operator = All.front().Operator;
+      unsigned Uses = 0;
+      for (const Match &Each : All)
+        Uses += Each.Operator == Operator ? Each.Uses : 0;
+      bool IsLogical = llvm::is_contained({"&&", "||", "&", "|"}, Operator);
+      if (Uses != Mentions.lookup(Variable) || !Type->isRealType() ||
+          Type->isEnumeralType() || Type.isVolatileQualified() ||
+          (Type->isBooleanType() && !IsLogical))
+        continue;
+      model::Update &Made = Result[Variable];
+      Made.As = {Variable->getNameAsString(), Operator.str(),
+                 Type->isFloatingType() &&
+                     (Operator == "+" || Operator == "*")};
+      Made.IsReference = Variable->getType()->isReferenceType();
+      const auto *Parameter = dyn_cast<ParmVarDecl>(Variable);
+      if (const ConstantArrayType *Array =
+              Parameter
+                  ? AST.getAsConstantArrayType(Parameter->getOriginalType())
+                  : nullptr) {
+        Made.As.Section = "[0:" + std::to_string(Array->getZExtSize()) + "]";
+        Made.SectionSize = AST.getTypeSizeInChars(Array).getQuantity();
+      }
+    }
+    return Result;
+  }
+
+private:
+  static bool discards(const Stmt &Parent, const Stmt *Child,
+                       bool IsDiscarded) {
+    if (const auto *If = dyn_cast<IfStmt>(&Parent))
+      return Child != If->getCond();
+    if (const auto *For = dyn_cast<ForStmt>(&Parent))
+      return Child != For->getCond();
+    if (const auto *While = dyn_cast<WhileStmt>(&Parent))
+      return Child == While->getBody();
+    if (const auto *Do = dyn_cast<DoStmt>(&Parent))
+      return Child == Do->getBody();
+    if (const auto *Range = dyn_cast<CXXForRangeStmt>(&Parent))
+      return Child == Range->getBody();
+    if (const auto *Switch = dyn_cast<SwitchStmt>(&Parent))
+      return Child == Switch->getBody();
+    if (const auto *Comma = dyn_cast<BinaryOperator>(&Parent))
+      return Comma->isCommaOp() && IsDiscarded;
+    // The block of a statement expression has a value.
+    if (isa<CompoundStmt, LabelStmt, AttributedStmt>(Parent))
+      return IsDiscarded;
+    return !isa<Expr, DeclStmt, ReturnStmt, AsmStmt, IndirectGotoStmt>(Parent);
+  }
+
+  const ASTContext &AST;
+  llvm::DenseMap<const VarDecl *, unsigned> Mentions;
+  llvm::MapVector<const VarDecl *, llvm::SmallVector<Match, 1>> Matches;
+};
+
+} // namespace
+
+llvm::MapVector<const VarDecl *, model::Update>
+updatesIn(const Stmt &Loop, const ASTContext &AST) {
+  Collector Search(AST);
+  Search.search(&Loop, /*IsDiscarded=*/true);
+  return Search.updates();
+}
+
+} // namespace hone

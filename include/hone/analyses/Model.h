@@ -1,0 +1,216 @@
+// What a unit's functions do to memory, as plain values that outlive its AST.
+//
+// A function is a list of steps, each under an exact condition; a loop is a
+// step with a list of its own. Numbers are polynomials over the function's
+// terms. Nothing here depends on another function, so one parse is enough.
+
+#ifndef HONE_ANALYSES_MODEL_H
+#define HONE_ANALYSES_MODEL_H
+
+#include "hone/analyses/Polynomial.h"
+#include "hone/analyses/Range.h"
+#include "hone/analyses/Traits.h"
+
+namespace hone::model {
+
+/// In place of an index. As a loop, it is the function's own level.
+constexpr int None = -1;
+
+struct Term {
+  enum TermKind {
+    Opaque,
+    Argument, ///< Number says which.
+    Load,     ///< What the access Number reads.
+    Address,  ///< Of the base Number.
+    Counter,  ///< Operands are its first value and its step. It never wraps.
+    Wrap,     ///< Its operand, converted to Type.
+    Quotient,
+    Remainder,
+    Min,
+    Max,
+    Pure, ///< Some function of its operands, which Operation identifies.
+  } Kind = Opaque;
+  std::vector<Polynomial> Operands;
+  IntegerType Type;
+  int Number = None;
+  int Loop = None; ///< The innermost one in which it is computed.
+  std::string Operation;
+};
+
+/// The first condition of a function is Always.
+struct Condition {
+  enum ConditionKind { Always, NotNegative, Zero, Not, And, Or } Kind = Always;
+  Polynomial Value;
+  int Left = None, Right = None;
+
+  auto operator<=>(const Condition &) const = default;
+};
+
+/// What an address is an offset from.
+struct Base {
+  enum BaseKind {
+    Unknown,
+    Null,
+    Global,     ///< Number is among the unit's globals.
+    Local,      ///< On the stack.
+    Parameter,  ///< Number says which.
+    Allocation, ///< Fresh from the heap.
+    Result,     ///< Of the call Number.
+    Loaded,     ///< By the access Number.
+    Merged,     ///< Somewhere in one of Candidates.
+  } Kind = Unknown;
+  int Number = None;
+  int Loop = None; ///< The innermost one in which it is declared or computed.
+  std::vector<int> Candidates;
+  std::string Name;
+  uint64_t Size = 0;       ///< Of a variable, if it is known.
+  bool IsCopyable = false; ///< A variable that a clause can make private.
+  bool IsRestrict = false;
+  /// Loaded from a std::vector, which shares its elements with nothing.
+  bool IsOwned = false;
+};
+
+/// Stride * Index bytes.
+struct Subscript {
+  Polynomial Stride, Index;
+  std::optional<Polynomial> Extent; ///< If a declared dimension bounds Index.
+
+  auto operator<=>(const Subscript &) const = default;
+};
+
+struct Address {
+  int Base = None;
+  std::vector<Subscript> Subscripts;
+  Polynomial Offset; ///< Further bytes.
+
+  /// Adds pointer arithmetic, which frees it from the dimensions it crosses.
+  void advance(const Subscript &By);
+  Polynomial bytes() const;
+
+  auto operator<=>(const Address &) const = default;
+};
+
+struct Access {
+  Address At;
+  /// In bytes. Without one it may touch any part of the object, or none.
+  std::optional<Polynomial> Size;
+  bool Reads = false, Writes = false;
+  bool IsShared = false; ///< Volatile or atomic.
+  /// Accesses of different types cannot overlap. "" overlaps any.
+  std::string Type;
+  Address Stored;          ///< The pointer that it writes, if any.
+  int CopiedFrom = None;   ///< The access that reads what it writes.
+  bool MovesBytes = false; ///< Which may be those of a pointer.
+
+  int Loop = None;
+  Place Where;
+  std::string Location;
+  int Variable = None; ///< With which this function's source spells it.
+  /// Whether a callee that was inlined names the global that it accesses.
+  bool IsCallees = false;
+};
+
+struct Call {
+  struct Argument {
+    Address Pointer;
+    Polynomial Value;  ///< Right modulo 2^Bits.
+    unsigned Bits = 0; ///< 0 if it is no integer.
+  };
+  std::string Symbol; ///< Empty for a call through a pointer.
+  std::string Name;
+  std::vector<Argument> Arguments;
+  Place Where;
+};
+
+struct Event {
+  enum EventKind { InputOutput, Leaves, Synchronises, Maths } Kind = Leaves;
+  std::string Name;
+  Place Where;
+};
+
+struct Step {
+  enum StepKind { Access, Call, Event, Loop } Kind = Access;
+  int Number = None;
+  int Guard = 0; ///< When it runs, given that the iteration or call does.
+};
+
+/// A variable in a register that outlives an iteration and is written in it.
+struct Scalar {
+  int Variable = None;
+  bool IsExposed = false, IsLiveAfter = false, IsAlwaysWritten = false;
+  std::optional<Polynomial> Step; ///< What every iteration adds.
+  int64_t Unit = 1;               ///< The bytes that a pointer's step counts.
+  Place Write, Read;
+};
+
+/// A variable that a loop's text uses only in updates with one operator.
+struct Update {
+  int Variable = None;
+  Reduction As;
+  uint64_t SectionSize = 0; ///< In bytes, for a parameter declared as an array.
+  bool IsReference = false;
+};
+
+struct Loop {
+  int Parent = None;
+  std::vector<Step> Steps;
+  int Continues = 0; ///< The condition under which another iteration starts.
+  bool TestsFirst = true;
+  std::vector<Scalar> Scalars;
+
+  /// The rest is about its source. A loop made of `goto` has no Where.
+  Place Where;
+  unsigned Depth = 0;
+  std::optional<Obstacle> Blocked;
+  int Counter = None; ///< A variable, if the loop has OpenMP's canonical form.
+  bool IsCanonical = false;
+  std::vector<Update> Updates;
+};
+
+struct Function {
+  std::string Symbol, Name;
+  Place Where;
+  bool IsInternal = false, IsReplaceable = false;
+  unsigned NumParameters = 0;
+
+  std::vector<std::string> Variables; ///< "" if the compiler made it up.
+  std::vector<Term> Terms;
+  std::vector<Condition> Conditions{1};
+  std::vector<Base> Bases;
+  std::vector<Access> Accesses;
+  std::vector<Call> Calls;
+  std::vector<Event> Events;
+  std::vector<Loop> Loops;
+  std::vector<Step> Steps;
+
+  std::vector<Address> Returned;
+  std::vector<int> Escaping; ///< Bases that go where the model cannot follow.
+  /// Variables whose address is kept in another, and the loop that does so.
+  std::vector<std::pair<int, int>> Captures;
+};
+
+struct Global {
+  std::string Symbol;
+  bool IsInternal = false, IsDefined = false, IsConstant = false;
+  bool HoldsAddresses = false; ///< From its initialiser.
+  bool Escapes = false;        ///< To an initialiser or to library code.
+};
+
+} // namespace hone::model
+
+namespace hone {
+
+struct UnitModel {
+  std::vector<model::Function> Functions;
+  std::vector<model::Global> Globals;
+  /// Functions that may be called other than by the calls of a model.
+  std::vector<std::string> Published;
+  bool ReadsErrno = false;
+};
+
+/// \p U must have IR.
+UnitModel modelOf(Unit &U);
+
+} // namespace hone
+
+#endif
