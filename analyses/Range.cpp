@@ -30,9 +30,11 @@ struct Implementation {
 
 Implementation implementationOf(Range::Operation Op) {
   switch (Op) {
+// NOLINTBEGIN(bugprone-macro-parentheses): Shape names a template.
 #define HONE_CASE(Name, Shape, Function)                                       \
   case Range::Name:                                                            \
-    return {#Function, (Shape<Function>)};
+    return {#Function, Shape<Function>};
+    // NOLINTEND(bugprone-macro-parentheses)
     HONE_CASE(Add, binary, hone_add)
     HONE_CASE(Sub, binary, hone_sub)
     HONE_CASE(Mul, binary, hone_mul)

@@ -46,3 +46,7 @@ function(hone_library TARGET)
   target_include_directories(${TARGET} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   hone_configure(${TARGET})
 endfunction()
+
+# For scripts/lint.
+add_library(hone_tidy_scope MODULE EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/TidyScope.cpp)
+target_link_libraries(hone_tidy_scope PRIVATE hone_settings)

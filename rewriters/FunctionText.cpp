@@ -358,7 +358,7 @@ std::string FunctionText::templateHeader(unsigned From, unsigned To) const {
 }
 
 std::string FunctionText::templateArguments() const {
-  std::vector<StringRef> Names;
+  SmallVector<StringRef> Names;
   for (unsigned I = 0; I < numTemplateParameters(); ++I)
     Names.push_back(
         Function->getDescribedTemplateParams()->getParam(I)->getName());

@@ -51,7 +51,8 @@ struct Demand {
 
 } // namespace
 
-void HelperBlocks::reportStale(Position Where, Reason Why, StringRef Text) {
+void HelperBlocks::reportStale(const Position &Where, Reason Why,
+                               StringRef Text) {
   Stale.push_back({HelpersBlock.str(), HelpersFileName.str(), Where,
                    Status::Stale, Remark{Why, Where, Text.str()}});
 }

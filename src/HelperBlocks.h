@@ -33,7 +33,7 @@ public:
 
 private:
   bool mayDrop(const MarkRef &Old);
-  void reportStale(Position Where, Reason Why, llvm::StringRef Text);
+  void reportStale(const Position &Where, Reason Why, llvm::StringRef Text);
 
   const Project &Subject;
   const Options &Given;

@@ -6,6 +6,7 @@
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/QualTypeNames.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -60,9 +61,8 @@ private:
     for (const auto &[Constant, Uses] : Used.Constants)
       if (isNameable(*Constant, Uses))
         Result.Nameable.insert(Constant);
-    std::vector<const Range *> Offsets;
-    for (const Region &Each : Accessed.Regions)
-      Offsets.push_back(Each.Offsets);
+    auto Offsets =
+        llvm::map_to_vector(Accessed.Regions, std::mem_fn(&Region::Offsets));
     llvm::SmallPtrSet<const NamedConstant *, 8> InProof;
     for (const Range *Part : partsOf(Offsets))
       if (const NamedConstant *Constant = Part->Source.Named) {

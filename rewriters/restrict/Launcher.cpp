@@ -105,7 +105,6 @@ public:
              llvm::join(Defaulted, ", ") + ") const" + Definition +
              "};\n} // namespace";
     };
-    Result.Fingerprint += std::to_string(Split) + llvm::join(Defaulted, ",");
     if (!HasEarlyLaunch) {
       Result.Blocks.back().Pieces.push_back({Class(Body)});
       return;

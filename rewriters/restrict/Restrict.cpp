@@ -68,6 +68,17 @@ std::vector<const FunctionDecl *> instancesOf(const FunctionDecl &Function) {
   return Instances;
 }
 
+/// The generated text counts too, since it reflects what \p Sources leave out:
+/// template headers, default arguments, callees in system headers.
+std::string fingerprintOf(const std::set<std::string> &Sources,
+                          ArrayRef<Block> Blocks) {
+  std::string All = llvm::join(Sources, "\n");
+  for (const Block &Each : Blocks)
+    for (const Piece &Part : Each.Pieces)
+      All += withoutFormatting(Part.Generated, Comments::Drop);
+  return digestOf(All);
+}
+
 class Planner {
 public:
   explicit Planner(Unit &U) : U(U), Uses(kernelUsesOf(U)) {}
@@ -129,8 +140,6 @@ private:
     Guard Test = buildGuard(U, Text, GuardName, Cases);
     Plan Result{IsKernel ? freshName(U, About.Name + LauncherSuffix, Names)
                          : GuardName};
-    Result.Fingerprint =
-        llvm::join(Sources, "\n") + Clone + GuardName + Result.Entry;
     Result.Blocks.push_back(
         {IsKernel ? Text.gapAfter() : Text.gapBefore(),
          {Text.clone(Clone, llvm::to_vector(Qualified)), {Test.Definition}}});
@@ -139,14 +148,14 @@ private:
                   Test, Result, About.Warnings);
     else
       Result.Sites.push_back(dispatchFor(Text, Clone, Test, About));
-    Result.Fingerprint = digestOf(Result.Fingerprint);
+    Result.Fingerprint = fingerprintOf(Sources, Result.Blocks);
     weigh(Proofs, About.Where, Result);
     return Result;
   }
 
   Site dispatchFor(const FunctionText &Text, const std::string &Clone,
                    const Guard &Test, const Candidate &About) const {
-    std::vector<std::string> Arguments;
+    SmallVector<std::string> Arguments;
     for (unsigned I = 0; I < Text.declaration().getNumParams(); ++I)
       Arguments.push_back(Text.nameOf(I));
     std::string Call = Clone + Text.templateArguments() + "(" +

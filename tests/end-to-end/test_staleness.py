@@ -110,3 +110,30 @@ def test_a_kernel_is_regenerated_and_a_new_launch_is_edited(project):
     run = project.trace("rows.cu")
     assert run.stdout == f"{48 + 6 * sum(range(8))} {53 + 6 * sum(range(40, 48))}\n"
     assert paths_taken(run) == {"row_sums": ["fast", "fast"]}
+
+
+@needs_cuda
+def test_a_kernel_stays_current_when_pointers_are_realigned(project):
+    project.add("rows.cu", sample("rows.cu"))
+    project.hone("rewrite", "-i")
+    project.run("clang-format-22", "-i", "--style={PointerAlignment: Left}", "rows.cu")
+    assert "float* sums" in project.read("rows.cu")
+    assert project.check() == {"row_sums": "current"}
+
+
+@needs_cuda
+def test_a_default_template_argument_counts(project):
+    text = sample("rows.cu").replace("__global__", "template <int Scale = 2>\n__global__")
+    project.add("rows.cu", text.replace("2 * matrix", "Scale * matrix"))
+    project.hone("rewrite", "-i")
+    project.replace("rows.cu", "Scale = 2", "Scale = 3")
+    assert project.check(status=1) == {"row_sums": "stale:source-changed"}
+
+
+def test_a_callee_in_a_system_header_counts_where_it_moves_an_access(project):
+    project.write("library/slot.h", "static inline int slot(int i) { return i; }\n")
+    text = "#include <slot.h>\n" + sample("sum.c").replace("terms[i", "terms[slot(i)")
+    project.add("sum.c", text, "-isystem", "library")
+    project.hone("rewrite", "-i")
+    project.replace("library/slot.h", "return i", "return 2 * i")
+    assert project.check(status=1) == STALE
