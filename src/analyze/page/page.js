@@ -153,7 +153,8 @@ function showTree(index) {
     fill(byId("accesses"), [code(name), " is accessed at", ...links]);
     byId("accesses").hidden = false;
   };
-  fill(byId("picture"), [drawTree(tree, listAccesses)]);
+  const width = byId("tree").clientWidth - 44; // Less padding and a scroll bar.
+  fill(byId("picture"), [drawTree(tree, width, listAccesses)]);
   byId("accesses").hidden = true;
   byId("functions").value = index;
   byId("source-tab").href = addressOf({ file, line });

@@ -5,7 +5,6 @@ const CHARACTER_WIDTH = 7.25; // Of a 12px monospaced font.
 const LINE_HEIGHT = 17;
 const PADDING = { x: 8, y: 4 };
 const GAP = { x: 36, y: 6 };
-const ROW_WIDTH = 480; // Lone leaves stand side by side up to this width.
 
 function shape(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -47,15 +46,15 @@ function drawBox(svg, node, x, y, onSelect) {
   return { right: x + size.width, bottom: y + size.height };
 }
 
-// Groups siblings into rows. Most are scalars, which would fill a screen with
-// a row each.
-function rowsOf(children) {
+// Groups siblings into rows that fit in `room`. Most are scalars, which would
+// fill a screen with a row each.
+function rowsOf(children, room) {
   const isLone = (node) => !node.children.length && node.locations.length === 1;
   const rows = children.filter((each) => !isLone(each)).map((each) => [each]);
   let width = Infinity;
   for (const child of children.filter(isLone)) {
     const needed = measure(child).width + GAP.y;
-    if (width + needed > ROW_WIDTH) {
+    if (width + needed > room) {
       rows.push([]);
       width = 0;
     }
@@ -66,14 +65,14 @@ function rowsOf(children) {
 }
 
 // Returns the lower right corner of all that it drew.
-function drawSubtree(svg, node, x, y, onSelect) {
+function drawSubtree(svg, node, x, y, width, onSelect) {
   const extent = drawBox(svg, node, x, y, onSelect);
   const middle = PADDING.y + LINE_HEIGHT / 2;
   const trunk = extent.right + GAP.x / 2;
   let edges = `M${extent.right} ${y + middle}H${trunk}`;
   let reached = y + middle;
   let top = y;
-  for (const row of rowsOf(node.children)) {
+  for (const row of rowsOf(node.children, width - extent.right - GAP.x)) {
     // Boxes in a row hang from a rail, so that none seems to branch from another.
     const drop = row.length > 1 ? GAP.y : 0;
     const level = !drop ? top + middle : Math.max(top, y + middle);
@@ -82,7 +81,7 @@ function drawSubtree(svg, node, x, y, onSelect) {
     let left = trunk + GAP.x / 2;
     for (const child of row) {
       edges += drop ? `H${left + 12}v${drop}m0 ${-drop}` : `H${left}`;
-      const corner = drawSubtree(svg, child, left, drop ? level + drop : top, onSelect);
+      const corner = drawSubtree(svg, child, left, drop ? level + drop : top, width, onSelect);
       left = corner.right + GAP.y;
       extent.right = Math.max(extent.right, corner.right);
       extent.bottom = Math.max(extent.bottom, corner.bottom);
@@ -93,10 +92,11 @@ function drawSubtree(svg, node, x, y, onSelect) {
   return extent;
 }
 
-// Calls onSelect with a location and its label when the reader picks one.
-function drawTree(root, onSelect) {
+// Keeps within `width` if it can. Calls onSelect with a location and its label
+// when the reader picks one.
+function drawTree(root, width, onSelect) {
   const svg = shape("svg", { "aria-label": "Alias tree" });
-  const { right, bottom } = drawSubtree(svg, root, 1.5, 1.5, onSelect);
+  const { right, bottom } = drawSubtree(svg, root, 1.5, 1.5, width, onSelect);
   svg.setAttribute("width", right + 2);
   svg.setAttribute("height", bottom + 14);
   return svg;
