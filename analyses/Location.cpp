@@ -3,6 +3,7 @@
 #include "hone/analyses/Names.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
 
 using namespace clang;
 
@@ -16,6 +17,18 @@ int64_t strideOf(QualType Type, const ASTContext &AST) {
   if (Type->isIncompleteType() || Type->isFunctionType())
     return 0;
   return AST.getTypeSizeInChars(Type).getQuantity();
+}
+
+/// The variable that \p Field holds for a lambda, if it does.
+std::optional<std::string> captureIn(const FieldDecl &Field) {
+  const auto *Closure = dyn_cast<CXXRecordDecl>(Field.getParent());
+  if (!Closure || !Closure->isLambda())
+    return std::nullopt;
+  const LambdaCapture &Capture =
+      Closure->captures_begin()[Field.getFieldIndex()];
+  return Capture.capturesVariable()
+             ? Capture.getCapturedVar()->getNameAsString()
+             : "this";
 }
 
 class Descent {
@@ -116,9 +129,14 @@ std::string Location::name(bool Qualified) const {
   bool Starred = false; // A `*` that is not yet written.
   for (const Step &Next : Path) {
     if (Next.Kind == Step::Member) {
-      if (!Next.Field->isAnonymousStructOrUnion())
+      std::optional<std::string> Captured = captureIn(*Next.Field);
+      if (Captured && Name == "this") {
+        Name = *Captured;
+        Starred = false;
+      } else if (!Next.Field->isAnonymousStructOrUnion()) {
         Name += (std::exchange(Starred, false) ? "->" : ".") +
-                Next.Field->getNameAsString();
+                Captured.value_or(Next.Field->getNameAsString());
+      }
       IsReference = Next.Field->getType()->isReferenceType();
       continue;
     }

@@ -179,10 +179,16 @@ TEST_CASE("a reference stands for what it refers to") {
         "{r g} {s}");
 }
 
+TEST_CASE("a lambda's members take the names of what it captures") {
+  CHECK(tree("void f(int x) { auto l = [x] { return x; }; }", {"-xc++"}) ==
+        "{x} {l.x}");
+}
+
 TEST_CASE("locations know their size and their accesses") {
   StringRef Code = "short a[5]; void f(long i) { a[i] = 1; a[3] = 2; a[3]++; }";
   auto OffsetsOf = [](const AliasNode::Entry &Entry) {
     std::vector<size_t> Offsets;
+    Offsets.reserve(Entry.Accesses.size());
     for (const Place &Each : Entry.Accesses)
       Offsets.push_back(Each.Offset);
     return Offsets;
