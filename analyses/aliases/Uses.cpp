@@ -53,14 +53,19 @@ private:
   }
 
   void addCall(const CallBase &Call) {
-    CallEffect Effect = effectOf(Call);
-    SmallVector<Reach> Reached;
-    if (Effect == CallEffect::Unknown && !Call.doesNotAccessMemory())
-      Reached.push_back(Memory.escaped());
-    else if (Effect != CallEffect::Arguments && Effect != CallEffect::Prints)
+    if (Call.doesNotAccessMemory())
       return;
+    std::optional<LibraryCall> Known = libraryCallOf(U, Call);
+    auto IsTouched = [&](unsigned Number) {
+      return !Known || Known->useOf(Number) != '-' ||
+             (Known->Does == LibraryCall::AllocatesInto && Number == 0);
+    };
+    SmallVector<Reach> Reached;
+    if (!Known)
+      Reached.push_back(Memory.escaped());
     for (const Use &Argument : Call.args())
-      if (Argument->getType()->isPointerTy())
+      if (Argument->getType()->isPointerTy() &&
+          IsTouched(Argument.getOperandNo()))
         append_range(Reached,
                      Memory.of(Argument, LocationSize::beforeOrAfterPointer()));
     if (!onlyTemporaries(Reached))
@@ -116,6 +121,8 @@ private:
   std::string nameOf(const CallBase &Call) const {
     if (Call.isInlineAsm())
       return "asm";
+    if (Intrinsic::ID Builtin = Call.getIntrinsicID())
+      return (Intrinsic::getBaseName(Builtin).split('.').second + "()").str();
     if (const Function *Callee = Call.getCalledFunction()) {
       const auto *Source =
           dyn_cast_or_null<clang::NamedDecl>(U.declOf(*Callee));
