@@ -41,7 +41,7 @@ function clausesOf(loop) {
 
 function reasonsOf(loop) {
   const dependences = loop.dependences.map(({ name, kind, alias }) =>
-    alias ? `${[name, alias].sort().join(" and ")} may overlap` : `${kind} on ${name}`);
+    alias ? `'${[name, alias].sort().join("' and '")}' may overlap` : `${kind} on '${name}'`);
   return [...new Set([...loop.obstacles.map((each) => each.code), ...dependences])];
 }
 
