@@ -104,6 +104,15 @@ const CXXConstructExpr *constructionOf(const Expr *E,
   return nullptr;
 }
 
+void addScalarsIn(const Stmt &S, llvm::SmallPtrSetImpl<const Decl *> &Found) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&S);
+      Name && Name->getType()->isScalarType())
+    Found.insert(Name->getDecl());
+  for (const Stmt *Child : S.children())
+    if (Child)
+      addScalarsIn(*Child, Found);
+}
+
 } // namespace
 
 std::optional<uint64_t> Launch::extentOf(StringRef Index) const {
@@ -118,6 +127,18 @@ std::optional<uint64_t> Launch::extentOf(StringRef Index) const {
            ->EvaluateAsInt(Size, Caller->getASTContext()))
     return std::nullopt;
   return Size.Val.getInt().getZExtValue();
+}
+
+bool Launch::dependsOnOrder() const {
+  const CUDAKernelCallExpr &Call = *Calls.front();
+  llvm::SmallPtrSet<const Decl *, 8> InConfiguration, InArguments;
+  addScalarsIn(*Call.getConfig(), InConfiguration);
+  for (const Expr *Argument : Call.arguments())
+    addScalarsIn(*Argument, InArguments);
+  ExprMutationAnalyzer Changes(Call, Caller->getASTContext());
+  return llvm::any_of(InConfiguration, [&](const Decl *Each) {
+    return InArguments.contains(Each) && Changes.isMutated(Each);
+  });
 }
 
 const FunctionDecl *definitionOf(const FunctionDecl &Function) {

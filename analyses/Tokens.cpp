@@ -62,6 +62,10 @@ std::string withoutFormatting(StringRef Text, Comments Mode) {
       Dropped = " \t\r\n\\/*";
     else if (Each.Kind == RawToken::Literal)
       Dropped = "\r\"";
+    // `a + ++b` is not `a++ + b`.
+    if (Each.Kind == RawToken::Punctuation && Kept.ends_with(Spelling[0]) &&
+        StringRef("+-&").contains(Spelling[0]))
+      Kept += ' ';
     for (char C : Spelling)
       if (!Dropped.contains(C))
         Kept += C;

@@ -26,7 +26,10 @@ bool isInAssert(SourceLocation Loc, const Unit &U) {
 
 class BodyChecker : public ConstDynamicRecursiveASTVisitor {
 public:
-  explicit BodyChecker(const Unit &U) : U(U) { ShouldVisitImplicitCode = true; }
+  BodyChecker(const Unit &U, const FunctionDecl &Function)
+      : U(U), Function(Function) {
+    ShouldVisitImplicitCode = true;
+  }
 
   bool VisitVarDecl(const VarDecl *Variable) override {
     bool IsFixed =
@@ -51,6 +54,20 @@ public:
     return isInAssert(E->getLocation(), U) ||
            refuse(Reason::NamesItself, E->getLocation(),
                   "'" + E->getBuiltinStr() + "' would describe the clone");
+  }
+
+  bool VisitCallExpr(const CallExpr *Call) override {
+    Callee = Call->getCallee()->IgnoreParenImpCasts();
+    return true;
+  }
+
+  // The clone comes first. A call is recursion, which has its own reason.
+  bool VisitDeclRefExpr(const DeclRefExpr *E) override {
+    return E->getDecl() != &Function || !Function.isFirstDecl() ||
+           (E == Callee && !E->isNonOdrUse()) ||
+           refuse(Reason::NamesItself, E->getLocation(),
+                  "a clone would use '" + Function.getName() +
+                      "' before its declaration");
   }
 
   bool VisitStmt(const Stmt *S) override {
@@ -79,7 +96,38 @@ private:
   }
 
   const Unit &U;
+  const FunctionDecl &Function;
+  const Expr *Callee = nullptr; ///< Of the call that was visited last.
 };
+
+/// Whether passing a variable of \p Type on by value only copies its bytes.
+bool isPassedPlainly(QualType Type, const ASTContext &AST) {
+  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
+  if (!Record || !Record->hasDefinition())
+    return true;
+  auto IsUsableCopy = [](const CXXConstructorDecl *Each) {
+    return Each->isCopyConstructor() && !Each->isDeleted() &&
+           !Each->isExplicit() && Each->getAccess() == AS_public;
+  };
+  // `template <class T> S(T &&)` suits a variable better than `S(const S &)`.
+  auto WinsOverCopy = [](const Decl *Member) {
+    const auto *Template = dyn_cast<FunctionTemplateDecl>(Member);
+    const auto *Constructor = dyn_cast_or_null<CXXConstructorDecl>(
+        Template ? Template->getTemplatedDecl() : nullptr);
+    if (!Constructor || Constructor->param_empty() ||
+        Constructor->isExplicit() || Constructor->getMinRequiredArguments() > 1)
+      return false;
+    QualType First =
+        Constructor->getParamDecl(0)->getType().getNonPackExpansionType();
+    return First->isReferenceType() &&
+           First->getPointeeType()->isTemplateTypeParmType() &&
+           !First->getPointeeType().isConstQualified();
+  };
+  return Type.isTriviallyCopyConstructibleType(AST) &&
+         (Record->hasSimpleCopyConstructor() ||
+          llvm::any_of(Record->ctors(), IsUsableCopy)) &&
+         llvm::none_of(Record->decls(), WinsOverCopy);
+}
 
 std::string flawOfParameter(const ParmVarDecl &Parameter,
                             const ASTContext &AST) {
@@ -90,9 +138,11 @@ std::string flawOfParameter(const ParmVarDecl &Parameter,
   if (Parameter.isParameterPack())
     return Name + " is a pack";
   if (Type->isRValueReferenceType() ||
-      (!Type->isDependentType() && Type->isRecordType() &&
-       !Type.isTriviallyCopyConstructibleType(AST)))
+      (!Type->isDependentType() && !isPassedPlainly(Type, AST)))
     return "passing " + Name + " on would run a constructor";
+  if (const TagDecl *Tag = Type->getPointeeOrArrayElementType()->getAsTagDecl();
+      Tag && Tag->getDeclContext() == Parameter.getDeclContext())
+    return "the type of " + Name + " is declared in the parameter list";
   for (Type = Parameter.getOriginalType(); Type->isVariablyModifiedType();) {
     const auto *Array = AST.getAsVariableArrayType(Type);
     if (Array && Array->getSizeExpr() &&
@@ -102,6 +152,18 @@ std::string flawOfParameter(const ParmVarDecl &Parameter,
     if (!Type->isArrayType() && !Type->isPointerType())
       break;
   }
+  return "";
+}
+
+std::string flawOfSignature(const FunctionDecl &Function) {
+  if (Function.getDeclaredReturnType()->getContainedDeducedType() &&
+      Function.getReturnType()->hasUnnamedOrLocalType())
+    return "a clone would return its own local type";
+  for (const ParmVarDecl *Parameter : Function.parameters())
+    if (std::string Flaw =
+            flawOfParameter(*Parameter, Function.getASTContext());
+        !Flaw.empty())
+      return Flaw;
   return "";
 }
 
@@ -123,11 +185,8 @@ std::string flawOfTemplate(const FunctionDecl &Function) {
     if (Made->getTemplateSpecializationKind() == TSK_ExplicitSpecialization)
       return "it has explicit specialisations";
     if (Made->hasBody())
-      for (const ParmVarDecl *Parameter : Made->parameters())
-        if (std::string Flaw =
-                flawOfParameter(*Parameter, Made->getASTContext());
-            !Flaw.empty())
-          return Flaw;
+      if (std::string Flaw = flawOfSignature(*Made); !Flaw.empty())
+        return Flaw;
   }
   return "";
 }
@@ -138,8 +197,11 @@ std::string flawOfDeclaration(const FunctionDecl &Function, const Unit &U) {
     return "the guard needs C99 or C++11";
   if (U.ast().getTypeSize(U.ast().LongTy) != 64)
     return "the guard needs a 64-bit target";
-  if (isa<CXXMethodDecl>(Function) || Function.getFriendObjectKind() ||
-      !Function.getIdentifier())
+  auto IsFriend = [](const FunctionDecl *Each) {
+    return Each->getLexicalDeclContext()->isRecord();
+  };
+  if (isa<CXXMethodDecl>(Function) ||
+      llvm::any_of(Function.redecls(), IsFriend) || !Function.getIdentifier())
     return "it is a member, friend or operator";
   if (Function.getQualifier())
     return "it is defined outside its namespace";
@@ -168,9 +230,8 @@ std::string flawOfDeclaration(const FunctionDecl &Function, const Unit &U) {
             U.placeOf(Function.getLocation()).File &&
         !cast<Decl>(Scope)->getEndLoc().isMacroID())
       return "its file is included inside a namespace";
-  for (const ParmVarDecl *Parameter : Function.parameters())
-    if (std::string Flaw = flawOfParameter(*Parameter, U.ast()); !Flaw.empty())
-      return Flaw;
+  if (std::string Flaw = flawOfSignature(Function); !Flaw.empty())
+    return Flaw;
   return flawOfTemplate(Function);
 }
 
@@ -182,7 +243,7 @@ std::optional<Decline> findObstacleToCloning(Unit &U,
     return Decline{Reason::UnsupportedDeclaration,
                    U.placeOf(Function.getLocation()), Flaw};
 
-  BodyChecker Checker(U);
+  BodyChecker Checker(U, Function);
   Checker.TraverseStmt(Function.getBody());
   if (const FunctionTemplateDecl *Template =
           Function.getDescribedFunctionTemplate())

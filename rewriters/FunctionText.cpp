@@ -123,7 +123,14 @@ std::optional<Decline> FunctionText::findFrame() {
   Close = offsetOf(Type.getRParenLoc());
   Brace = offsetOf(Function->getBody()->getBeginLoc());
 
+  if (!Text.substr(Name).starts_with(Function->getName()) ||
+      Text[Brace] != '{' || Text[offsetOf(end())] != '}')
+    return decline(Reason::MacroDefinition, Name,
+                   "its name or braces have an unusual spelling");
+
   Begin = withLeadingDecorations(Begin);
+  if (std::optional<Decline> Refused = checkStartOfBody())
+    return Refused;
   if (std::optional<Decline> Refused = checkSurroundings())
     return Refused;
   return findParameters();
@@ -181,6 +188,27 @@ std::optional<Decline> FunctionText::checkSurroundings() const {
     if (Group->begin() < locationOf(Brace) || end() < Group->End)
       return decline(Reason::ConditionalCode, offsetOf(Group->begin()),
                      "a conditional cuts through its declaration");
+  return std::nullopt;
+}
+
+/// A host function's dispatch goes first, a place that some constructs claim.
+std::optional<Decline> FunctionText::checkStartOfBody() const {
+  if (Function->hasAttr<CUDAGlobalAttr>())
+    return std::nullopt;
+  std::string Words = " ";
+  for (const RawToken &Each :
+       tokenise(Text.slice(Brace + 1, offsetOf(end())), Comments::Drop)) {
+    if (!Each.InDirective && (Each.is(";") || Each.is("{")))
+      break;
+    Words += llvm::join(wordsBehind(*U, Each.Text), " ") + " ";
+    llvm::replace(Words, '"', ' ');
+    for (StringRef First : {" __label__ ", " STDC ", " clang fp ",
+                            " float_control", " fp_contract"})
+      if (StringRef(Words).contains(First))
+        return decline(Reason::UnsupportedDeclaration, Brace + 1 + Each.Offset,
+                       "this must stay first in the body, where the test for "
+                       "the clone would go");
+  }
   return std::nullopt;
 }
 
@@ -245,6 +273,9 @@ std::optional<Decline> FunctionText::findSpecifiers() {
     unsigned To = I + 1 < Tokens.size() ? Tokens[I + 1].Offset : Spelled.size();
     bool HoldsType = Returned.isValid() &&
                      offsetOf(Returned.getBegin()) == SpecifiersBegin + From;
+    if (Tokens[First].is("{"))
+      return decline(Reason::UnsupportedDeclaration, SpecifiersBegin + From,
+                     "a clone would define its return type again");
     if (cannotBeCopied(Words) ||
         (isAboutLinkage(Words) && (isAboutCode(Words) || HoldsType)))
       return decline(Reason::UnsupportedDeclaration, SpecifiersBegin + From,
@@ -256,7 +287,10 @@ std::optional<Decline> FunctionText::findSpecifiers() {
     if (Tokens[First].is("[") && From == StaticAt)
       StaticAt = To;
   }
-  Edits.push_back({StaticAt, 0, "static "});
+  // nvcc's stub for a static kernel in an unnamed namespace draws warnings.
+  if (!Function->hasAttr<CUDAGlobalAttr>() ||
+      !Function->isInAnonymousNamespace())
+    Edits.push_back({StaticAt, 0, "static "});
   Specifiers = applyEdits(Spelled, Edits);
 
   for (const RawToken &Each : tokenise(Text.slice(Open, Brace), Comments::Drop))

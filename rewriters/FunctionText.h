@@ -44,6 +44,7 @@ private:
   std::optional<Decline> findFrame();
   unsigned withLeadingDecorations(unsigned Start) const;
   std::optional<Decline> checkSurroundings() const;
+  std::optional<Decline> checkStartOfBody() const;
   std::optional<Decline> findParameters();
   std::optional<Decline> findSpecifiers();
   std::optional<std::string> qualified(unsigned Index) const;

@@ -119,7 +119,12 @@ private:
     StringRef Version, Placement;
     for (StringRef Word : drop_begin(Words, 2)) {
       auto [Key, Value] = Word.split('=');
-      if (Key == "format")
+      if (Word.starts_with("--"))
+        Found.Header.Options.push_back(Word.str());
+      else if (Key == Word)
+        (Found.Header.Rewrite.empty() ? Found.Header.Rewrite
+                                      : Found.Header.Name) = Word;
+      else if (Key == "format")
         Version = Value;
       else if (Key == "entry")
         Found.Header.Entry = Value;
@@ -127,11 +132,6 @@ private:
         Found.Header.Fingerprint = Value;
       else if (Key == "at")
         Placement = Value;
-      else if (Word.starts_with("--"))
-        Found.Header.Options.push_back(Word.str());
-      else
-        (Found.Header.Rewrite.empty() ? Found.Header.Rewrite
-                                      : Found.Header.Name) = Word;
     }
     if (Version != Format) {
       fail(Begin, Version.empty() ? Twine("this block's header is damaged")

@@ -1,5 +1,6 @@
 #include "configuration/Preprocessing.h"
 
+#include "configuration/Rivals.h"
 #include "hone/analyses/Tokens.h"
 
 #include "clang/Lex/Preprocessor.h"
@@ -125,6 +126,8 @@ std::optional<Decline> Preprocessing::pin(const Dependencies &Used) {
         }))
       pinMacro(Use, Used, Symbolic, InRecord);
   }
+  if (U.ast().getLangOpts().CPlusPlus)
+    pinRivals(Used);
   return Refusal;
 }
 
@@ -148,12 +151,35 @@ void Preprocessing::pinDeclaration(const Decl &D, SourceRange Text,
   }
 }
 
+/// Inactive code may hold an overload, a specialisation or an alias that would
+/// give a name in the function another meaning.
+void Preprocessing::pinRivals(const Dependencies &Used) {
+  llvm::StringSet<> Wanted;
+  for (const auto &[D, Each] : Used.Declarations)
+    if (!Each.Symbolic || Used.Entangled)
+      addNamesLookedUp(U, textOf(Each.Text), Wanted);
+  for (SourceRange Skipped : U.skippedRanges()) {
+    bool IsLocal = llvm::any_of(U.functions(), [&](const FunctionDecl *Each) {
+      return contains(
+          U.sources().getExpansionRange(Each->getSourceRange()).getAsRange(),
+          Skipped.getBegin());
+    });
+    if (IsLocal || !mayDeclare(textOf(Skipped), Wanted))
+      continue;
+    // The range starts at the directive, so this is inside the branch.
+    for (BranchRef Branch : choosing(Skipped.getBegin().getLocWithOffset(1)))
+      pinConditional(*Branch.Group, /*Symbolic=*/false);
+  }
+}
+
 void Preprocessing::pinMacro(const MacroUse &Use, const Dependencies &Used,
                              bool Symbolic, bool InRecord) {
   std::string Name = Use.Name->getName().str();
   SourceLocation At = U.sources().getExpansionLoc(Use.NameLoc);
   requireOnePass(Name, At);
   const MacroInfo &Macro = *Use.Definition;
+  if (!Symbolic && !Macro.isBuiltinMacro() && namesCompiler(Name))
+    refuse(At, "it depends on '" + Name + "', which differs between compilers");
   if (!U.isUserCode(Macro.getDefinitionLoc()) && !isConfigurable(Name)) {
     if (Name == "assert")
       pinAssert(Use);

@@ -32,6 +32,7 @@ public:
 private:
   void pinDeclaration(const clang::Decl &D, clang::SourceRange Text,
                       bool Symbolic);
+  void pinRivals(const Dependencies &Used);
   void pinMacro(const MacroUse &Use, const Dependencies &Used, bool Symbolic,
                 bool InRecord);
   void pinDefinition(const MacroUse &Use);

@@ -44,6 +44,7 @@ private:
   const Range *firstOf(AtomId Id, const Facts &Holding);
   const Range *courseOf(AtomId Id, const Range *First, Step Each);
   const Range *scaledCourseOf(AtomId Id, const Range *First);
+  const Range *travelled(AtomId Id, Step Each, const Facts &Holding);
   const Range *iterationsBefore(AtomId Id, const Facts &Holding);
   Step stepOf(AtomId Id);
   Step distance(AtomId From, const Polynomial &To, const Facts &Holding);

@@ -112,7 +112,7 @@ void Conditions::assumePhi(const PHINode &Phi, bool Outcome, Facts &Into) {
 void Conditions::add(const Comparison &Holds, std::optional<AtomId> Through,
                      Facts &Into) {
   Polynomial Whole = Known.varying(Holds.Difference);
-  if (Whole == 0)
+  if (Whole == 0 || !Whole.isExact())
     return;
   addAbout(Whole, Holds, Through, Into);
 

@@ -51,9 +51,7 @@ const Range *Bounds::ofCounter(AtomId Id, const Facts &Holding) {
   if (!Result->isBounded()) {
     // A second counter: modulo 2^width, it is its first value plus its steps.
     const Range *Reached =
-        make(Range::Add,
-             {First,
-              make(Range::Mul, {iterationsBefore(Id, Holding), Each.Amount})});
+        make(Range::Add, {First, travelled(Id, Each, Holding)});
     if (Each.MayWrap)
       Reached = make(Range::Wrap, Reached, Counter.Type);
     return constrain(Reached->isBounded() ? Reached : Result, Id, Holding);
@@ -136,6 +134,16 @@ const Range *Bounds::scaledCourseOf(AtomId Id, const Range *First) {
                             {Counter.Type.Bits - Counter.Type.Signed, false})});
 }
 
+/// The sum of the steps so far. That is 0 in a loop that never repeats, whose
+/// set of steps may be empty.
+const Range *Bounds::travelled(AtomId Id, Step Each, const Facts &Holding) {
+  const Range *Sum =
+      make(Range::Mul, {iterationsBefore(Id, Holding), Each.Amount});
+  return Each.Amount->Operands.empty() && Each.Amount != Pool.none()
+             ? Sum
+             : make(Range::Either, {Sum, Pool.number(0)});
+}
+
 /// How many iterations of \p Id's loop are over, going by another counter.
 const Range *Bounds::iterationsBefore(AtomId Id, const Facts &Holding) {
   for (const PHINode &Phi : loopOf(Id).getHeader()->phis()) {
@@ -208,9 +216,7 @@ Bounds::Step Bounds::distance(AtomId From, const Polynomial &To,
   Step Inner = stepOf(*Id);
   if (!Before.Amount || !Inner.Amount)
     return {};
-  const Range *Inside =
-      make(Range::Mul, {iterationsBefore(*Id, Holding), Inner.Amount});
-  return {make(Range::Add, {Before.Amount, Inside}),
+  return {make(Range::Add, {Before.Amount, travelled(*Id, Inner, Holding)}),
           Before.MayWrap || Inner.MayWrap};
 }
 

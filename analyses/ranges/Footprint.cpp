@@ -94,13 +94,18 @@ private:
       return Made;
     }
     Made.Unit = Base.CountsElements ? Base.sizeAt(Base.levels().size()) : "1";
-    Made.Offsets = offsetsOf(Base, Accesses, Made.Unbounded);
+    Made.Offsets =
+        offsetsOf(Base, Accesses, /*AsAddresses=*/true, Made.Unbounded);
+    // A bound on one side only is of use, but a huge offset may wrap around.
+    if (Made.Unbounded)
+      Made.Offsets =
+          offsetsOf(Base, Accesses, /*AsAddresses=*/false, Made.Unbounded);
     return Made;
   }
 
   /// Accesses that differ by a number, as in a stencil, share one formula.
   const Range *offsetsOf(const Origin &Base, const AccessList &Accesses,
-                         std::optional<Message> &Unbounded) {
+                         bool AsAddresses, std::optional<Message> &Unbounded) {
     struct Group {
       Polynomial Common;
       const Facts *Holding;
@@ -109,7 +114,9 @@ private:
     };
     std::vector<Group> Groups;
     for (const MemoryOperand *Operand : Accesses) {
-      Polynomial Offset = Limits.asAddress(Known.of(*Operand->Address, true));
+      Polynomial Offset = Known.of(*Operand->Address, true);
+      if (AsAddresses)
+        Offset = Limits.asAddress(Offset);
       int64_t Number = Offset.coefficientOf({});
       int64_t Size = Base.CountsElements || !Operand->Type
                          ? 1

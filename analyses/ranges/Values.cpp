@@ -49,6 +49,18 @@ bool mayWrap(const Value &V) {
          (isa<TruncInst>(V) || (Arithmetic && !Arithmetic->hasNoSignedWrap()));
 }
 
+/// \p Pointer and all that it is merged or stepped from.
+SmallSetVector<const Value *, 8> webOf(const Value &Pointer) {
+  SmallSetVector<const Value *, 8> Web;
+  Web.insert(&Pointer);
+  for (size_t I = 0; I < Web.size(); ++I)
+    if (isa<PHINode, SelectInst, GEPOperator, AddrSpaceCastOperator>(Web[I]))
+      for (const Value *Operand : cast<User>(Web[I])->operands())
+        if (Operand->getType()->isPointerTy())
+          Web.insert(Operand);
+  return Web;
+}
+
 unsigned widthOf(const Value &V) { return V.getType()->getIntegerBitWidth(); }
 
 } // namespace
@@ -66,7 +78,10 @@ Values::Values(const Unit &U, const Flattened &Function, Provenance &Pointers,
           Record.getExpression()->getNumElements() == 0)
         Variables.try_emplace(
             Record.getValue(),
-            Variable{Record.getVariable()->getName().str(), *Signed});
+            Variable{Record.getVariable()->isArtificial() // Such as `this`.
+                         ? ""
+                         : Record.getVariable()->getName().str(),
+                     *Signed});
 }
 
 Polynomial Values::of(const Value &V, bool Signed) {
@@ -397,13 +412,7 @@ Polynomial Values::deriveOffset(const Value &Pointer) {
     return 0;
 
   // Pointers that are only swapped stay at their origins.
-  SmallSetVector<const Value *, 8> Web;
-  Web.insert(&Pointer);
-  for (size_t I = 0; I < Web.size(); ++I)
-    if (isa<PHINode, SelectInst>(Web[I]))
-      Web.insert_range(
-          drop_begin(cast<User>(Web[I])->operands(), isa<SelectInst>(Web[I])));
-  if (none_of(Web, IsaPred<GEPOperator, AddrSpaceCastOperator>))
+  if (none_of(webOf(Pointer), IsaPred<GEPOperator, AddrSpaceCastOperator>))
     return 0;
   return deriveMerge(cast<Instruction>(Pointer)).Value;
 }
@@ -455,7 +464,12 @@ SmallVector<Comparison, 2> Values::compare(const ICmpInst &Compare,
     auto IsOne = [](ArrayRef<Origin *> Bases) {
       return Bases.size() == 1 && Bases.front()->Kind == Origin::Pointer;
     };
-    if (!IsOne(From) || !IsOne(To))
+    // An offset says nothing about a pointer that may be null instead.
+    auto MayBeNull = [](const Value *Pointer) {
+      return any_of(webOf(*Pointer), IsaPred<ConstantPointerNull>);
+    };
+    if (!IsOne(From) || !IsOne(To) ||
+        (Compare.isEquality() && (MayBeNull(A) || MayBeNull(B))))
       return {};
     if (From != To) {
       if (From.front()->CountsElements || To.front()->CountsElements)

@@ -54,6 +54,9 @@ public:
         Call.Calls.front()->usesADL())
       return "this launch finds the kernel by a lookup that would miss the "
              "launcher";
+    if (Call.dependsOnOrder())
+      return "this launch changes a variable that it uses twice, in an order "
+             "that a call would not guarantee";
     if (!isCompiledWith(Text.end(), Open))
       return "this launch is also compiled where this definition is not";
     bool IsEarly = isBefore(Open, Text.end());
@@ -66,6 +69,7 @@ public:
 
     Explicit = Name->getNumTemplateArgs();
     HasEarlyLaunch |= IsEarly;
+    IsAlwaysLaunched |= isCompiledWith(Open, Text.end());
     unsigned Length = Kernel.getName().size();
     Result.Sites.push_back(
         {placeOf(U, Call),
@@ -94,16 +98,15 @@ public:
                        Test.Call + "))\n" + Clone + Call + "else\n" + Original +
                        Call + "}\n";
 
-    // What launches spell out parameterises the class; the rest is deduced. The
-    // unnamed namespace keeps it apart from a namesake in another unit.
+    // What launches spell out parameterises the class; the rest is deduced.
     unsigned Split = Explicit.value_or(Text.numTemplateParameters());
     auto Class = [&](const std::string &Definition) {
-      return "namespace {\n" + Text.templateHeader(0, Split) + "struct " +
-             Result.Entry +
-             " : hone_launch {\nusing hone_launch::hone_launch;\n" +
-             Text.templateHeader(Split) + "HONE_UNUSED void operator()(" +
-             llvm::join(Defaulted, ", ") + ") const" + Definition +
-             "};\n} // namespace";
+      return withInternalLinkage(
+                 Text.templateHeader(0, Split) + "struct " + Result.Entry +
+                 " : hone_launch {\nusing hone_launch::hone_launch;\n" +
+                 Text.templateHeader(Split) + "HONE_UNUSED void operator()(" +
+                 llvm::join(Defaulted, ", ") + ") const" + Definition + "};") +
+             useOfLauncher();
     };
     if (!HasEarlyLaunch) {
       Result.Blocks.back().Pieces.push_back({Class(Body)});
@@ -117,6 +120,28 @@ public:
   }
 
 private:
+  /// Keeps the launcher apart from a namesake in another unit. nvcc's stubs
+  /// name the unnamed namespace, and fail if lookup can find a second one.
+  std::string withInternalLinkage(const std::string &Class) const {
+    if (Kernel.isInAnonymousNamespace())
+      return Class;
+    std::string Unnamed = "namespace {\n" + Class + "\n} // namespace";
+    if (Kernel.getEnclosingNamespaceContext()->isTranslationUnit())
+      return Unnamed;
+    return "namespace hone_private {\n" + Unnamed +
+           "\n} // namespace hone_private\nusing hone_private::" +
+           Result.Entry + ";";
+  }
+
+  /// nvcc warns, whatever the attributes, in a build that has no launch.
+  std::string useOfLauncher() const {
+    if (IsAlwaysLaunched || Kernel.isTemplated() ||
+        !U.sources().isInMainFile(Text.end()))
+      return "";
+    return "\nstatic_assert(sizeof &" + Result.Entry +
+           "::operator(), \"counts as a use\");";
+  }
+
   bool isBefore(SourceLocation A, SourceLocation B) const {
     const SourceManager &Sources = U.sources();
     return Sources.isBeforeInTranslationUnit(Sources.getExpansionLoc(A),
@@ -170,7 +195,7 @@ private:
   Plan &Result;
   const FunctionDecl *Prototype = nullptr;
   std::optional<unsigned> Explicit;
-  bool HasEarlyLaunch = false;
+  bool HasEarlyLaunch = false, IsAlwaysLaunched = false;
 };
 
 std::optional<Decline> raceIn(const Unit &U, const Launch &Call,

@@ -1,7 +1,12 @@
 #include "restrict/Proof.h"
 
+#include "Qualifiable.h"
+#include "hone/analyses/AccessTable.h"
+
 #include "clang/AST/Attr.h"
 #include "clang/Basic/TargetInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace clang;
 
@@ -43,6 +48,8 @@ std::optional<Decline> chooseParameters(const Unit &U, const FunctionText &Text,
                    "it accesses only '" + Regions.front().Name + "'"};
 
   const Message *Shared = nullptr;
+  Decline Unqualified{Reason::NothingToSeparate, Start,
+                      "no parameter is left that could be qualified"};
   for (const Region &Each : Regions) {
     if (!Each.Parameter)
       continue;
@@ -55,6 +62,11 @@ std::optional<Decline> chooseParameters(const Unit &U, const FunctionText &Text,
     if (Each.Shared) {
       Shared = Shared ? Shared : &*Each.Shared;
       Result.Excluded.push_back(Index);
+    } else if (const Expr *Use = findUseOfType(Function, Index)) {
+      Unqualified = {Reason::UnsupportedDeclaration,
+                     U.placeOf(Use->getExprLoc()),
+                     "restrict would change the type of '" + Each.Name +
+                         "', on which this use depends"};
     } else if (Text.canQualify(Index)) {
       Result.Qualified.push_back(Index);
     }
@@ -63,8 +75,7 @@ std::optional<Decline> chooseParameters(const Unit &U, const FunctionText &Text,
     return std::nullopt;
   if (Shared)
     return Decline{Reason::Synchronisation, Shared->Where, Shared->Text};
-  return Decline{Reason::NothingToSeparate, Start,
-                 "no parameter is left that could be qualified"};
+  return Unqualified;
 }
 
 std::optional<Decline> checkGuardable(const Unit &U,
@@ -102,6 +113,29 @@ std::optional<Decline> checkLocalTypes(const Unit &U,
   return std::nullopt;
 }
 
+/// A clone has its own static constants, which only their addresses can show.
+std::optional<Decline> checkStaticAddresses(const Unit &U,
+                                            const Flattened &Function) {
+  for (const llvm::Instruction &I : llvm::instructions(*Function.Body)) {
+    if (!isa<llvm::ReturnInst, llvm::StoreInst, llvm::PtrToIntInst,
+             llvm::InsertValueInst>(I))
+      continue;
+    SmallVector<const llvm::Value *> Objects;
+    for (const llvm::Use &Operand : I.operands())
+      if (Operand->getType()->isPointerTy())
+        llvm::getUnderlyingObjects(Operand, Objects, nullptr, /*MaxLookup=*/0);
+    for (const llvm::Value *Object : Objects)
+      if (const VarDecl *Variable = U.accesses().variableOf(*Object);
+          Variable && Variable->isStaticLocal() &&
+          Variable->getDeclContext() == Function.Source &&
+          !Variable->hasAttr<CUDASharedAttr>())
+        return Decline{Reason::StaticLocal, U.placeOf(I),
+                       "a clone would hand out the address of its own '" +
+                           Variable->getNameAsString() + "'"};
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 OrDecline<Proof> prove(Unit &U, const FunctionText &Text,
@@ -121,6 +155,8 @@ OrDecline<Proof> prove(Unit &U, const FunctionText &Text,
           checkGuardable(U, Instance, Result.Accessed))
     return *Refused;
   if (std::optional<Decline> Refused = checkLocalTypes(U, Function))
+    return *Refused;
+  if (std::optional<Decline> Refused = checkStaticAddresses(U, Function))
     return *Refused;
   OrDecline<Configuration> Assumed =
       configurationOf(U, Function, Result.Accessed,

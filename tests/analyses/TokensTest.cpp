@@ -93,6 +93,8 @@ TEST_CASE("what a formatter may change is ignored") {
 
 TEST_CASE("what a formatter would not change counts") {
   CHECK_FALSE(sameButFormatting("a * b", "a / b"));
+  CHECK_FALSE(sameButFormatting("a + ++b", "a++ + b"));
+  CHECK_FALSE(sameButFormatting("- -a", "--a"));
   CHECK_FALSE(sameButFormatting("a // one", "a // two"));
   CHECK_FALSE(sameButFormatting("\"one two\"", "\"onetwo\""));
   CHECK_FALSE(sameButFormatting(R"("\n")", R"("n")"));

@@ -26,7 +26,7 @@ def test_indices_that_are_data_need_the_driver(project):
     project.add("gather.cu", sample("restrict/gather.cu"))
     project.hone("rewrite", "-i")
     asked = project.trace("gather.cu", "--count")
-    assert counts(asked)["allocation-queries"] >= counts(asked)["launches"] == 4
+    assert counts(asked)["allocation-queries"] >= counts(asked)["launches"] == 5
     unanswered = project.execute(CUDA_ON_CPU_NO_DRIVER="1")
-    assert paths_taken(unanswered) == {"gather": ["original"] * 4}
+    assert paths_taken(unanswered) == {"gather": ["original"] * 4, "huge": ["original"]}
     assert unanswered.stdout == asked.stdout

@@ -22,6 +22,8 @@ struct Launch {
   /// The size of the dimension that \p Index, like `threadIdx.y`, counts in, if
   /// it is a constant.
   std::optional<uint64_t> extentOf(llvm::StringRef Index) const;
+  /// Whether it changes a variable that both `<<<>>>` and the arguments use.
+  bool dependsOnOrder() const;
 };
 
 struct KernelUses {

@@ -222,7 +222,7 @@ HONE_INLINE hone_range hone_until(hone_range first_, hone_range step_,
                                   hone_range last_) {
   const hone_range way_ = hone_sub(last_, first_);
   if (hone_empty(way_))
-    return way_;
+    return first_;
   if (step_.lo_ != step_.hi_ || step_.lo_ == 0 ||
       (step_.lo_ > 0 ? way_.lo_ < 0 : way_.hi_ > 0))
     return hone_any();

@@ -9,7 +9,7 @@
 // Expect: stamped=declined:macro-definition defines=declined:macro-definition
 // Expect: variadic=declined:unsupported-declaration threads=declined:parallel-region
 // Expect: recursive=declined:too-complex jumps=declined:too-complex
-// Expect: asserts=fast
+// Expect: per_version=declined:conditional-code asserts=fast
 #include <assert.h>
 #include <stdio.h>
 
@@ -71,6 +71,8 @@ void per_compiler(const int *in, int *out) {
   *out += in[1];
 #endif
 }
+
+void per_version(const int *in, int *out) { *out += in[__GNUC__]; }
 
 #define DEFINE(name) void name(const int *in, int *out) { *out += *in; }
 DEFINE(stamped)
