@@ -17,7 +17,11 @@ Polynomial Polynomial::term(Monomial Atoms, int64_t Coefficient) {
 }
 
 void Polynomial::addTerm(const Monomial &Atoms, int64_t Coefficient) {
-  int64_t &Sum = Terms[Atoms];
+  auto *At = llvm::partition_point(
+      Terms, [&](const auto &Each) { return Each.first < Atoms; });
+  if (At == Terms.end() || At->first != Atoms)
+    At = Terms.insert(At, {Atoms, 0});
+  int64_t &Sum = At->second;
   if (llvm::AddOverflow(Sum, Coefficient, Sum) || Sum > MaxCoefficient ||
       Sum < -MaxCoefficient || Terms.size() > MaxTerms ||
       Atoms.size() > MaxDegree)
@@ -25,18 +29,44 @@ void Polynomial::addTerm(const Monomial &Atoms, int64_t Coefficient) {
   if (!Exact)
     Terms.clear();
   else if (Sum == 0)
-    Terms.erase(Atoms);
+    Terms.erase(At);
 }
 
 int64_t Polynomial::coefficientOf(const Monomial &Atoms) const {
-  auto Found = Terms.find(Atoms);
+  const auto *Found = llvm::find_if(
+      Terms, [&](const auto &Each) { return Each.first == Atoms; });
   return Found == Terms.end() ? 0 : Found->second;
 }
 
 std::optional<int64_t> Polynomial::asNumber() const {
-  if (!Exact || !atoms().empty())
+  if (!Exact || (!Terms.empty() && !Terms.back().first.empty()))
     return std::nullopt;
-  return coefficientOf({});
+  return Terms.empty() ? 0 : Terms.front().second;
+}
+
+std::optional<int64_t> Polynomial::leadOver(const Polynomial &Other) const {
+  auto Varying = [](const Polynomial &P) {
+    return llvm::ArrayRef(P.Terms).drop_while(
+        [](const auto &Each) { return Each.first.empty(); });
+  };
+  if (!Exact || !Other.Exact || Varying(*this) != Varying(Other))
+    return std::nullopt;
+  return coefficientOf({}) - Other.coefficientOf({});
+}
+
+std::strong_ordering Polynomial::operator<=>(const Polynomial &Other) const {
+  if (auto Order = std::pair(Exact, Terms.size()) <=>
+                   std::pair(Other.Exact, Other.Terms.size());
+      Order != 0)
+    return Order;
+  for (auto [Own, Others] : llvm::zip(Terms, Other.Terms)) {
+    if (Own.second != Others.second)
+      return Own.second <=> Others.second;
+    if (Own.first != Others.first)
+      return Own.first < Others.first ? std::strong_ordering::less
+                                      : std::strong_ordering::greater;
+  }
+  return std::strong_ordering::equal;
 }
 
 std::optional<AtomId> Polynomial::asAtom() const {
@@ -58,7 +88,7 @@ std::vector<AtomId> Polynomial::atoms() const {
 Polynomial
 Polynomial::where(llvm::function_ref<bool(const Monomial &)> Keep) const {
   Polynomial Result = *this;
-  std::erase_if(Result.Terms, [&](const auto &T) { return !Keep(T.first); });
+  llvm::erase_if(Result.Terms, [&](const auto &T) { return !Keep(T.first); });
   return Result;
 }
 
@@ -75,10 +105,16 @@ std::optional<Polynomial> Polynomial::factorOf(AtomId Atom) const {
 }
 
 Polynomial operator+(Polynomial A, const Polynomial &B) {
-  A.Exact &= B.Exact;
-  A.addTerm({}, 0);
+  if (!B.Exact)
+    return B;
   for (const auto &[Atoms, Coefficient] : B.Terms)
     A.addTerm(Atoms, Coefficient);
+  return A;
+}
+
+Polynomial operator-(Polynomial A) {
+  for (auto &[Atoms, Coefficient] : A.Terms)
+    Coefficient = -Coefficient;
   return A;
 }
 
@@ -116,8 +152,8 @@ Polynomial Polynomial::substitute(
 
 Polynomial quotient(Polynomial Whole, const Polynomial &Part) {
   auto IsLower = [](const auto &A, const auto &B) {
-    return std::pair(A.first.size(), A.first) <
-           std::pair(B.first.size(), B.first);
+    return A.first.size() != B.first.size() ? A.first.size() < B.first.size()
+                                            : A.first < B.first;
   };
   Polynomial Result;
   if (Part.terms().empty())

@@ -12,6 +12,7 @@ enum ExitStatus { ExitDone = 0, ExitFindings = 1, ExitError = 2 };
 /// Serves `check` too, which differs only in its last step.
 ExitStatus runRewrite(const Options &Given);
 ExitStatus runRevert(const Options &Given);
+ExitStatus runAnalyze(const Options &Given);
 ExitStatus runExplain(const Options &Given);
 
 ExitStatus fail(llvm::Error Cause);

@@ -1,51 +1,126 @@
 #include "Findings.h"
 
-#include <nlohmann/json.hpp>
+#include "Archive.h"
+#include "OriginalFiles.h"
+#include "Paths.h"
 
-template <typename T> struct nlohmann::adl_serializer<std::optional<T>> {
-  static void to_json(json &Stored, const std::optional<T> &Value) {
-    Stored = Value ? json(*Value) : json();
-  }
-  static void from_json(const json &Stored, std::optional<T> &Value) {
-    Value = Stored.is_null() ? std::nullopt : std::optional(Stored.get<T>());
-  }
-};
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
 
 namespace hone {
+namespace {
 
-// NOLINTBEGIN(misc-use-internal-linkage, readability-identifier-naming)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, File, Offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Message, Where, Text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Decline, Why, Where, Text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Edit, Offset, Length, Text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gap, Kind, Offset, Indent)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Piece, Generated, Copied)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Block, At, Pieces)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, Where, Edits, Statement, At)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, Entry, Fingerprint, Blocks, Sites,
-                                   Benefit, NoBenefit, Inexact, NoSites,
-                                   RestoringFlag)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, Rewrite, Name, Where, Planned,
-                                   Declined, Warnings)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Proposals, Candidates, Calls)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SeenFile, Path, Hash, Skipped, ThroughLink)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, Proposed, Files, Errors, Damaged)
-// NOLINTEND(misc-use-internal-linkage, readability-identifier-naming)
-
-// CBOR, because source text need not be UTF-8.
-std::string serialise(const Findings &Found) {
-  std::string Bytes;
-  nlohmann::json::to_cbor(Found, Bytes);
-  return Bytes;
+SeenFile describe(const Unit &U, clang::FileID ID) {
+  const clang::SourceManager &Texts = U.sources();
+  SeenFile File{U.placeOf(Texts.getLocForStartOfFile(ID)).File,
+                xxh3_64bits(Texts.getBufferData(ID))};
+  for (clang::SourceRange Skipped : U.skippedRanges())
+    if (Texts.getFileID(Skipped.getBegin()) == ID)
+      File.Skipped.emplace_back(Texts.getFileOffset(Skipped.getBegin()),
+                                Texts.getFileOffset(Skipped.getEnd()));
+  SmallString<256> Spelled(Texts.getFileEntryRefForID(ID)->getName());
+  sys::path::make_absolute(U.command().Directory, Spelled);
+  File.ThroughLink = resolvedPath(sys::path::parent_path(Spelled)) !=
+                     sys::path::parent_path(File.Path);
+  return File;
 }
 
-llvm::Expected<Findings> deserialise(llvm::StringRef Bytes) {
-  try {
-    return nlohmann::json::from_cbor(Bytes.begin(), Bytes.end())
-        .get<Findings>();
-  } catch (const nlohmann::json::exception &) {
-    return llvm::createStringError("gave a damaged result");
+/// Runs in a worker.
+Findings parse(const ClangCommand &Command, Examiner Examine) {
+  Findings Found;
+  auto Files = makeIntrusiveRefCnt<OriginalFiles>();
+  bool NeedsHost = Command.Lang != Language::CUDA;
+  auto Use = [&](Unit &U) {
+    for (clang::FileID ID : U.userFiles())
+      Found.Files.push_back(describe(U, ID));
+    NeedsHost |= Examine(U, Found);
+  };
+  if (Command.Lang == Language::CUDA)
+    Found.Errors = parseUnit(Command, Side::Device, Files, Use);
+  if (NeedsHost && Found.Errors.empty())
+    Found.Errors = parseUnit(Command, Side::Host, Files, Use);
+  Found.Damaged = Files->Damaged;
+  return Found;
+}
+
+/// Whether \p Found is free of errors and about the files as the parent has
+/// them.
+bool accept(const Findings &Found, const std::string &Main, Sources &Files,
+            Problems &Errors) {
+  Problems Own;
+  for (const std::string &Path : Found.Damaged)
+    Files.checkUsable(Path, Own);
+  // With broken markers, Clang's errors would be about text that nobody wrote.
+  if (Own.empty())
+    for (const auto &[Where, Text] : Found.Errors) {
+      Own.insert({Where.File.empty() ? Position{Main} : Files.positionOf(Where),
+                  Text});
+      if (!Where.File.empty() && Where.File != Main)
+        Own.insert(
+            {{Main}, "skipped, because a file that it includes has errors"});
+    }
+  for (const SeenFile &Each : Found.Files)
+    if (Files.checkUsable(Each.Path, Own) &&
+        xxh3_64bits(Files[Each.Path].Marked.Original) != Each.Hash)
+      Own.insert({{Each.Path}, "it changed while hone was reading it"});
+  Errors.insert(Own.begin(), Own.end());
+  return Own.empty();
+}
+
+} // namespace
+
+std::vector<ClangCommand> commandsFor(ArrayRef<CompileCommand> Listed,
+                                      Sources &Files, Problems &Errors) {
+  std::map<std::string, std::vector<ClangCommand>> ByFile;
+  for (const CompileCommand &Each : Listed) {
+    Expected<ClangCommand> Command = translate(Each);
+    if (!Command)
+      Errors.insert({{resolvedPath(Each.File)}, toString(Command.takeError())});
+    else if (Command->Lang != Language::Other &&
+             !is_contained(ByFile[Each.File], *Command))
+      ByFile[Each.File].push_back(std::move(*Command));
   }
+  std::vector<ClangCommand> Commands;
+  for (const auto &[File, Variants] : ByFile)
+    if (!Variants.empty() && Files.checkUsable(resolvedPath(File), Errors))
+      append_range(Commands, Variants);
+  return Commands;
+}
+
+std::vector<ClangCommand> commandsFor(const Project &Subject, Sources &Files,
+                                      Problems &Errors) {
+  for (const std::string &File : Subject.Unlisted)
+    Errors.insert({{File},
+                   hasHeaderExtension(File)
+                       ? "the database has no command for it; name a source "
+                         "that includes it"
+                       : "the database has no command for it; give its flags "
+                         "after '--'"});
+  return commandsFor(Subject.Commands, Files, Errors);
+}
+
+std::vector<Findings> examineUnits(ArrayRef<ClangCommand> Commands,
+                                   const WorkerLimits &Limits, Examiner Examine,
+                                   Sources &Files, Problems &Errors) {
+  std::map<size_t, Findings> Results;
+  runInWorkers(
+      Commands.size(), Limits,
+      [&](size_t I) { return serialise(parse(Commands[I], Examine)); },
+      [&](size_t I, Expected<std::string> Bytes) {
+        std::string Main = resolvedPath(Commands[I].File);
+        Expected<Findings> Found = deserialise<Findings>(std::move(Bytes));
+        if (!Found)
+          Errors.insert(
+              {{Main}, "its analysis " + toString(Found.takeError())});
+        else if (accept(*Found, Main, Files, Errors))
+          (Results[I] = std::move(*Found)).Main = Main;
+      });
+  std::vector<Findings> Ordered;
+  for (Findings &Each : make_second_range(Results))
+    Ordered.push_back(std::move(Each));
+  return Ordered;
 }
 
 } // namespace hone

@@ -1,11 +1,13 @@
-// What a worker learns about one unit, and its form on the way to the parent.
+// Parses units in workers, and collects what each learns.
 
 #ifndef HONE_SRC_FINDINGS_H
 #define HONE_SRC_FINDINGS_H
 
+#include "Project.h"
+#include "Sources.h"
+#include "hone/analyses/Model.h"
+#include "hone/analyses/Unit.h"
 #include "hone/rewriters/Plan.h"
-
-#include "llvm/Support/Error.h"
 
 #include <set>
 
@@ -21,14 +23,29 @@ struct SeenFile {
 };
 
 struct Findings {
+  std::string Main;
   Proposals Proposed;
+  std::vector<UnitModel> Models; ///< For each side.
+  std::vector<FunctionTraits> Functions;
+
   std::vector<SeenFile> Files;
   std::vector<Message> Errors;
   std::set<std::string> Damaged; ///< Files with broken markers.
 };
 
-std::string serialise(const Findings &Found);
-llvm::Expected<Findings> deserialise(llvm::StringRef Bytes);
+/// The distinct commands whose files can be read, in a fixed order.
+std::vector<ClangCommand> commandsFor(llvm::ArrayRef<CompileCommand> Listed,
+                                      Sources &Files, Problems &Errors);
+std::vector<ClangCommand> commandsFor(const Project &Subject, Sources &Files,
+                                      Problems &Errors);
+
+/// Runs in a worker. After a device pass it says whether to parse for the host.
+using Examiner = llvm::function_ref<bool(Unit &, Findings &)>;
+
+/// The findings of the units without errors, in their order.
+std::vector<Findings> examineUnits(llvm::ArrayRef<ClangCommand> Commands,
+                                   const WorkerLimits &Limits, Examiner Examine,
+                                   Sources &Files, Problems &Errors);
 
 } // namespace hone
 

@@ -23,6 +23,8 @@ static ExitStatus run(llvm::ArrayRef<std::string> Arguments) {
   switch (Given->Action) {
   case Command::Revert:
     return runRevert(*Given);
+  case Command::Analyze:
+    return runAnalyze(*Given);
   case Command::Explain:
     return runExplain(*Given);
   default:

@@ -34,6 +34,11 @@ const CommandInfo Commands[] = {
      "Parses nothing, so it works on code that no longer compiles. With no "
      "FILE it\n"
      "covers every source and header under the project's root.\n"},
+    {Command::Analyze, "analyze", Inputs,
+     "Say which loops are parallel, and what may alias",
+     "Changes no source. 'parallel' means safe for every input, given the "
+     "listed\n"
+     "clauses. The alias trees are in every format but text.\n"},
     {Command::Explain, "explain", "[CODE]",
      "Say what a reason for declining means",
      "With no CODE it lists them all.\n"},
@@ -41,6 +46,7 @@ const CommandInfo Commands[] = {
 
 constexpr unsigned maskOf(Command Action) { return 1U << unsigned(Action); }
 constexpr unsigned Planning = maskOf(Command::Rewrite) | maskOf(Command::Check);
+constexpr unsigned Parsing = Planning | maskOf(Command::Analyze);
 constexpr unsigned Writing = maskOf(Command::Rewrite) | maskOf(Command::Revert);
 
 /// Stores an option's value, or says what is wrong with it.
@@ -68,10 +74,17 @@ std::string setOnly(Options &Result, StringRef Value) {
   return "";
 }
 
+const StringRef FormatNames[] = {"text", "json", "dot", "html"};
+
 std::string setFormat(Options &Result, StringRef Value) {
-  if (Value != "text" && Value != "json")
-    return ("'" + Value + "' is no format; choose text or json").str();
-  Result.Output = Value == "json" ? Format::JSON : Format::Text;
+  bool IsAnalysis = Result.Action == Command::Analyze;
+  ArrayRef<StringRef> Names =
+      ArrayRef(FormatNames).take_front(IsAnalysis ? 4 : 2);
+  if (!is_contained(Names, Value))
+    return ("'" + Value + "' is no format; choose " +
+            join(Names.drop_back(), ", ") + " or " + Names.back())
+        .str();
+  Result.Output = Format(find(Names, Value) - Names.begin());
   return "";
 }
 
@@ -104,7 +117,11 @@ const OptionInfo AllOptions[] = {
      "Write copies of the rewritten files under DIR"},
     {"", "--format", "FORMAT", maskOf(Command::Check), setFormat,
      "text (default) or json"},
-    {"-p", "", "BUILD_DIR", Planning | Writing, setPath<&Options::Database>,
+    {"", "--format", "FORMAT", maskOf(Command::Analyze), setFormat,
+     "text (default), json, dot or html"},
+    {"", "--whole-program", "", Parsing, turnOn<&Options::WholeProgram>,
+     "The database holds every caller"},
+    {"-p", "", "BUILD_DIR", Parsing | Writing, setPath<&Options::Database>,
      "Where compile_commands.json is"},
     {"", "--only", "REWRITES", Planning | Writing, setOnly,
      "Only these rewrites, separated by commas"},
@@ -118,9 +135,9 @@ const OptionInfo AllOptions[] = {
      "Discard changes made by hand to generated code"},
     {"", "--report", "FILE", Planning, setPath<&Options::Report>,
      "Write the outcome as JSON"},
-    {"-j", "--jobs", "N", Planning, setJobs,
+    {"-j", "--jobs", "N", Parsing, setJobs,
      "Parse N files at a time (default: all cores)"},
-    {"", "--timeout", "SECONDS", Planning, setTimeout,
+    {"", "--timeout", "SECONDS", Parsing, setTimeout,
      "Time for each file (default: 300; 0 is no limit)"},
     {"-h", "--help", "", ~0U, turnOn<&Options::Help>, "Show this help"},
     {"", "--version", "", maskOf(Command::None), turnOn<&Options::Version>,
@@ -149,10 +166,13 @@ Error takeOption(ArrayRef<std::string> &Rest, Options &Result) {
   StringRef Argument = Rest.consume_front();
   StringRef Name = Argument.starts_with("--") ? Argument.split('=').first
                                               : Argument.take_front(2);
-  const OptionInfo *Info = find_if(AllOptions, [&](const OptionInfo &Each) {
+  auto IsNamed = [&](const OptionInfo &Each) {
     return Each.Short == Name || Each.Long == Name;
+  };
+  const OptionInfo *Info = find_if(AllOptions, [&](const OptionInfo &Each) {
+    return IsNamed(Each) && (Each.Commands & maskOf(Result.Action));
   });
-  if (Info == std::end(AllOptions)) {
+  if (Info == std::end(AllOptions) && none_of(AllOptions, IsNamed)) {
     auto Known = map_to_vector(
         AllOptions, [](const OptionInfo &Each) { return Each.Long; });
     std::string Hint = suggestion(Argument.split('=').first, Known);
@@ -160,7 +180,7 @@ Error takeOption(ArrayRef<std::string> &Rest, Options &Result) {
         "unknown option '" + Argument + "'" +
         (Hint.empty() ? "; compiler flags go after '--'" : Hint));
   }
-  if (!(Info->Commands & maskOf(Result.Action)))
+  if (Info == std::end(AllOptions))
     return createStringError(Result.Action == Command::None
                                  ? "a command must come before '" + Name + "'"
                                  : "'" + infoOf(Result.Action).Name +
@@ -252,7 +272,7 @@ std::string helpFor(Command Action) {
        << Info.Operands << "\n\n"
        << Info.Details;
   }
-  if (maskOf(Action) & (Planning | maskOf(Command::None)))
+  if (maskOf(Action) & (Parsing | maskOf(Command::None)))
     OS << "\nWith no FILE, hone takes the whole compilation database. With no "
           "-p, it looks\n"
           "for compile_commands.json in this folder, its parents and their "

@@ -12,8 +12,8 @@
 
 namespace hone {
 
-enum class Command { None, Rewrite, Check, Revert, Explain };
-enum class Format { Text, JSON };
+enum class Command { None, Rewrite, Check, Revert, Analyze, Explain };
+enum class Format { Text, JSON, Dot, HTML };
 
 struct Options {
   Command Action = Command::None;
@@ -23,7 +23,7 @@ struct Options {
   std::optional<std::vector<std::string>> Flags; ///< After `--`.
   std::vector<std::string> Only;
   bool All = false, Exact = false, Force = false, InlineHelpers = false;
-  bool InPlace = false;
+  bool InPlace = false, WholeProgram = false;
   std::string OutDir, Report;
   Format Output = Format::Text;
   WorkerLimits Limits;

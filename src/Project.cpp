@@ -123,8 +123,9 @@ Expected<Project> loadProject(const Options &Given) {
   for (CompileCommand &Each : Commands) {
     const std::string &File =
         *Result.Sources.insert(resolvedPath(Each.File)).first;
-    if (Result.Named.empty() || Result.Named.contains(File))
-      Result.Commands.push_back(std::move(Each));
+    bool IsCovered = Result.Named.empty() || Result.Named.contains(File);
+    (IsCovered ? Result.Commands : Result.OtherCommands)
+        .push_back(std::move(Each));
   }
   for (const std::string &File : Result.Named)
     if (!Result.Sources.contains(File))

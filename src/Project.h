@@ -14,9 +14,10 @@ namespace hone {
 struct Project {
   std::string Root;
   std::vector<CompileCommand> Commands; ///< Those that the run covers.
-  std::set<std::string> Sources;        ///< All that the database lists.
-  std::set<std::string> Named;          ///< The files on the command line.
-  std::vector<std::string> Unlisted;    ///< Named, but without a command.
+  std::vector<CompileCommand> OtherCommands;
+  std::set<std::string> Sources;     ///< All that the database lists.
+  std::set<std::string> Named;       ///< The files on the command line.
+  std::vector<std::string> Unlisted; ///< Named, but without a command.
 
   /// Whether hone would find its own text in \p Path again, without parsing.
   bool canHoldMarks(const std::string &Path) const;

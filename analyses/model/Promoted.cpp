@@ -95,6 +95,30 @@ void unwrap(AllocaInst &Storage) {
   }
 }
 
+/// Turns `*(c ? &a : &b)`, as in std::max, into `c ? a : b`.
+void loadBeforeMerge(LoadInst &Load) {
+  auto *Merge = dyn_cast<PHINode>(Load.getPointerOperand());
+  if (!Merge || !Load.isSimple() || Merge->getParent() != Load.getParent() ||
+      !Merge->hasOneUse() ||
+      any_of(make_range(Merge->getIterator(), Load.getIterator()),
+             std::mem_fn(&Instruction::mayHaveSideEffects)) ||
+      !all_of(Merge->blocks(), [](const BasicBlock *From) {
+        return From->getSingleSuccessor();
+      }))
+    return;
+  PHINode *Loaded =
+      PHINode::Create(Load.getType(), 0, "", Merge->getIterator());
+  for (auto [Address, From] : zip(Merge->incoming_values(), Merge->blocks())) {
+    Instruction *Early = Load.clone();
+    Early->setOperand(0, Address);
+    Early->insertBefore(From->getTerminator()->getIterator());
+    Loaded->addIncoming(Early, From);
+  }
+  Load.replaceAllUsesWith(Loaded);
+  Load.eraseFromParent();
+  Merge->eraseFromParent();
+}
+
 /// Makes the use of \p V that keeps passes away from it.
 Instruction *pin(Value &V, Instruction &Before) {
   IRBuilder<> Builder(&Before);
@@ -148,7 +172,10 @@ Promoted::Promoted(Unit &U, const clang::FunctionDecl &Source,
   Body.removeFnAttr(Attribute::OptimizeNone);
   // Only the function's own variables count; those of callees are temporaries.
   inlineCallees(U, Function, [&](const llvm::Function &Callee) {
-    return Inlined.contains(Callee);
+    bool IsLeaf = Inlined.contains(Callee);
+    if (IsLeaf)
+      InlinedCallees.insert(&Callee);
+    return IsLeaf;
   });
   for (BasicBlock &Block : Body)
     if (auto *Invoke = dyn_cast<InvokeInst>(Block.getTerminator());
@@ -181,18 +208,23 @@ Promoted::Promoted(Unit &U, const clang::FunctionDecl &Source,
       if (std::optional<LibraryCall> Known = libraryCallOf(U, *Call);
           Known && Known->Does == LibraryCall::AllocatesInto)
         assignAllocation(*Call);
-  if (!Function.Callees.empty())
+  if (!InlinedCallees.empty())
     splitTemporaries();
   promoteScalars();
 }
 
 /// Sees through the `this` and the references of callees that were inlined.
 void Promoted::splitTemporaries() {
+  Passes Runner;
   std::vector<Instruction *> Pins;
   for (Instruction &I : instructions(*Function.Body))
     if (Variables.contains(&I))
       Pins.push_back(pin(I, *I.getParent()->getTerminator()));
-  Passes().run("sroa<preserve-cfg>,sroa<preserve-cfg>", *Function.Body);
+  Runner.run("sroa<preserve-cfg>,sroa<preserve-cfg>", *Function.Body);
+  for (Instruction &I : make_early_inc_range(instructions(*Function.Body)))
+    if (auto *Load = dyn_cast<LoadInst>(&I);
+        Load && !Loops.isLoopHeader(I.getParent()))
+      loadBeforeMerge(*Load);
   for (Instruction *Each : Pins)
     Each->eraseFromParent();
 }

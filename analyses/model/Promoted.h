@@ -6,6 +6,7 @@
 
 #include "hone/analyses/Flattened.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 
@@ -47,6 +48,7 @@ public:
   llvm::DominatorTree Dominators;
   llvm::LoopInfo Loops;
   bool IsReducible = true;
+  llvm::SmallSetVector<const llvm::Function *, 4> InlinedCallees;
 
   llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> Variables;
   llvm::DenseMap<const llvm::Loop *, std::vector<ScalarUse>> Scalars;

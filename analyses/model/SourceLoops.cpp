@@ -1,5 +1,6 @@
 #include "model/SourceLoops.h"
 
+#include "hone/analyses/Unit.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -69,13 +70,18 @@ const VarDecl *canonicalCounterOf(const ForStmt &Loop) {
 
 class LoopFinder {
 public:
-  explicit LoopFinder(const ASTContext &AST) : AST(AST) {}
+  explicit LoopFinder(const FunctionDecl &Function)
+      : AST(Function.getASTContext()), IsTemplate(Function.isTemplated()) {}
 
   /// \p Around repeats \p S.
   void search(const Stmt *S, int Around) {
     if (!S || isa<LambdaExpr>(S))
       return;
     Result.Catches |= isa<CXXTryStmt>(S);
+    for (int At = Around; At != model::None; At = Result.Loops[At].Parent) {
+      Result.Loops[At].AccessesArrays |= isa<ArraySubscriptExpr>(S);
+      Result.Loops[At].Calls |= isa<CallExpr>(S);
+    }
     if (const auto *Declarations = dyn_cast<DeclStmt>(S))
       for (const Decl *Each : Declarations->decls())
         if (const auto *Variable = dyn_cast<VarDecl>(Each))
@@ -130,9 +136,7 @@ private:
   }
 
   const ASTContext &AST;
-
-public:
-  bool IsTemplate = false;
+  bool IsTemplate;
 };
 
 } // namespace
@@ -143,6 +147,22 @@ const VarDecl *variableNamedBy(const Expr *E) {
   return Variable ? Variable->getCanonicalDecl() : nullptr;
 }
 
+SmallVector<const VarDecl *> variablesInHeaderOf(const Stmt &Loop) {
+  SmallVector<const VarDecl *> Found;
+  SmallVector<const Stmt *> Pending;
+  if (const auto *Counted = dyn_cast<ForStmt>(&Loop))
+    Pending = {Counted->getInit(), Counted->getCond(), Counted->getInc()};
+  while (!Pending.empty()) {
+    const Stmt *Next = Pending.pop_back_val();
+    if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(Next);
+        Name && variableNamedBy(Name))
+      Found.push_back(variableNamedBy(Name));
+    else if (Next)
+      llvm::append_range(Pending, Next->children());
+  }
+  return Found;
+}
+
 bool SourceLoops::isInside(const VarDecl *Variable, int Loop) const {
   for (int At = DeclaredIn.lookup_or(Variable, model::None); At != model::None;
        At = Loops[At].Parent)
@@ -151,9 +171,26 @@ bool SourceLoops::isInside(const VarDecl *Variable, int Loop) const {
   return false;
 }
 
+LoopTraits traitsOf(const Unit &U, const FunctionDecl &Function,
+                    const SourceLoops &All, int Number) {
+  const SourceLoop &Loop = All.Loops[Number];
+  auto StartOf = [&](const SourceLoop &Each) {
+    return U.sources().getFileLoc(Each.Statement->getBeginLoc());
+  };
+  return {.Where = U.placeOf(StartOf(Loop)),
+          .Ordinal =
+              unsigned(llvm::count_if(ArrayRef(All.Loops).take_front(Number),
+                                      [&](const SourceLoop &Each) {
+                                        return StartOf(Each) == StartOf(Loop);
+                                      })),
+          .Function = Function.getNameAsString(),
+          .Depth = Loop.Depth,
+          .AccessesArrays = Loop.AccessesArrays,
+          .Calls = Loop.Calls};
+}
+
 SourceLoops sourceLoopsOf(const FunctionDecl &Function) {
-  LoopFinder Finder(Function.getASTContext());
-  Finder.IsTemplate = Function.isTemplated();
+  LoopFinder Finder(Function);
   Finder.search(Function.getBody(), model::None);
   return std::move(Finder.Result);
 }

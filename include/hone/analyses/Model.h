@@ -31,7 +31,7 @@ struct Term {
     Pure, ///< Some function of its operands, which Operation identifies.
   } Kind = Opaque;
   std::vector<Polynomial> Operands;
-  IntegerType Type;
+  IntegerType Type{0}; ///< No bits if it is no integer.
   int Number = None;
   int Loop = None; ///< The innermost one in which it is computed.
   std::string Operation;
@@ -106,7 +106,8 @@ struct Access {
   Place Where;
   std::string Location;
   int Variable = None; ///< With which this function's source spells it.
-  /// Whether a callee that was inlined names the global that it accesses.
+  std::string Callee;  ///< If it was inlined.
+  /// Whether such a callee names the global that it accesses.
   bool IsCallees = false;
 };
 
@@ -120,6 +121,7 @@ struct Call {
   std::string Name;
   std::vector<Argument> Arguments;
   Place Where;
+  bool IsCaught = false; ///< So it may be cut short.
 };
 
 struct Event {
@@ -158,13 +160,19 @@ struct Loop {
   bool TestsFirst = true;
   std::vector<Scalar> Scalars;
 
-  /// The rest is about its source. A loop made of `goto` has no Where.
-  Place Where;
-  unsigned Depth = 0;
-  std::optional<Obstacle> Blocked;
+  bool HasOneExit = false;
+
+  /// What its text alone shows. A loop made of `goto` has no place.
+  LoopTraits Source;
   int Counter = None; ///< A variable, if the loop has OpenMP's canonical form.
   bool IsCanonical = false;
+  std::vector<int> InHeader; ///< The variables that it names outside its body.
   std::vector<Update> Updates;
+};
+
+struct Variable {
+  std::string Name; ///< Empty if the compiler made it up.
+  int Loop = None;  ///< The innermost one that declares it.
 };
 
 struct Function {
@@ -172,8 +180,9 @@ struct Function {
   Place Where;
   bool IsInternal = false, IsReplaceable = false;
   unsigned NumParameters = 0;
+  bool IsOpaque = false; ///< Then the rest is empty.
 
-  std::vector<std::string> Variables; ///< "" if the compiler made it up.
+  std::vector<Variable> Variables;
   std::vector<Term> Terms;
   std::vector<Condition> Conditions{1};
   std::vector<Base> Bases;
@@ -183,14 +192,17 @@ struct Function {
   std::vector<Loop> Loops;
   std::vector<Step> Steps;
 
+  std::vector<std::string> Inlined; ///< Symbols.
   std::vector<Address> Returned;
   std::vector<int> Escaping; ///< Bases that go where the model cannot follow.
   /// Variables whose address is kept in another, and the loop that does so.
   std::vector<std::pair<int, int>> Captures;
 };
 
+constexpr llvm::StringLiteral Errno = "errno";
+
 struct Global {
-  std::string Symbol;
+  std::string Symbol, Name;
   bool IsInternal = false, IsDefined = false, IsConstant = false;
   bool HoldsAddresses = false; ///< From its initialiser.
   bool Escapes = false;        ///< To an initialiser or to library code.
@@ -205,7 +217,9 @@ struct UnitModel {
   std::vector<model::Global> Globals;
   /// Functions that may be called other than by the calls of a model.
   std::vector<std::string> Published;
-  bool ReadsErrno = false;
+  /// Loops for which there is no code.
+  std::vector<LoopTraits> Skipped;
+  bool ReadsErrno = false, IsDevice = false;
 };
 
 /// \p U must have IR.

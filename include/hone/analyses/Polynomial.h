@@ -4,9 +4,10 @@
 #define HONE_ANALYSES_POLYNOMIAL_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVector.h"
 
+#include <compare>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <vector>
 
@@ -15,16 +16,24 @@ namespace hone {
 using AtomId = unsigned;
 
 /// Sorted, with repeats for powers.
-using Monomial = std::vector<AtomId>;
+using Monomial = llvm::SmallVector<AtomId, 2>;
 
 class Polynomial {
 public:
-  Polynomial(int64_t Number = 0) { addTerm({}, Number); }
+  /// Sorted by monomial. No coefficient is 0.
+  using TermList = llvm::SmallVector<std::pair<Monomial, int64_t>, 2>;
+
+  Polynomial(int64_t Number = 0) {
+    if (Number != 0)
+      addTerm({}, Number);
+  }
   static Polynomial term(Monomial Atoms, int64_t Coefficient = 1);
 
-  const std::map<Monomial, int64_t> &terms() const { return Terms; }
+  const TermList &terms() const { return Terms; }
   int64_t coefficientOf(const Monomial &Atoms) const;
   std::optional<int64_t> asNumber() const;
+  /// This minus \p Other, if that is a number.
+  std::optional<int64_t> leadOver(const Polynomial &Other) const;
   std::optional<AtomId> asAtom() const;
   std::vector<AtomId> atoms() const;
 
@@ -44,16 +53,17 @@ public:
 
   friend Polynomial operator+(Polynomial A, const Polynomial &B);
   friend Polynomial operator*(const Polynomial &A, const Polynomial &B);
-  friend Polynomial operator-(const Polynomial &A) { return A * -1; }
+  friend Polynomial operator-(Polynomial A);
   friend Polynomial operator-(const Polynomial &A, const Polynomial &B) {
     return A + -B;
   }
-  auto operator<=>(const Polynomial &) const = default;
+  bool operator==(const Polynomial &) const = default;
+  std::strong_ordering operator<=>(const Polynomial &Other) const;
 
 private:
   void addTerm(const Monomial &Atoms, int64_t Coefficient);
 
-  std::map<Monomial, int64_t> Terms;
+  TermList Terms;
   bool Exact = true;
 };
 

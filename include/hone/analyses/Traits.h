@@ -50,6 +50,7 @@ struct Obstacle {
 
 struct LoopTraits {
   Place Where; ///< Of its keyword, or of the use of the macro that holds it.
+  unsigned Ordinal = 0; ///< Among the loops of one macro.
   std::string Function;
   unsigned Depth = 0; ///< How many loops of its function lie around it.
   bool AccessesArrays = false, Calls = false;

@@ -1,0 +1,158 @@
+// Gives each thread a copy of a variable in memory, where that is safe.
+
+#include "loops/Flow.h"
+#include "loops/Memory.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace hone {
+
+using model::Base;
+using model::None;
+
+namespace {
+
+constexpr uint64_t LargeCopy = 1 << 20;
+
+bool isOwn(const Touch &T, const Scope &Loop) {
+  return T.In->Frame == Loop.Frame && !T.IsCallees;
+}
+
+bool addReduction(Studied &In, const Scope &Loop, const Group &Object,
+                  LoopTraits &Traits) {
+  int Variable = Object.Touches.front()->Model->Variable;
+  auto Update = find_if(Loop.Loop->Updates, [&](const model::Update &Each) {
+    return Each.Variable == Variable;
+  });
+  if (Update == Loop.Loop->Updates.end() ||
+      !all_of(Object.Touches, [&](const Touch *Each) {
+        return isOwn(*Each, Loop) && Each->Model->Variable == Variable &&
+               !Each->IsShared && !Each->IsWhole;
+      }))
+    return false;
+  if (Update->SectionSize) {
+    // The caller's array may be shorter than the parameter says, or longer.
+    bool Fits =
+        Object.From->isExactly(Base::Parameter) &&
+        all_of(Object.Touches, [&](const Touch *Each) {
+          Polynomial Bytes = In.Known.locate(*Each).At.bytes();
+          return isEmpty(
+              In.Isl.reachOf(*Each->In, Each->Guard)
+                  .subtract(
+                      In.Isl.notNegative(Bytes).intersect(In.Isl.notNegative(
+                          Polynomial(Update->SectionSize) - Bytes - 1))));
+        });
+    if (!Fits)
+      return false;
+  } else if (!Update->IsReference &&
+             !(Object.From->Model && Object.From->Model->IsCopyable)) {
+    return false;
+  }
+  Traits.Reductions.push_back(Update->As);
+  return true;
+}
+
+/// A copy is reached by name, or by an address that is taken in the iteration
+/// and does not outlive it.
+bool isReachedByName(const Studied &In, const Scope &Loop,
+                     const Group &Object) {
+  const Linked &Program = In.Tree.Facts.Program;
+  Pointer Self = Object.From->Sources[0].From;
+  bool CarriesScalars =
+      any_of(Loop.Loop->Scalars, std::mem_fn(&model::Scalar::IsLiveAfter));
+  for (const Scope &Frame : In.Tree.scopes()) {
+    if (Frame.Frame != &Frame || (Frame.Parent && !Loop.contains(Frame)))
+      continue;
+    for (size_t Number = 0; Number < Frame.Model->Bases.size(); ++Number)
+      if (Program.pointerTo(Frame.Function, Number) == Self &&
+          Program.Functions[Frame.Function].IsCaptured[Number])
+        return false;
+  }
+  return none_of(Loop.Model->Captures, [&](std::pair<int, int> Capture) {
+    return Program.pointerTo(Loop.Function, Capture.first) == Self &&
+           (CarriesScalars || !Loop.contains(Loop.homeOf(Capture.second)));
+  });
+}
+
+/// What the last iteration certainly writes, and where there is one.
+std::pair<isl::set, isl::set> writtenLast(Sets &Isl, const Scope &Loop,
+                                          const isl::set &Written) {
+  isl::set Body = Isl.forget(Isl.bodyOf(Loop, /*Certainly=*/false), Loop,
+                             /*KeepIteration=*/true);
+  isl::map Runs =
+      Isl.byIteration(isl::manage(isl_set_from_params(Body.copy())), Loop);
+  isl::set Last =
+      Isl.inIteration(Runs.intersect_domain(Runs.domain().lexmax()), Loop)
+          .params();
+  return {Isl.forget(Isl.forget(Written, Loop, true, /*ForAll=*/true)
+                         .intersect_params(Last),
+                     Loop, false),
+          Isl.forget(Body, Loop, false)};
+}
+
+} // namespace
+
+bool addClause(Liveness &Lives, const Scope &Loop, const Group &Object,
+               Shape &Array, LoopTraits &Traits) {
+  Studied &In = Lives.study(Loop.Function);
+  Sets &Isl = In.Isl;
+  if (Object.IsAliased)
+    return false;
+  if (addReduction(In, Loop, Object, Traits))
+    return true;
+  const Base *Variable = Object.From->Model;
+  if (!Variable || !Variable->IsCopyable ||
+      any_of(
+          Object.Touches,
+          [](const Touch *Each) { return Each->IsWhole || Each->IsShared; }) ||
+      !isReachedByName(In, Loop, Object))
+    return false;
+  // No directive can name a `static` that the body declares.
+  bool IsCallees = any_of(Object.Touches, std::mem_fn(&Touch::IsCallees));
+  if (any_of(enumerate(Loop.Model->Bases), [&](const auto &Each) {
+        return In.Tree.Facts.Program.pointerTo(Loop.Function, Each.index()) ==
+                   Object.From->Sources[0].From &&
+               Loop.contains(Loop.homeOf(Each.value().Loop));
+      }))
+    return false;
+
+  Flow One = flowOf(Isl, Array, Array.references(), Loop);
+  bool NeedsFirst = !isEmpty(One.Exposed);
+  auto MayWrite = [&] {
+    return mayWrite(Isl, Array, Array.references(), Loop);
+  };
+  if (NeedsFirst &&
+      (IsCallees ||
+       !isEmpty(Isl.forget(One.Exposed, Loop, false).intersect(MayWrite()))))
+    return false;
+  bool NeedsLast =
+      Lives.isLiveAfter(Loop, *Object.From, /*IsSelfContained=*/!NeedsFirst);
+  if (NeedsLast) {
+    auto [Final, Runs] = writtenLast(Isl, Loop, One.Written);
+    if (IsCallees || !isEmpty(MayWrite().subtract(Final)))
+      return false;
+    NeedsFirst |=
+        !Variable->Size ||
+        !isEmpty(Array.whole().intersect_params(Runs).subtract(Final));
+  }
+  if (!Array.isComplete())
+    return false;
+
+  if (IsCallees)
+    Traits.ThreadPrivate.push_back(Variable->Name);
+  if (NeedsFirst)
+    Traits.FirstPrivate.push_back(Variable->Name);
+  if (NeedsLast)
+    Traits.LastPrivate.push_back(Variable->Name);
+  if (!NeedsFirst && !NeedsLast)
+    Traits.Private.push_back(Variable->Name);
+  if (Variable->Size > LargeCopy && !IsCallees)
+    Traits.Notes.push_back(
+        formatv("each thread's copy of '{0}' takes {1} MiB of its stack",
+                Variable->Name, divideCeil(Variable->Size, LargeCopy)));
+  return true;
+}
+
+} // namespace hone

@@ -1,0 +1,79 @@
+#include "loops/Flow.h"
+
+using namespace llvm;
+
+namespace hone {
+namespace {
+
+bool isPlainlyEmpty(const isl::set &Set) {
+  return isl_set_plain_is_empty(Set.get()) == isl_bool_true;
+}
+
+/// From the flow of one iteration to that of the whole loop.
+Flow overAllIterations(Sets &Isl, const Flow &One, const Scope &Loop) {
+  isl::set Written = One.Written, Exposed = One.Exposed;
+  if (!isPlainlyEmpty(Written))
+    Written = Isl.forget(
+        Written.intersect_params(Isl.iterationsOf(Loop, /*Certainly=*/true))
+            .coalesce(),
+        Loop, /*KeepIteration=*/true, /*ForAll=*/true);
+  if (!isPlainlyEmpty(Written) && !isPlainlyEmpty(Exposed))
+    Exposed = Exposed.subtract(Isl.inIteration(
+        Isl.byIteration(Written, Loop).apply_domain(Isl.earlierToLater()),
+        Loop));
+  return {Isl.forget(Exposed, Loop, false).coalesce(),
+          Isl.forget(Written, Loop, false).coalesce()};
+}
+
+} // namespace
+
+Flow flowOf(Sets &Isl, Shape &Array, ArrayRef<Reference> References,
+            const Scope &S) {
+  Flow Result{Array.nothing(), Array.nothing()};
+  bool IsTidy = true;
+  auto Read = [&](const isl::set &Elements) {
+    if (!std::exchange(IsTidy, true))
+      Result.Written = Result.Written.coalesce();
+    Result.Exposed = Result.Exposed.unite(Elements.subtract(Result.Written));
+  };
+  auto Write = [&](const isl::set &Elements, int Guard) {
+    Result.Written = Result.Written.unite(
+        Elements.intersect_params(Isl.conditionOf(Guard, S)));
+    IsTidy = false;
+  };
+
+  while (!References.empty()) {
+    const Reference &Next = References.front();
+    if (const Touch &T = *Next.Made; T.In == &S) {
+      if (T.Reads)
+        Read(Array.possibleOf(Next));
+      else
+        Write(Array.certainOf(Next), T.Guard);
+      References = References.drop_front();
+      continue;
+    }
+    const Scope *Inner = Next.Made->In;
+    while (Inner->Parent != &S)
+      Inner = Inner->Parent;
+    ArrayRef<Reference> Within = References.take_while(
+        [&](const Reference &Each) { return Inner->contains(*Each.Made->In); });
+    References = References.drop_front(Within.size());
+    Flow Part = flowOf(Isl, Array, Within, *Inner);
+    if (Inner->Loop)
+      Part = overAllIterations(Isl, Part, *Inner);
+    Read(Part.Exposed);
+    Write(Part.Written, Inner->Guard);
+  }
+  return {Result.Exposed.coalesce(), Result.Written.coalesce()};
+}
+
+isl::set mayWrite(Sets &Isl, Shape &Array, ArrayRef<Reference> References,
+                  const Scope &S) {
+  isl::set All = Array.nothing();
+  for (const Reference &Each : References)
+    if (Each.Made->Writes)
+      All = All.unite(Isl.forget(Array.possibleOf(Each), S, false));
+  return All.coalesce();
+}
+
+} // namespace hone

@@ -1,0 +1,219 @@
+#include "loops/Memory.h"
+
+#include "loops/Conflicts.h"
+
+#include "llvm/ADT/MapVector.h"
+
+using namespace llvm;
+
+namespace hone {
+
+using model::Base;
+using model::None;
+
+namespace {
+
+class MemoryTraits {
+public:
+  MemoryTraits(Liveness &Lives, const Scope &Loop, LoopTraits &Traits)
+      : Lives(Lives), In(Lives.study(Loop.Function)), Loop(Loop),
+        Traits(Traits) {}
+
+  void run() {
+    MapVector<AtomId, Group> Groups;
+    bool IsShared = false;
+    for (const Touch &Each : In.Tree.touchesIn(Loop)) {
+      if (In.Tree.isInert(*Each.From) || In.Tree.isFreshIn(*Each.From, Loop))
+        continue;
+      if (Each.IsShared && !std::exchange(IsShared, true))
+        Traits.Obstacles.push_back(
+            {"synchronisation", Each.Model->Where,
+             "'" + Each.Model->Location +
+                 "' is volatile, atomic or thread-local"});
+      AtomId Pointer = In.Known.pointerOf(Each);
+      Group &Own =
+          Groups.try_emplace(Pointer, Pointer, Each.From).first->second;
+      Own.Touches.push_back(&Each);
+      Own.Writes |= Each.Writes;
+    }
+    auto All = make_second_range(Groups);
+    for (Group &Written : make_filter_range(All, std::mem_fn(&Group::Writes)))
+      for (Group &Other : All)
+        if (!Other.Writes || &Written < &Other)
+          compare(Written, Other);
+    for (const Group &Written :
+         make_filter_range(All, std::mem_fn(&Group::Writes)))
+      examine(Written);
+  }
+
+private:
+  std::string nameOf(const Touch &T) const {
+    bool IsOwn = T.In->Frame == Loop.Frame && T.Model->Variable != None;
+    model::Variable Spelled =
+        IsOwn ? Loop.Model->Variables[T.Model->Variable] : model::Variable();
+    // A pointer that the body declares means little to the reader.
+    bool IsInner =
+        Loop.contains(Loop.homeOf(Spelled.Loop)) && !T.From->Name.empty();
+    const std::string &Name =
+        Spelled.Name.empty() || IsInner ? T.From->Name : Spelled.Name;
+    return Name.empty() ? "unnamed memory" : Name;
+  }
+
+  Dependence::Access describe(const Touch &T) const {
+    bool IsOwn = T.In->Frame == Loop.Frame;
+    return {T.Model->Where, T.Model->Location,
+            IsOwn || !T.Model->Callee.empty()
+                ? T.Model->Callee
+                : In.Tree.Facts.Program.modelOf(T.Function).Name};
+  }
+
+  void report(const Conflict &Found, bool IsAlias) {
+    const Touch &Writer =
+        Found.Kind == Dependence::Anti ? *Found.Later : *Found.Earlier;
+    const Touch &Other =
+        Found.Kind == Dependence::Anti ? *Found.Earlier : *Found.Later;
+    Dependence Made{nameOf(Writer),
+                    Found.Kind,
+                    Found.Distance,
+                    Found.Certain,
+                    describe(*Found.Earlier),
+                    describe(*Found.Later),
+                    IsAlias ? nameOf(Other) : ""};
+    if (none_of(Traits.Dependences, [&](const Dependence &Each) {
+          return Each.Name == Made.Name && Each.Kind == Made.Kind &&
+                 Each.Alias == Made.Alias;
+        }))
+      Traits.Dependences.push_back(std::move(Made));
+  }
+
+  /// A pair that would conflict if the two groups overlapped.
+  static std::optional<Conflict> clashOf(const Group &A, const Group &B) {
+    auto Distinct = [](const Group &Of) {
+      MapVector<std::pair<StringRef, unsigned>, const Touch *> Kinds;
+      for (const Touch *Each : Of.Touches)
+        Kinds.try_emplace({Each->Type, Each->Reads * 2 + Each->Writes}, Each);
+      return to_vector(make_second_range(Kinds));
+    };
+    std::optional<Conflict> Found;
+    SmallVector<const Touch *> Seconds = Distinct(B);
+    for (const Touch *First : Distinct(A))
+      for (const Touch *Second : Seconds) {
+        if (!mayBeOneType(First->Type, Second->Type) ||
+            (!First->Writes && !Second->Writes))
+          continue;
+        if (First->Writes && Second->Writes)
+          Found = {Dependence::Output, First, Second};
+        else
+          return First->Writes ? Conflict{Dependence::Flow, First, Second}
+                               : Conflict{Dependence::Flow, Second, First};
+      }
+    return Found;
+  }
+
+  /// The symbol of \p Object's base, if that was loaded from a std::vector
+  /// which the loop leaves alone.
+  const Symbol *vectorOf(const Group &Object) const {
+    const Symbol &Loaded = In.Known[Object.Pointer];
+    return Object.From->Model && Object.From->Model->IsOwned && Loaded.Stable &&
+                   Loaded.Stable->contains(Loop)
+               ? &Loaded
+               : nullptr;
+  }
+
+  /// No two vectors share elements. Each has three pointers to its own.
+  bool areOtherVectors(const Group &A, const Group &B) {
+    const Symbol *First = vectorOf(A), *Second = vectorOf(B);
+    if (!First || !Second)
+      return false;
+    constexpr int64_t VectorSize = 24;
+    if (First->Operands[0] != Second->Operands[0])
+      return In.Tree.relate(*First->Holder, *Second->Holder).isApart() &&
+             !isRestrict(*First->Holder) && !isRestrict(*Second->Holder);
+    std::optional<int64_t> Step = In.Known.stepOf(First->Operands[1], Loop),
+                           Gap =
+                               Second->Operands[1].leadOver(First->Operands[1]);
+    return !In.Known.varies(First->Operands[0], Loop) && Step && Gap &&
+           (*Step == 0 ? std::abs(*Gap) >= VectorSize
+                       : std::abs(*Step) >= std::abs(*Gap) + VectorSize);
+  }
+
+  static bool isRestrict(const Origin &From) {
+    return From.Model && From.Model->IsRestrict;
+  }
+
+  /// Calls \p Use with a shape, and with a flat one if that did not settle it.
+  void withShape(ArrayRef<Placed> Accesses, uint64_t Size,
+                 function_ref<bool(Shape &)> Use) {
+    Shape Rows(In.Isl, Accesses, Loop, Size, /*IsFlat=*/false);
+    if (Use(Rows) || Rows.isComplete())
+      return;
+    Shape Flat(In.Isl, Accesses, Loop, Size, /*IsFlat=*/true);
+    Use(Flat);
+  }
+
+  void compare(Group &A, Group &B) {
+    Relation Apart = In.Tree.relate(*A.From, *B.From);
+    std::optional<Conflict> Clash =
+        Apart.isApart() ? std::nullopt : clashOf(A, B);
+    if (!Clash || areOtherVectors(A, B))
+      return;
+    A.IsAliased = B.IsAliased = true;
+    if (Apart.IsUnknown)
+      return report(*Clash, /*IsAlias=*/true);
+    for (int64_t Lead : Apart.Leads) {
+      std::vector<Placed> Accesses;
+      for (const Group *Side : {&A, &B})
+        for (const Touch *Each : Side->Touches)
+          Accesses.push_back({Each, Side == &B ? Lead : 0});
+      withShape(Accesses, 0, [&](Shape &Array) {
+        std::vector<Conflict> Found =
+            ConflictSearch(In.Isl, Array, Loop,
+                           [](const Touch &First, const Touch &Second) {
+                             return First.From != Second.From;
+                           })
+                .all();
+        for (const Conflict &Each : Found)
+          report({Each.Kind, Each.Earlier, Each.Later, Each.Distance,
+                  Each.Certain && !Apart.IsSometimesApart &&
+                      Apart.Leads.size() == 1},
+                 /*IsAlias=*/true);
+        return !Found.empty();
+      });
+    }
+  }
+
+  void examine(const Group &Object) {
+    if (In.Known.varies(Object.Pointer, Loop)) {
+      if (!areOtherVectors(Object, Object))
+        report(*clashOf(Object, Object), /*IsAlias=*/true);
+      return;
+    }
+    std::vector<Placed> Accesses;
+    for (const Touch *Each : Object.Touches)
+      Accesses.push_back({Each});
+    withShape(Accesses, Object.From->Model ? Object.From->Model->Size : 0,
+              [&](Shape &Array) {
+                auto Any = [](const Touch &, const Touch &) { return true; };
+                ConflictSearch Search(In.Isl, Array, Loop, Any);
+                if (!Search.any())
+                  return false;
+                if (!addClause(Lives, Loop, Object, Array, Traits))
+                  for (const Conflict &Each : Search.all())
+                    report(Each, /*IsAlias=*/false);
+                return true;
+              });
+  }
+
+  Liveness &Lives;
+  Studied &In;
+  const Scope &Loop;
+  LoopTraits &Traits;
+};
+
+} // namespace
+
+void addMemoryTraits(Liveness &Lives, const Scope &Loop, LoopTraits &Traits) {
+  MemoryTraits(Lives, Loop, Traits).run();
+}
+
+} // namespace hone

@@ -1,0 +1,221 @@
+// The half of Shape that finds the subscripts.
+
+#include "loops/Shape.h"
+
+using namespace llvm;
+
+namespace hone {
+
+using model::Address;
+using model::Subscript;
+
+namespace {
+
+/// The degree and the coefficient of the highest term.
+std::pair<size_t, int64_t> magnitudeOf(const Polynomial &P) {
+  std::pair<size_t, int64_t> Highest;
+  for (const auto &[Factors, Coefficient] : P.terms())
+    if (Factors.size() >= Highest.first)
+      Highest = {Factors.size(), Coefficient};
+  return Highest;
+}
+
+} // namespace
+
+Shape::Shape(Sets &Isl, ArrayRef<Placed> Accesses, const Scope &Around,
+             uint64_t Size, bool IsFlat)
+    : Isl(Isl), Known(Isl.Known), Size(Size) {
+  std::vector<Address> Addresses;
+  std::vector<Polynomial> Lengths;
+  std::set<std::tuple<const Scope *, int, bool, bool, Polynomial, Address>>
+      Seen;
+  for (auto [T, Lead] : Accesses) {
+    bool IsPrecise = Lead && !T->IsWhole && T->Model->Size;
+    Address At = IsPrecise ? Known.locate(*T).At : Address();
+    At.Offset = At.Offset + Lead.value_or(0);
+    Polynomial Length = IsPrecise ? Known.valueOf(*T->Model->Size, *T->In)
+                                  : Polynomial::inexact();
+    if (!Seen.emplace(T->In, T->Guard, T->Reads, T->Writes, Length, At).second)
+      continue;
+    References.push_back({T});
+    if (Length.isExact()) {
+      Addresses.push_back(std::move(At));
+      Lengths.push_back(std::move(Length));
+      References.back().Index = {0};
+    }
+  }
+  chooseStrides(Addresses, Around, IsFlat);
+  if (!Strides.front().asNumber())
+    removeCommonOffset(Addresses, Around);
+  size_t Next = 0;
+  for (Reference &Each : References)
+    if (!Each.Index.empty()) {
+      Each = describe(*Each.Made, Addresses[Next], Lengths[Next]);
+      ++Next;
+    }
+  dropIdleDimensions();
+  for (Reference &Each : References)
+    findOverhangs(Each);
+}
+
+void Shape::chooseStrides(ArrayRef<Address> Addresses, const Scope &Around,
+                          bool IsFlat) {
+  std::set<Polynomial> Distinct{1};
+  for (const Address &At : Addresses)
+    for (const Subscript &Each : At.Subscripts) {
+      Distinct.insert(Each.Stride);
+      if (Each.Extent && &Each == &At.Subscripts.front())
+        Distinct.insert(Each.Stride * *Each.Extent);
+      // In `i * cols + j`, what multiplies a counter is the size of a row.
+      if (magnitudeOf(Each.Index).first > 1)
+        for (AtomId Id : Each.Index.atoms())
+          if (std::optional<Polynomial> Row = Each.Index.factorOf(Id);
+              Row && Known.varies(Id, Around) && !Row->asNumber())
+            Distinct.insert(*Row * Each.Stride *
+                            (magnitudeOf(*Row).second < 0 ? -1 : 1));
+    }
+  std::vector<Polynomial> Candidates(Distinct.begin(), Distinct.end());
+  stable_sort(Candidates, [](const Polynomial &A, const Polynomial &B) {
+    return magnitudeOf(A) > magnitudeOf(B);
+  });
+  for (const Polynomial &Each : Candidates) {
+    if (!Each.isExact() || magnitudeOf(Each).second <= 0 ||
+        (!Each.asNumber() && (IsFlat || Known.varies(Each, Around))))
+      continue;
+    Polynomial Extent = Strides.empty() ? 0 : quotient(Strides.back(), Each);
+    if (!Strides.empty() && Extent * Each != Strides.back())
+      continue;
+    Strides.push_back(Each);
+    Extents.push_back(Extent);
+  }
+}
+
+/// Moves the shape's start by the invariants that all addresses add, like `k`
+/// in `m[k + i * cols + j]`. Any start will do if it is the same for all.
+void Shape::removeCommonOffset(MutableArrayRef<Address> Addresses,
+                               const Scope &Around) {
+  std::optional<Polynomial> Common;
+  for (const Address &At : Addresses) {
+    if (any_of(At.Subscripts,
+               [](const Subscript &Each) { return Each.Extent.has_value(); }))
+      return;
+    Polynomial Own = At.bytes().where([&](const Monomial &Factors) {
+      return !Factors.empty() &&
+             !Known.varies(Polynomial::term(Factors), Around);
+    });
+    Common = Own.where([&](const Monomial &Factors) {
+      return !Common ||
+             Common->coefficientOf(Factors) == Own.coefficientOf(Factors);
+    });
+  }
+  for (Address &At : Addresses)
+    At.Offset = At.Offset - *Common;
+  Size = 0;
+}
+
+Reference Shape::describe(const Touch &T, const Address &At,
+                          const Polynomial &Length) {
+  Reference Made{&T, std::vector<Polynomial>(Strides.size()), Length};
+  Polynomial Rest = At.Offset;
+  for (const Subscript &Each : At.Subscripts) {
+    size_t Dimension = find(Strides, Each.Stride) - Strides.begin();
+    if (Dimension == 0 || (Dimension < Strides.size() && Each.Extent))
+      Made.Index[Dimension] = Made.Index[Dimension] + Each.Index;
+    else
+      Rest = Rest + Each.Stride * Each.Index;
+  }
+  for (auto [Stride, Index] : zip(Strides, Made.Index))
+    if (Rest != 0) {
+      Polynomial Times = Stride == 1 ? Rest : quotient(Rest, Stride);
+      Index = Index + Times;
+      Rest = Rest - Times * Stride;
+    }
+  if (!all_of(Made.Index, std::mem_fn(&Polynomial::isExact)))
+    return {&T};
+  trust(Made, At);
+  return Made;
+}
+
+/// C keeps a subscript within its dimension. That says nothing about a row from
+/// which pointer arithmetic moves on, since it may be one past the end.
+void Shape::trust(Reference &Made, const Address &At) {
+  Polynomial Loose;
+  for (const Subscript &Each : reverse(At.Subscripts)) {
+    if (Each.Extent &&
+        (Loose == 0 || fits(Loose, 1, Each.Stride, *Made.Made)) &&
+        !plainlyLeaves(Each, *Made.Made)) {
+      Made.Trusted.push_back(Each);
+      Loose = 0;
+    } else {
+      Loose = Loose + Each.Stride * Each.Index;
+    }
+  }
+}
+
+bool Shape::plainlyLeaves(const Subscript &Declared, const Touch &T) {
+  if (std::optional<int64_t> Index = Declared.Index.asNumber())
+    return *Index < 0 ||
+           Declared.Extent->asNumber().value_or(INT64_MAX) <= *Index;
+  auto [Leaves, IsNew] =
+      Leaving.try_emplace({T.In, T.Guard, Declared.Index, *Declared.Extent});
+  if (!IsNew)
+    return Leaves->second;
+  if (Known.extremeOf(Declared.Index, T, false).asNumber().value_or(0) < 0)
+    Leaves->second =
+        !isEmpty(Isl.reachOf(*T.In, T.Guard)
+                     .intersect(Isl.notNegative(-Declared.Index - 1)));
+  if (!Leaves->second &&
+      (Known.extremeOf(Declared.Index, T, true) - *Declared.Extent)
+              .asNumber() >= 0)
+    Leaves->second = !isEmpty(
+        Isl.reachOf(*T.In, T.Guard)
+            .intersect(Isl.notNegative(Declared.Index - *Declared.Extent)));
+  return Leaves->second;
+}
+
+bool Shape::fits(const Polynomial &Index, const Polynomial &Length,
+                 const Polynomial &Extent, const Touch &T) {
+  return Known.extremeOf(Index, T, false).asNumber() >= 0 &&
+         Known.extremeOf(Extent - Index - Length, T, false).asNumber() >= 0;
+}
+
+void Shape::dropIdleDimensions() {
+  auto Precise = make_filter_range(
+      References, [](const Reference &Each) { return !Each.Index.empty(); });
+  if (size_t Count = Strides.size();
+      Count > 1 && all_of(Precise, [&](const Reference &Each) {
+        return Each.Index.back() == 0 && Each.Length == Strides[Count - 2];
+      })) {
+    Strides.pop_back();
+    Extents.pop_back();
+    for (Reference &Each : Precise) {
+      Each.Index.pop_back();
+      Each.Length = 1;
+    }
+  }
+  while (Strides.size() > 1 && all_of(Precise, [](const Reference &Each) {
+           return Each.Index.front() == 0;
+         })) {
+    Strides.erase(Strides.begin());
+    Extents.erase(Extents.begin());
+    for (Reference &Each : Precise)
+      Each.Index.erase(Each.Index.begin());
+  }
+}
+
+void Shape::findOverhangs(Reference &Made) {
+  for (Made.Within = Made.Index.size(); Made.Within > 1; --Made.Within) {
+    unsigned Dimension = Made.Within - 1;
+    const Polynomial &Index = Made.Index[Dimension];
+    Polynomial Length = Made.Within == Made.Index.size() ? Made.Length : 1;
+    bool IsDeclared =
+        Length == 1 && any_of(Made.Trusted, [&](const Subscript &Each) {
+          return Each.Index == Index && Each.Extent == Extents[Dimension];
+        });
+    if (!IsDeclared && !fits(Index, Length, Extents[Dimension], *Made.Made))
+      return;
+  }
+  Made.Within = 0;
+}
+
+} // namespace hone

@@ -1,0 +1,368 @@
+#include "loops/Symbols.h"
+
+#include "llvm/ADT/SetVector.h"
+
+using namespace llvm;
+
+namespace hone {
+
+using model::Base;
+using model::Condition;
+using model::None;
+using model::Term;
+
+namespace {
+
+/// Where a value that is computed in \p Home has one value, seen from \p Use.
+const Scope &seenFrom(const Scope &Use, const Scope &Home) {
+  return Home.contains(Use) ? Home : seenFrom(Use, *Home.Parent->Around);
+}
+
+/// The innermost scope of \p Frame around \p Use.
+const Scope &enclosingIn(const Scope &Frame, const Scope &Use) {
+  return Use.Frame == &Frame ? Use : enclosingIn(Frame, *Use.Parent);
+}
+
+} // namespace
+
+Polynomial Symbols::intern(Symbol Made, StringRef Operation,
+                           const void *Identity) {
+  auto [Known, IsNew] =
+      Index.try_emplace({Made.Kind, Operation.str(), Made.Operands,
+                         Identity ? Identity : Made.Home, Made.Type.code()},
+                        All.size());
+  if (IsNew) {
+    Made.Home = Made.Home ? Made.Home : &Tree.root();
+    for (const Polynomial &Operand : Made.Operands)
+      for (AtomId Id : Operand.atoms())
+        if (Made.Home->contains(*All[Id].Home))
+          Made.Home = All[Id].Home;
+    All.push_back(std::move(Made));
+  }
+  return Polynomial::term({Known->second});
+}
+
+AtomId Symbols::opaque(const Scope &Home) {
+  All.push_back({.Home = Home.Around});
+  return All.size() - 1;
+}
+
+AtomId Symbols::iterationOf(const Scope &Loop) {
+  return *intern({Symbol::Iteration, &Loop}, "").asAtom();
+}
+
+AtomId Symbols::productOf(const Monomial &Factors) {
+  return *intern({.Operands = {Polynomial::term(Factors)}, .IsFunction = true},
+                 "product")
+              .asAtom();
+}
+
+Polynomial Symbols::valueOf(const Polynomial &P, const Scope &In) {
+  if (P.asNumber())
+    return P;
+  Polynomial Value =
+      P.substitute([&](AtomId Number) { return termOf(Number, In); });
+  return Value.isExact() ? Value : Polynomial::term({opaque(In)});
+}
+
+Polynomial Symbols::termOf(AtomId Number, const Scope &In) {
+  const Term &Model = In.Model->Terms[Number];
+  const Scope *Where = &In;
+  bool IsOver = false; // Then it is whatever the last iteration left.
+  if (is_contained({Term::Opaque, Term::Argument, Term::Load, Term::Counter},
+                   Model.Kind)) {
+    const Scope &Home = In.homeOf(Model.Loop);
+    IsOver = !Home.contains(In);
+    Where = &seenFrom(In, Home);
+    Where = Where->Frame == In.Frame ? Where : In.Frame;
+  }
+  if (auto Cached = Terms.find({Where, Number}); Cached != Terms.end())
+    return Cached->second;
+  // This stands in while a step that depends on its own counter is derived.
+  Polynomial &Value = Terms[{Where, Number}] =
+      Polynomial::term({opaque(*Where)});
+  All.back().Type = Model.Kind == Term::Pure ? IntegerType{0} : Model.Type;
+  if (Polynomial Derived =
+          IsOver ? Polynomial::inexact() : derive(Model, *Where);
+      Derived.isExact())
+    Value = std::move(Derived);
+  return Value;
+}
+
+/// Inexact if nothing is known.
+Polynomial Symbols::derive(const Term &Model, const Scope &In) {
+  if (Model.Kind == Term::Opaque)
+    return Polynomial::inexact();
+  if (Model.Kind == Term::Argument)
+    return argument(Model, In);
+  if (Model.Kind == Term::Load)
+    return load(Tree.touchFor(*In.Frame, Model.Number), Model.Operation,
+                Model.Type);
+  if (Model.Kind == Term::Address) {
+    if (In.Model->Bases[Model.Number].Kind == Base::Null)
+      return 0;
+    Located Start = locate(model::Address{Model.Number}, In);
+    return Polynomial::term({Start.Pointer}) + Start.At.bytes();
+  }
+  if (Model.Kind == Term::Counter) {
+    Polynomial Step = valueOf(Model.Operands[1], In);
+    return varies(Step, In) ? Polynomial::inexact()
+                            : valueOf(Model.Operands[0], *In.Parent) +
+                                  Step * Polynomial::term({iterationOf(In)});
+  }
+
+  Symbol Made{.Type = Model.Type, .IsFunction = true};
+  for (const Polynomial &Operand : Model.Operands)
+    Made.Operands.push_back(valueOf(Operand, In));
+  if (Model.Kind == Term::Wrap)
+    return wrap(Made.Operands[0], Model.Type);
+  if (Model.Kind == Term::Min || Model.Kind == Term::Max)
+    Made.Kind = Model.Kind == Term::Min ? Symbol::Min : Symbol::Max;
+  if (Model.Kind == Term::Quotient || Model.Kind == Term::Remainder) {
+    std::optional<int64_t> By = Made.Operands[1].asNumber();
+    // Such as the difference of two pointers, over the size of an element.
+    if (Polynomial Times = quotient(Made.Operands[0], Made.Operands[1]);
+        By > 0 && Times * *By == Made.Operands[0])
+      return Model.Kind == Term::Quotient ? Times : 0;
+    if (By > 0)
+      Made.Kind =
+          Model.Kind == Term::Quotient ? Symbol::Quotient : Symbol::Remainder;
+  }
+  return intern(std::move(Made), Model.Operation);
+}
+
+Polynomial Symbols::argument(const Term &Model, const Scope &Frame) {
+  if (!Frame.Call || size_t(Model.Number) >= Frame.Call->Arguments.size() ||
+      Frame.Call->Arguments[Model.Number].Bits != Model.Type.Bits)
+    return Polynomial::inexact();
+  Polynomial Passed =
+      valueOf(Frame.Call->Arguments[Model.Number].Value, *Frame.Parent);
+  return Model.Type.Signed ? Passed : wrap(Passed, Model.Type);
+}
+
+Polynomial Symbols::wrap(Polynomial P, IntegerType Type) {
+  // An inner conversion to as many bits or more changes none of these.
+  for (Polynomial Before = Polynomial::inexact(); P != Before;)
+    P = (Before = P).substitute([&](AtomId Id) {
+      return All[Id].Kind == Symbol::Wrap && All[Id].Type.Bits >= Type.Bits
+                 ? All[Id].Operands[0]
+                 : Polynomial::term({Id});
+    });
+  if (!P.isExact() || (P.asAtom() && All[*P.asAtom()].Type == Type))
+    return P;
+  if (std::optional<int64_t> Number = P.asNumber();
+      Number && (Type.Signed ? isIntN(Type.Bits, *Number)
+                             : *Number >= 0 && isUIntN(Type.Bits, *Number)))
+    return P;
+  // No loop runs long enough to carry a small start and step beyond 2^63.
+  if (Type.Bits >= 64 && all_of(P.terms(), [&](const auto &Each) {
+        const auto &[Factors, Coefficient] = Each;
+        return (Type.Signed ? isInt<32>(Coefficient)
+                            : isUInt<31>(Coefficient)) &&
+               (Factors.empty() || (Factors.size() == 1 &&
+                                    All[Factors[0]].Kind == Symbol::Iteration &&
+                                    isInt<16>(Coefficient)));
+      }))
+    return P;
+  return intern({Symbol::Wrap, nullptr, {std::move(P)}, Type, true}, "");
+}
+
+/// Addresses are 64 bits wide themselves, and no object spans 2^63 bytes.
+Polynomial Symbols::withoutWideWraps(const Polynomial &P) const {
+  if (none_of(P.atoms(),
+              [&](AtomId Id) { return All[Id].Kind == Symbol::Wrap; }))
+    return P;
+  Polynomial Bare = P.substitute([&](AtomId Id) {
+    return All[Id].Kind == Symbol::Wrap && All[Id].Type.Bits >= 64
+               ? withoutWideWraps(All[Id].Operands[0])
+               : Polynomial::term({Id});
+  });
+  // A multiplier like 2^48 is meant to wrap.
+  return Bare.isExact() && all_of(make_second_range(Bare.terms()),
+                                  [](int64_t Each) { return isInt<32>(Each); })
+             ? Bare
+             : P;
+}
+
+Polynomial Symbols::load(const Touch &T, StringRef Kind, IntegerType Type) {
+  const Scope *Stable = nullptr;
+  for (const Scope *S = T.In; S && !Tree.mayWrite(*S, T); S = S->Parent)
+    Stable = S;
+  if (!Stable)
+    return Polynomial::inexact();
+  const Located &From = locate(T);
+  Polynomial Bytes = From.At.bytes();
+  if (!Bytes.isExact())
+    return Polynomial::inexact();
+  return intern({.Home = Stable->Parent ? Stable->Parent->Around : Stable,
+                 .Operands = {Polynomial::term({From.Pointer}), Bytes},
+                 .Type = Type,
+                 .IsFunction = true,
+                 .Stable = Stable,
+                 .Holder = T.From},
+                Kind, Stable);
+}
+
+AtomId Symbols::addressOfGlobal(int Global) {
+  return *intern({}, "global", &Tree.Facts.Program.Globals[Global]).asAtom();
+}
+
+AtomId Symbols::pointerOf(int Number, const Scope &In) {
+  const Base &Model = In.Model->Bases[Number];
+  if (Model.Kind == Base::Global)
+    return addressOfGlobal(
+        Tree.Facts.Program.pointerTo(In.Function, Number).Base);
+  const Scope &Home = In.homeOf(Model.Loop), &Seen = seenFrom(In, Home);
+  std::pair Key(Seen.Frame == In.Frame ? &Seen : In.Frame, Number);
+  if (auto Cached = Pointers.find(Key); Cached != Pointers.end())
+    return Cached->second;
+  AtomId Id = Pointers[Key] = opaque(Seen);
+  if (Model.Kind == Base::Loaded && &Home == &Seen)
+    Id = load(Tree.touchFor(*In.Frame, Model.Number), "pointer", {0})
+             .asAtom()
+             .value_or(Id);
+  return Pointers[Key] = Id;
+}
+
+Located Symbols::locate(const model::Address &At, const Scope &In) {
+  if (At.Base == None)
+    return {opaque(In)};
+  const Base &Model = In.Model->Bases[At.Base];
+  const model::Call *Call =
+      Model.Kind == Base::Parameter ? In.Frame->Call : nullptr;
+  Located Result =
+      !Call ? Located{pointerOf(At.Base, In)}
+      : size_t(Model.Number) < Call->Arguments.size()
+          ? locate(Call->Arguments[Model.Number].Pointer, *In.Frame->Parent)
+          : Located{opaque(In)};
+  auto ValueOf = [&](const Polynomial &P) {
+    return withoutWideWraps(valueOf(P, In));
+  };
+  Result.At.Offset = Result.At.Offset + ValueOf(At.Offset);
+  for (const model::Subscript &Each : At.Subscripts) {
+    model::Subscript Made{ValueOf(Each.Stride), ValueOf(Each.Index)};
+    if (Each.Extent)
+      Made.Extent = ValueOf(*Each.Extent);
+    if (&Each == &At.Subscripts.front() && !Each.Extent && Made.Index != 0)
+      Result.At.advance(Made);
+    else
+      Result.At.Subscripts.push_back(std::move(Made));
+  }
+  return Result;
+}
+
+AtomId Symbols::pointerOf(const Touch &T) {
+  const Origin &From = *T.From;
+  if (From.Frame)
+    return pointerOf(From.Model - From.Frame->Model->Bases.data(),
+                     enclosingIn(*From.Frame, *T.In));
+  Pointer Only = From.Sources.front().From;
+  return Only.isGlobal() ? addressOfGlobal(Only.Base) : opaque(*T.In);
+}
+
+const Located &Symbols::locate(const Touch &T) {
+  if (auto Cached = Addresses.find(&T); Cached != Addresses.end())
+    return Cached->second;
+  Located Made = locate(T.Model->At, *T.In);
+  return Addresses.try_emplace(&T, std::move(Made)).first->second;
+}
+
+Condition Symbols::conditionOf(int Number, const Scope &In) {
+  Condition Made = In.Model->Conditions[Number];
+  Made.Value = valueOf(Made.Value, In);
+  if (!In.Loop || !In.Loop->HasOneExit || Number != In.Loop->Continues ||
+      Made.Kind != Condition::Not ||
+      In.Model->Conditions[Made.Left].Kind != Condition::Zero)
+    return Made;
+  // A loop that tests with `!=` ends only if it meets its bound.
+  Polynomial Gap = valueOf(In.Model->Conditions[Made.Left].Value, In);
+  int64_t Step = stepOf(Gap, In).value_or(0);
+  return Step ? Condition{Condition::NotNegative, (Step < 0 ? Gap : -Gap) - 1}
+              : Made;
+}
+
+SmallVector<int> Symbols::conjunctsOf(int Number, const Scope &In) const {
+  SmallSetVector<int, 8> Parts;
+  Parts.insert(Number);
+  auto IsAnd = [&](int Each) {
+    return In.Model->Conditions[Each].Kind == Condition::And;
+  };
+  for (size_t I = 0; I < Parts.size(); ++I)
+    if (const Condition &Each = In.Model->Conditions[Parts[I]];
+        IsAnd(Parts[I])) {
+      Parts.insert(Each.Left);
+      Parts.insert(Each.Right);
+    }
+  return to_vector(make_filter_range(Parts, std::not_fn(IsAnd)));
+}
+
+bool Symbols::varies(const Polynomial &P, const Scope &S) const {
+  return any_of(make_first_range(P.terms()), [&](const Monomial &Factors) {
+    return any_of(Factors, [&](AtomId Id) { return varies(Id, S); });
+  });
+}
+
+bool Symbols::isRegular(const Polynomial &P, const Scope &S,
+                        bool Affinely) const {
+  return P.isExact() &&
+         all_of(make_first_range(P.terms()), [&](const Monomial &Factors) {
+           return all_of(Factors, [&](AtomId Id) {
+             const Symbol &Each = All[Id];
+             if (!varies(Id, S) || (Affinely && Factors.size() > 1))
+               return !varies(Id, S);
+             return Each.Kind == Symbol::Iteration ||
+                    (Each.IsFunction && !Each.Stable &&
+                     (!Affinely || Each.Kind != Symbol::Opaque) &&
+                     all_of(Each.Operands, [&](const Polynomial &Operand) {
+                       return isRegular(Operand, S, Affinely);
+                     }));
+           });
+         });
+}
+
+std::optional<int64_t> Symbols::stepOf(const Polynomial &P, const Scope &Loop) {
+  int64_t Step = 0;
+  for (const auto &[Factors, Coefficient] : P.terms()) {
+    if (none_of(Factors, [&](AtomId Id) { return varies(Id, Loop); }))
+      continue;
+    if (Factors.size() > 1 || All[Factors[0]].Kind != Symbol::Iteration ||
+        All[Factors[0]].Home != &Loop)
+      return std::nullopt;
+    Step = Coefficient;
+  }
+  return P.isExact() ? std::optional(Step) : std::nullopt;
+}
+
+/// Inexact unless \p Guard bounds the number of the iteration.
+const Polynomial &Symbols::lastIterationOf(const Scope &Loop, int Guard) {
+  auto [Last, IsNew] =
+      LastIterations.try_emplace({&Loop, Guard}, Polynomial::inexact());
+  for (int Number : IsNew ? conjunctsOf(Guard, Loop) : SmallVector<int>()) {
+    Condition Each = conditionOf(Number, Loop);
+    int64_t Step = Each.Kind == Condition::NotNegative
+                       ? -stepOf(Each.Value, Loop).value_or(0)
+                       : 0;
+    Polynomial Room = Each.Value + Polynomial::term({iterationOf(Loop)}, Step);
+    if (Step == 1 || (Step > 1 && Room.asNumber()))
+      return Last->second = Step == 1 ? Room : *Room.asNumber() / Step;
+  }
+  return Last->second;
+}
+
+Polynomial Symbols::extremeOf(Polynomial P, const Touch &T, bool Upper) {
+  int Guard = T.Guard;
+  for (const Scope *S = T.In; S && P.isExact() && !P.asNumber();
+       Guard = S->Guard, S = S->Parent) {
+    if (!S->Loop)
+      continue;
+    AtomId Iteration = iterationOf(*S);
+    int64_t Step = P.coefficientOf({Iteration});
+    if (Step != 0)
+      P = P + (((Step > 0) == Upper ? lastIterationOf(*S, Guard) : 0) -
+               Polynomial::term({Iteration})) *
+                  Step;
+  }
+  return P;
+}
+
+} // namespace hone

@@ -1,0 +1,101 @@
+// The numbers and addresses of a nest, over symbols that its frames share.
+//
+// A counter becomes its first value plus its step times the number of the
+// iteration. Loads that must give one value become one symbol.
+
+#ifndef HONE_ANALYSES_LOOPS_SYMBOLS_H
+#define HONE_ANALYSES_LOOPS_SYMBOLS_H
+
+#include "loops/Nest.h"
+
+namespace hone {
+
+struct Symbol {
+  enum SymbolKind {
+    Opaque,
+    Iteration,
+    Wrap,
+    Quotient,
+    Remainder,
+    Min,
+    Max
+  } Kind = Opaque;
+  /// It has one value throughout an iteration of this loop, or in the root.
+  const Scope *Home = nullptr;
+  std::vector<Polynomial> Operands;
+  IntegerType Type{0};
+  bool IsFunction = false; ///< Opaque, but settled by its operands.
+  /// For a load: where memory does not change, and the pointer that it follows.
+  const Scope *Stable = nullptr;
+  const Origin *Holder = nullptr;
+};
+
+/// An address over symbols. Its Base is not used.
+struct Located {
+  AtomId Pointer;
+  model::Address At;
+};
+
+class Symbols {
+public:
+  explicit Symbols(Nest &Tree) : Tree(Tree) {}
+
+  const Symbol &operator[](AtomId Id) const { return All[Id]; }
+  AtomId iterationOf(const Scope &Loop);
+  AtomId opaque(const Scope &Home);
+  /// A symbol for a product of several.
+  AtomId productOf(const Monomial &Factors);
+
+  /// \p P is over the terms of \p In's function.
+  Polynomial valueOf(const Polynomial &P, const Scope &In);
+  /// The condition \p Number of \p In's function, with its value over symbols.
+  model::Condition conditionOf(int Number, const Scope &In);
+  /// The conditions, none of them a conjunction, that make up \p Number.
+  llvm::SmallVector<int> conjunctsOf(int Number, const Scope &In) const;
+  /// Accesses with one symbol have one base.
+  AtomId pointerOf(const Touch &T);
+  const Located &locate(const Touch &T);
+
+  /// Whether \p Id may differ between iterations of \p S or of loops in it.
+  bool varies(AtomId Id, const Scope &S) const {
+    return All[Id].Home->Loop && S.contains(*All[Id].Home);
+  }
+  bool varies(const Polynomial &P, const Scope &S) const;
+  /// Whether all that varies in \p P is settled by numbers of iterations. With
+  /// \p Affinely, in a way that isl can follow.
+  bool isRegular(const Polynomial &P, const Scope &S, bool Affinely) const;
+  /// The number c, if \p P is c times \p Loop's iteration plus an invariant.
+  std::optional<int64_t> stepOf(const Polynomial &P, const Scope &Loop);
+  /// A bound on \p P wherever \p T runs, by the tests of the loops around it.
+  Polynomial extremeOf(Polynomial P, const Touch &T, bool Upper);
+
+  Nest &Tree;
+
+private:
+  using Key = std::tuple<Symbol::SymbolKind, std::string,
+                         std::vector<Polynomial>, const void *, int>;
+
+  Polynomial intern(Symbol Made, llvm::StringRef Operation,
+                    const void *Identity = nullptr);
+  Polynomial termOf(AtomId Number, const Scope &In);
+  Polynomial derive(const model::Term &Term, const Scope &In);
+  Polynomial argument(const model::Term &Term, const Scope &Frame);
+  Polynomial wrap(Polynomial P, IntegerType Type);
+  Polynomial withoutWideWraps(const Polynomial &P) const;
+  Polynomial load(const Touch &T, llvm::StringRef Kind, IntegerType Type);
+  Located locate(const model::Address &At, const Scope &In);
+  AtomId addressOfGlobal(int Global);
+  AtomId pointerOf(int Base, const Scope &In);
+  const Polynomial &lastIterationOf(const Scope &Loop, int Guard);
+
+  std::deque<Symbol> All;
+  std::map<Key, AtomId> Index;
+  std::map<std::pair<const Scope *, AtomId>, Polynomial> Terms;
+  std::map<std::pair<const Scope *, int>, Polynomial> LastIterations;
+  std::map<const Touch *, Located> Addresses;
+  llvm::DenseMap<std::pair<const Scope *, int>, AtomId> Pointers;
+};
+
+} // namespace hone
+
+#endif

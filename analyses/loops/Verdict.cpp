@@ -1,0 +1,187 @@
+#include "loops/Verdict.h"
+
+#include "loops/Memory.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace hone {
+
+using model::Condition;
+using model::Event;
+
+namespace {
+
+class Judge {
+public:
+  Judge(Liveness &Lives, const Scope &Loop)
+      : Lives(Lives), In(Lives.study(Loop.Function)), Loop(Loop),
+        Traits(Loop.Loop->Source) {}
+
+  LoopTraits run(bool IsDevice) {
+    Sets::Budget Limit(In.Isl);
+    addObstacles();
+    for (const model::Scalar &Each : Loop.Loop->Scalars)
+      addScalar(Each);
+    addMemoryTraits(Lives, Loop, Traits);
+    if (Limit.isSpent())
+      Traits.Obstacles.push_back(
+          {"unknown", Traits.Where, "its analysis went over budget"});
+
+    for (std::vector<std::string> *Names :
+         {&Traits.Private, &Traits.FirstPrivate, &Traits.LastPrivate,
+          &Traits.ThreadPrivate})
+      sort(*Names);
+    stable_sort(
+        Traits.Dependences, [](const Dependence &A, const Dependence &B) {
+          return std::pair(!A.Certain, A.Kind) < std::pair(!B.Certain, B.Kind);
+        });
+    if (!Traits.isParallel())
+      Traits.Notes.clear();
+    else if (!IsDevice)
+      addDirective();
+    if (Traits.isParallel() && Loop.Events.contains(Event::Maths))
+      Traits.Notes.push_back("this assumes that nothing reads errno after '" +
+                             Loop.Events.at(Event::Maths)->Name + "'");
+    return std::move(Traits);
+  }
+
+private:
+  bool isCounted(int Number) {
+    Condition Test = In.Known.conditionOf(Number, Loop);
+    return In.Known.isRegular(Test.Value, Loop, /*Affinely=*/false) &&
+           (Test.Left == model::None || isCounted(Test.Left)) &&
+           (Test.Right == model::None || isCounted(Test.Right));
+  }
+
+  void addObstacles() {
+    if (Loop.Loop->HasOneExit && !isCounted(Loop.Loop->Continues))
+      Traits.Obstacles.push_back(
+          {"trip-count", Traits.Where,
+           "the number of its iterations is not known on entry"});
+    if (const model::Call *Call = Loop.UnknownCall)
+      Traits.Obstacles.push_back(
+          {"unknown-call", Call->Where,
+           "nothing is known about what '" + Call->Name + "' does"});
+    for (auto [Kind, Each] : Loop.Events) {
+      if (Kind == Event::InputOutput)
+        Traits.Obstacles.push_back(
+            {"io", Each->Where,
+             "'" + Each->Name + "' does input or output, or reads a clock"});
+      else if (Kind == Event::Leaves)
+        Traits.Obstacles.push_back({"early-exit", Each->Where,
+                                    "'" + Each->Name + "' does not return"});
+      else if (Kind == Event::Synchronises)
+        Traits.Obstacles.push_back(
+            {"synchronisation", Each->Where,
+             "'" + Each->Name + "' synchronises threads"});
+    }
+  }
+
+  void addScalar(const model::Scalar &Each) {
+    const std::string &Name = Loop.Model->Variables[Each.Variable].Name;
+    auto Update = find_if(Loop.Loop->Updates, [&](const model::Update &Other) {
+      return Other.Variable == Each.Variable;
+    });
+    bool IsReduction = Each.IsExposed && Update != Loop.Loop->Updates.end();
+    if (IsReduction)
+      Traits.Reductions.push_back(Update->As);
+
+    if (Polynomial Step = Each.Step ? In.Known.valueOf(*Each.Step, Loop) : 0;
+        Each.Step && !In.Known.varies(Step, Loop)) {
+      std::optional<int64_t> Number = Step.asNumber();
+      Number = Number && Each.Unit && *Number % Each.Unit == 0
+                   ? std::optional(*Number / Each.Unit)
+                   : std::nullopt;
+      if (!Name.empty())
+        Traits.Inductions.push_back({Name, Number});
+      if (Each.Variable == Loop.Loop->Counter) {
+        HasCounter = true;
+        if (Each.IsLiveAfter)
+          KeptCounter = Name;
+      } else if (!IsReduction && !Name.empty()) {
+        Linear.push_back({Name, Number});
+      }
+      return;
+    }
+    if (IsReduction)
+      return;
+    if (!Each.IsExposed && (!Each.IsLiveAfter || Each.IsAlwaysWritten)) {
+      if (!Name.empty())
+        (Each.IsLiveAfter ? Traits.LastPrivate : Traits.Private)
+            .push_back(Name);
+      return;
+    }
+    std::string Shown = Name.empty() ? "a temporary" : Name;
+    Dependence::Access Write{Each.Write, Shown}, Read{Each.Read, Shown};
+    if (Each.IsExposed)
+      Traits.Dependences.push_back(
+          {Shown, Dependence::Flow, 1, Each.IsAlwaysWritten, Write, Read});
+    else
+      Traits.Dependences.push_back(
+          {Shown, Dependence::Output, 1, false, Write, Write});
+  }
+
+  void addDirective() {
+    if (!Loop.Loop->IsCanonical ||
+        (Loop.Loop->Counter != model::None && !HasCounter) ||
+        !all_of(Linear, std::mem_fn(&Induction::Step))) {
+      Traits.Notes.emplace_back("OpenMP takes it only as a counted 'for' loop, "
+                                "with constant steps for other inductions");
+      return;
+    }
+    std::vector<std::string> Private, FirstPrivate = Traits.FirstPrivate,
+                                      LastPrivate = Traits.LastPrivate;
+    // OpenMP does not say whether the header sees the copy or the original.
+    auto IsInHeader = [&](const std::string &Name) {
+      return any_of(Loop.Loop->InHeader,
+                    [&](int Each) {
+                      return Loop.Model->Variables[Each].Name == Name;
+                    }) &&
+             !is_contained(FirstPrivate, Name);
+    };
+    for (const std::string &Name : LastPrivate)
+      if (IsInHeader(Name))
+        FirstPrivate.push_back(Name);
+    for (const std::string &Name : Traits.Private)
+      if (!is_contained(Traits.ThreadPrivate, Name))
+        (IsInHeader(Name) ? FirstPrivate : Private).push_back(Name);
+    if (!KeptCounter.empty())
+      LastPrivate.push_back(KeptCounter);
+
+    Traits.Directive = "#pragma omp parallel for";
+    auto Add = [&](StringRef Clause, ArrayRef<std::string> Names) {
+      if (!Names.empty())
+        Traits.Directive +=
+            (" " + Clause + "(" + join(Names, ", ") + ")").str();
+    };
+    Add("private", Private);
+    Add("firstprivate", FirstPrivate);
+    Add("lastprivate", LastPrivate);
+    for (const Reduction &Each : Traits.Reductions)
+      Add("reduction", Each.Operator + ":" + Each.Name + Each.Section);
+    for (const Induction &Each : Linear)
+      Add("linear", Each.Name + ":" + itostr(*Each.Step));
+    if (!Traits.ThreadPrivate.empty())
+      Traits.Notes.push_back("a callee names them, so their declarations need "
+                             "'#pragma omp threadprivate(" +
+                             join(Traits.ThreadPrivate, ", ") + ")'");
+  }
+
+  Liveness &Lives;
+  Studied &In;
+  const Scope &Loop;
+  LoopTraits Traits;
+  std::vector<Induction> Linear;
+  bool HasCounter = false;
+  std::string KeptCounter;
+};
+
+} // namespace
+
+LoopTraits verdictOn(Liveness &Lives, const Scope &Loop, bool IsDevice) {
+  return Judge(Lives, Loop).run(IsDevice);
+}
+
+} // namespace hone

@@ -1,0 +1,298 @@
+// Reads a pointer as a base and subscripts.
+
+#include "hone/analyses/AccessTable.h"
+#include "model/Modeller.h"
+
+#include "clang/AST/Attr.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace hone {
+
+using model::Address;
+using model::Base;
+using model::None;
+
+namespace {
+
+/// Whether \p Load reads one of the pointers in libstdc++'s std::vector.
+bool readsVectorStorage(const LoadInst &Load) {
+  const MDNode *Tag = Load.getMetadata(LLVMContext::MD_tbaa);
+  const auto *Name =
+      Tag ? dyn_cast<MDString>(cast<MDNode>(Tag->getOperand(0))->getOperand(0))
+          : nullptr;
+  static const Regex WithStandardAllocator(
+      "^_ZTSNSt12_Vector_baseI.*SaI[^I]*EE17_Vector_impl_dataE$");
+  return Name && WithStandardAllocator.match(Name->getString());
+}
+
+/// Whether every value of \p Next is \p Phi plus some offset.
+bool stepsFrom(const Value &Next, const PHINode &Phi) {
+  SmallSetVector<const Value *, 8> Web;
+  Web.insert(&Phi);
+  Web.insert(&Next);
+  for (size_t I = 1; I < Web.size(); ++I) {
+    if (isa<GetElementPtrInst>(Web[I]))
+      Web.insert(cast<User>(Web[I])->getOperand(0));
+    else if (isa<PHINode, SelectInst>(Web[I]))
+      Web.insert_range(
+          drop_begin(cast<User>(Web[I])->operands(), isa<SelectInst>(Web[I])));
+    else
+      return false;
+  }
+  return true;
+}
+
+} // namespace
+
+const Value &withoutCasts(const Value &Pointer) {
+  const auto *Local = dyn_cast<IntrinsicInst>(&Pointer);
+  if (isa<AddrSpaceCastOperator>(Pointer) ||
+      (Local && Local->getIntrinsicID() == Intrinsic::threadlocal_address))
+    return withoutCasts(*cast<User>(Pointer).getOperand(0));
+  return Pointer;
+}
+
+void Address::advance(const Subscript &By) {
+  if (By.Index == 0)
+    return;
+  if (Subscripts.empty() || Subscripts.back().Stride != By.Stride) {
+    Subscripts.push_back({By.Stride, By.Index});
+    return;
+  }
+  Subscript &Last = Subscripts.back();
+  Last.Index = Last.Index + By.Index;
+  std::optional<int64_t> Index = Last.Index.asNumber();
+  if (!Index || *Index < 0 || !Last.Extent || Last.Extent->asNumber() <= Index)
+    Last.Extent.reset();
+}
+
+Polynomial Address::bytes() const {
+  Polynomial Sum = Offset;
+  for (const Subscript &Each : Subscripts)
+    Sum = std::move(Sum) + Each.Stride * Each.Index;
+  return Sum;
+}
+
+// All arrays in dynamic shared memory start at one address.
+std::string symbolOf(const GlobalVariable &Global) {
+  return Global.isDeclaration() && Global.getAddressSpace() == 3
+             ? "dynamic shared memory"
+             : Global.getName().str();
+}
+
+int Modeller::addBase(Base Made) {
+  Result.Bases.push_back(std::move(Made));
+  return Result.Bases.size() - 1;
+}
+
+Address Modeller::pseudoGlobal(StringRef Name) {
+  auto [Number, IsNew] = GlobalBases.try_emplace(Name);
+  if (IsNew)
+    Number->second = addBase(
+        {.Kind = Base::Global, .Number = Globals(Name), .Name = Name.str()});
+  return {Number->second};
+}
+
+Address Modeller::addressOf(const Value &Pointer) {
+  const Value &Bare = withoutCasts(Pointer);
+  if (auto Cached = Addresses.find(&Bare); Cached != Addresses.end())
+    return Cached->second;
+  Address Derived = deriveAddress(Bare);
+  return Addresses.try_emplace(&Bare, std::move(Derived)).first->second;
+}
+
+Address Modeller::deriveAddress(const Value &Pointer) {
+  if (const auto *Step = dyn_cast<GEPOperator>(&Pointer))
+    return follow(addressOf(*Step->getPointerOperand()), *Step);
+  const auto *Call = dyn_cast<CallBase>(&Pointer);
+  if (Call && Call->getCalledOperand()->getName() == ErrnoFunction)
+    return pseudoGlobal(model::Errno);
+  if (const auto *Phi = dyn_cast<PHINode>(&Pointer);
+      Phi && Code.Loops.isLoopHeader(Phi->getParent()))
+    if (std::optional<Address> Walk = walkOf(*Phi))
+      return *Walk;
+  if (const auto *Load = dyn_cast<LoadInst>(&Pointer)) {
+    // Loads of one value share an access, and so a base.
+    int Access = accessOf(*Load);
+    for (auto [Number, Each] : enumerate(Result.Bases))
+      if (Each.Kind == Base::Loaded && Each.Number == Access)
+        return {int(Number)};
+  }
+  // A merge may lead back to itself, so its number comes first.
+  int Number = addBase({});
+  Addresses[&Pointer] = {Number};
+  Base Made = describeBase(Pointer);
+  Result.Bases[Number] = std::move(Made);
+  return {Number};
+}
+
+Address Modeller::follow(Address From, const GEPOperator &Step) {
+  Type *Outer = nullptr;
+  bool IsMember = false;
+  for (auto At = gep_type_begin(Step); At != gep_type_end(Step);
+       Outer = At.getIndexedType(), ++At) {
+    const Value &Index = *At.getOperand();
+    if (StructType *Record = At.getStructTypeOrNull()) {
+      From.Offset =
+          From.Offset +
+          Layout.getStructLayout(Record)
+              ->getElementOffset(cast<ConstantInt>(Index).getZExtValue())
+              .getFixedValue();
+      IsMember = true;
+      continue;
+    }
+    Polynomial Stride =
+        Layout.getTypeAllocSize(At.getIndexedType()).getKnownMinValue();
+    if (Outer && Outer->isArrayTy()) {
+      From.Subscripts.push_back({Stride, numberOf(Index, true)});
+      // An array at the end of a struct is often longer than it says.
+      const auto *Member = dyn_cast<GEPOperator>(Step.getPointerOperand());
+      auto *Record = Member && Member->getNumIndices() == 2
+                         ? dyn_cast<StructType>(Member->getSourceElementType())
+                         : nullptr;
+      bool IsTrailing =
+          Record &&
+          cast<ConstantInt>(Member->getOperand(2))->getZExtValue() + 1 ==
+              Record->getNumElements() &&
+          !isa<AllocaInst, GlobalVariable>(Member->getPointerOperand());
+      if (Outer->getArrayNumElements() > 1 && !IsTrailing && !IsMember)
+        From.Subscripts.back().Extent = Outer->getArrayNumElements();
+      continue;
+    }
+    model::Subscript By{Stride};
+    if (Promoted::isScaledByRow(Index)) {
+      By.Stride =
+          settle(Stride * numberOf(*cast<User>(Index).getOperand(1), true),
+                 loopOf(Step));
+      By.Index = numberOf(*cast<User>(Index).getOperand(0), true);
+    } else {
+      By.Index = numberOf(Index, true);
+    }
+    const auto *Instruction = dyn_cast<GetElementPtrInst>(&Step);
+    if (Instruction && Promoted::isInVariableRow(*Instruction) &&
+        !From.Subscripts.empty()) {
+      Polynomial Row = From.Subscripts.back().Stride,
+                 Extent = quotient(Row, By.Stride);
+      if (Extent * By.Stride == Row && !Extent.asNumber())
+        By.Extent = Extent;
+    }
+    if (By.Extent || (!By.Stride.asNumber() && By.Index == 0))
+      From.Subscripts.push_back(By);
+    else
+      From.advance(By);
+  }
+  return From;
+}
+
+std::optional<Address> Modeller::walkOf(const PHINode &Phi) {
+  const Loop &Around = *Code.Loops.getLoopFor(Phi.getParent());
+  const Value *Next = Phi.getIncomingValueForBlock(Around.getLoopLatch());
+  if (!stepsFrom(*Next, Phi))
+    return std::nullopt;
+  Address Walk =
+      addressOf(*Phi.getIncomingValueForBlock(Around.getLoopPreheader()));
+  AtomId Walked = addTerm({.Loop = loopOf(Phi)});
+  Walk.Subscripts.push_back({1, Polynomial::term({Walked})});
+  Addresses[&Phi] = Walk;
+
+  Polynomial Bytes;
+  for (; isa<GetElementPtrInst>(Next); Next = cast<User>(Next)->getOperand(0))
+    Bytes = Bytes + follow({}, *cast<GEPOperator>(Next)).bytes();
+  if (Next == &Phi && Bytes.isExact()) {
+    Result.Terms[Walked].Kind = model::Term::Counter;
+    Result.Terms[Walked].Operands = {0, Bytes};
+    CounterSteps[&Phi] = Bytes;
+  }
+  return Walk;
+}
+
+/// A temporary is made anew in the innermost loop that holds all its uses.
+int Modeller::homeOf(const AllocaInst &Storage) {
+  const Loop *Home = nullptr;
+  for (const User *Each : Storage.users()) {
+    const auto *I = cast<Instruction>(Each);
+    if (Each == *Storage.user_begin())
+      Home = Code.Loops.getLoopFor(I->getParent());
+    while (Home && !Home->contains(I))
+      Home = Home->getParentLoop();
+  }
+  return Home ? LoopNumbers.at(Home) : None;
+}
+
+Base Modeller::describeVariable(Base Made, const clang::VarDecl *Variable) {
+  if (!Variable)
+    return Made;
+  clang::QualType Type = Variable->getMostRecentDecl()->getType();
+  Made.Name = Variable->getNameAsString();
+  Made.Loop = loopDeclaring(Variable->getCanonicalDecl());
+  if (Type->isIncompleteType() || Type->isReferenceType())
+    return Made;
+  if (Type->isConstantSizeType())
+    Made.Size = U.ast().getTypeSizeInChars(Type).getQuantity();
+  Made.IsCopyable = Type.isPODType(U.ast()) &&
+                    !U.ast().getBaseElementType(Type).isVolatileQualified() &&
+                    !Variable->isImplicit() && !Made.Name.empty() &&
+                    !Variable->hasAttr<clang::CUDASharedAttr>() &&
+                    !Variable->getTLSKind();
+  return Made;
+}
+
+Base Modeller::describeBase(const Value &Pointer) {
+  if (isa<ConstantPointerNull, UndefValue, Function>(Pointer))
+    return {isa<Function>(Pointer) ? Base::Unknown : Base::Null};
+  if (const auto *Global = dyn_cast<GlobalVariable>(&Pointer))
+    return describeVariable({.Kind = Base::Global,
+                             .Number = Globals(symbolOf(*Global)),
+                             .Name = Global->getName().str()},
+                            U.accesses().variableOf(*Global));
+  if (const auto *Incoming = dyn_cast<Argument>(&Pointer)) {
+    const clang::VarDecl *Variable = U.accesses().variableOf(
+        *Code.Function.Original->getArg(Incoming->getArgNo()));
+    if (Incoming->hasByValAttr())
+      return describeVariable({Base::Local}, Variable);
+    return {.Kind = Base::Parameter,
+            .Number = int(Incoming->getArgNo()),
+            .Name = Variable ? Variable->getNameAsString()
+                             : Incoming->getName().str(),
+            .IsRestrict = Incoming->hasNoAliasAttr()};
+  }
+
+  Base Made{.Loop = loopOf(Pointer)};
+  if (const auto *Storage = dyn_cast<AllocaInst>(&Pointer)) {
+    Made.Kind = Base::Local;
+    if (const clang::VarDecl *Variable = Code.Variables.lookup(Storage))
+      return describeVariable(Made, Variable);
+    if (Storage->isStaticAlloca())
+      Made.Loop = homeOf(*Storage);
+    else
+      Made.Kind = Base::Allocation;
+  } else if (const auto *Load = dyn_cast<LoadInst>(&Pointer)) {
+    Made.Kind = Base::Loaded;
+    Made.Number = accessOf(*Load);
+    Made.IsOwned = readsVectorStorage(*Load);
+    if (int Holder = Result.Accesses[Made.Number].At.Base; Holder != None)
+      Made.Name = Result.Bases[Holder].Name;
+  } else if (const auto *Call = dyn_cast<CallBase>(&Pointer)) {
+    Made.Name = calleeName(U, *Call) + "()";
+    if (std::optional<LibraryCall> Effect = libraryCallOf(U, *Call)) {
+      Made.Kind = Effect->Does == LibraryCall::Allocates ? Base::Allocation
+                                                         : Base::Unknown;
+    } else {
+      Made.Kind = Base::Result;
+      Made.Number = callNumber(*Call);
+    }
+  } else if (isa<PHINode, SelectInst>(Pointer)) {
+    Made.Kind = Base::Merged;
+    for (const Value *Object : objectsOf(Pointer))
+      Made.Candidates.push_back(addressOf(*Object).Base);
+    if (!Made.Candidates.empty())
+      Made.Name = Result.Bases[Made.Candidates.front()].Name;
+  }
+  return Made;
+}
+
+} // namespace hone

@@ -1,0 +1,150 @@
+// Joins the loops of the IR to those of the source.
+
+#include "model/Modeller.h"
+
+#include "llvm/IR/DebugInfoMetadata.h"
+
+using namespace llvm;
+
+namespace hone {
+
+using model::None;
+
+int Modeller::loopOf(const BasicBlock &Block) const {
+  return LoopNumbers.lookup_or(Code.Loops.getLoopFor(&Block), None);
+}
+
+int Modeller::loopOf(const Value &V) const {
+  return isa<Instruction>(V) ? loopOf(*cast<Instruction>(V).getParent()) : None;
+}
+
+int Modeller::loopDeclaring(const clang::VarDecl *Variable) const {
+  int Source = Text.DeclaredIn.lookup_or(Variable, None);
+  while (Source != None && !LoopFor.contains(Source))
+    Source = Text.Loops[Source].Parent;
+  return LoopFor.lookup_or(Source, None);
+}
+
+/// A macro gives several loops one position. They match in order, if all have
+/// code.
+void Modeller::matchLoops() {
+  using Position = std::pair<unsigned, unsigned>;
+  std::map<Position, SmallVector<const Loop *, 1>> Compiled;
+  for (const Loop *Each : Code.Loops.getLoopsInPreorder()) {
+    LoopNumbers[Each] = Result.Loops.size();
+    Result.Loops.push_back(
+        {.Parent = LoopNumbers.lookup_or(Each->getParentLoop(), None)});
+  }
+  for (const BasicBlock &Block : *Code.Function.Body)
+    if (const Loop *Each = Code.Loops.getLoopFor(&Block);
+        Each && Each->getHeader() == &Block && Each->getLoopID())
+      if (DebugLoc Start = Each->getStartLoc())
+        Compiled[{Start.getLine(), Start.getCol()}].push_back(Each);
+
+  std::map<Position, SmallVector<int, 1>> Written;
+  auto PositionOf = [&](clang::SourceLocation Loc) {
+    clang::PresumedLoc At = U.sources().getPresumedLoc(Loc);
+    return At.isValid() ? Position(At.getLine(), At.getColumn()) : Position();
+  };
+  for (auto [Number, Each] : enumerate(Text.Loops)) {
+    clang::SourceLocation Start = Each.Statement->getBeginLoc();
+    Position Spelled = PositionOf(U.sources().getFileLoc(Start));
+    Written[Compiled.contains(Spelled) ? Spelled : PositionOf(Start)].push_back(
+        Number);
+  }
+  for (const auto &[At, Numbers] : Written)
+    if (Compiled[At].size() == Numbers.size())
+      for (auto [Each, Number] : zip(Compiled[At], Numbers)) {
+        SourceOf[Each] = Number;
+        LoopFor[Number] = LoopNumbers[Each];
+      }
+}
+
+void Modeller::describeExits(const Loop &Loop, const SourceLoop &Source,
+                             model::Loop &Made) {
+  SmallVector<BasicBlock *> Exiting;
+  Loop.getExitingBlocks(Exiting);
+  Made.HasOneExit = Source.HasTest && Exiting.size() == 1;
+  if (Made.HasOneExit)
+    return;
+  if (Exiting.empty()) {
+    Made.Source.Obstacles.push_back(
+        {"trip-count", Made.Source.Where, "it never ends"});
+    return;
+  }
+  // Clang gives a test's branch the place of the loop, or of a `do` loop's end.
+  auto IsTest = [&](const BasicBlock *Each) {
+    return Source.HasTest &&
+           (Made.TestsFirst
+                ? U.placeOf(*Each->getTerminator()) == Made.Source.Where
+                : is_contained(successors(Each), Loop.getHeader()));
+  };
+  BasicBlock **Early = find_if_not(Exiting, IsTest);
+  Made.Source.Obstacles.push_back(
+      {"early-exit",
+       U.placeOf(*(Early == Exiting.end() ? Exiting.back() : *Early)
+                      ->getTerminator()),
+       "an iteration may leave the loop here"});
+}
+
+model::Scalar Modeller::describeScalar(const ScalarUse &Use, const Loop &Loop) {
+  model::Scalar Made{.Variable = variableNumber(Use.Variable),
+                     .IsExposed = Use.IsExposed,
+                     .IsLiveAfter = Use.IsLiveAfter,
+                     .IsAlwaysWritten = Use.IsAlwaysWritten,
+                     .Write = U.placeOf(Use.Write),
+                     .Read = U.placeOf(Use.Read)};
+  const auto *Phi = dyn_cast_or_null<PHINode>(Use.AtHeader);
+  if (!Phi || Phi->getParent() != Loop.getHeader() ||
+      !Phi->getType()->isIntOrPtrTy())
+    return Made;
+  identityOf(*Phi);
+  if (CounterSteps.contains(Phi))
+    Made.Step = CounterSteps[Phi];
+  clang::QualType Pointee = Use.Variable
+                                ? Use.Variable->getType()->getPointeeType()
+                                : clang::QualType();
+  if (!Pointee.isNull() && Pointee->isObjectType() &&
+      !Pointee->isIncompleteType())
+    Made.Unit = Pointee->isConstantSizeType()
+                    ? U.ast().getTypeSizeInChars(Pointee).getQuantity()
+                    : 0;
+  else if (Phi->getType()->isPointerTy()) // An iterator.
+    Made.Unit = 0;
+  return Made;
+}
+
+void Modeller::describeLoop(const Loop &Loop) {
+  model::Loop &Made = Result.Loops[LoopNumbers[&Loop]];
+  Made.Continues = guardOfEdge(*Loop.getLoopLatch(), *Loop.getHeader());
+  if (!SourceOf.contains(&Loop))
+    return;
+  int Number = SourceOf[&Loop];
+  const SourceLoop &Source = Text.Loops[Number];
+  Made.Source = traitsOf(U, *Code.Function.Source, Text, Number);
+  Made.TestsFirst = !isa<clang::DoStmt>(Source.Statement);
+  describeExits(Loop, Source, Made);
+
+  // A range-based loop has no counter that its body could change.
+  Made.IsCanonical = Source.IsCanonical && !Source.Counter;
+  for (const ScalarUse &Use : Code.Scalars.at(&Loop)) {
+    // One that the body declares may still be read before it is written, but
+    // then it has no value.
+    if (Use.Variable && Text.isInside(Use.Variable, Number))
+      continue;
+    Made.Scalars.push_back(describeScalar(Use, Loop));
+    if (Source.Counter && Use.Variable == Source.Counter->getCanonicalDecl()) {
+      Made.Counter = Made.Scalars.back().Variable;
+      Made.IsCanonical = Use.Writes == 1;
+    }
+  }
+  for (const clang::VarDecl *Each : variablesInHeaderOf(*Source.Statement))
+    Made.InHeader.push_back(variableNumber(Each));
+  for (auto &[Variable, Update] : updatesIn(*Source.Statement, U.ast()))
+    if (!Text.isInside(Variable, Number)) {
+      Update.Variable = variableNumber(Variable);
+      Made.Updates.push_back(Update);
+    }
+}
+
+} // namespace hone

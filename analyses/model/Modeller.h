@@ -1,0 +1,123 @@
+// Turns one function's IR into its model. Numbers.cpp, Addresses.cpp,
+// Guards.cpp, Steps.cpp and Loops.cpp each hold a part.
+
+#ifndef HONE_ANALYSES_MODEL_MODELLER_H
+#define HONE_ANALYSES_MODEL_MODELLER_H
+
+#include "CallEffects.h"
+#include "model/Promoted.h"
+#include "model/SourceLoops.h"
+#include "ranges/Values.h"
+
+namespace hone {
+
+constexpr llvm::StringLiteral ErrnoFunction = "__errno_location";
+
+std::string symbolOf(const llvm::GlobalVariable &Global);
+const llvm::Value &withoutCasts(const llvm::Value &Pointer);
+
+class Modeller {
+public:
+  using GlobalNumbers = llvm::function_ref<int(llvm::StringRef)>;
+
+  Modeller(const Unit &U, const Promoted &Code, const SourceLoops &Text,
+           GlobalNumbers Globals, model::Function &Result);
+  void run();
+
+private:
+  // Numbers.cpp
+  void addArguments();
+  Polynomial numberOf(const llvm::Value &V, bool Signed);
+  /// A number that is equal for equal values, whatever their type.
+  Polynomial identityOf(const llvm::Value &V);
+  Polynomial settle(Polynomial P, int Loop);
+  Polynomial convert(const Polynomial &P);
+  AtomId addTerm(model::Term Made);
+  Polynomial opaque(int Loop);
+  AtomId termOf(AtomId Id);
+  model::Term describe(AtomId Id);
+  model::Term describe(const llvm::Instruction &I);
+  model::Term describeCounter(AtomId Id);
+
+  // Addresses.cpp
+  model::Address addressOf(const llvm::Value &Pointer);
+  model::Address deriveAddress(const llvm::Value &Pointer);
+  model::Address follow(model::Address From, const llvm::GEPOperator &Step);
+  std::optional<model::Address> walkOf(const llvm::PHINode &Phi);
+  model::Base describeBase(const llvm::Value &Pointer);
+  model::Base describeVariable(model::Base Made,
+                               const clang::VarDecl *Variable);
+  model::Address pseudoGlobal(llvm::StringRef Name);
+  int addBase(model::Base Made);
+  int homeOf(const llvm::AllocaInst &Storage);
+
+  // Guards.cpp
+  int addCondition(model::Condition Made);
+  int negation(int Condition);
+  int both(int Left, int Right);
+  int either(int Left, int Right);
+  int conditionOf(const llvm::Value &Flag);
+  int deriveCondition(const llvm::Value &Flag);
+  std::optional<int> comparisonOf(const llvm::ICmpInst &Compare);
+  int choice(const void *Chooser, int Loop,
+             llvm::ArrayRef<llvm::BasicBlock *> Targets,
+             const llvm::BasicBlock &To);
+  int guardOf(const llvm::BasicBlock &Block);
+  int guardOfEdge(const llvm::BasicBlock &From, const llvm::BasicBlock &To);
+  bool alwaysReaches(const llvm::BasicBlock &From,
+                     const llvm::BasicBlock &To) const;
+
+  // Steps.cpp
+  void addStep(model::Step::StepKind Kind, int Number,
+               const llvm::BasicBlock &In);
+  void addInstruction(const llvm::Instruction &I);
+  void addLoad(const llvm::LoadInst &Load);
+  int accessOf(const llvm::LoadInst &Load);
+  model::Access describeAccess(const MemoryOperand &Operand);
+  model::Access accessBy(const llvm::Instruction &I, model::Address At);
+  int addAccess(model::Access Made, const llvm::Instruction &I);
+  void addEvent(model::Event::EventKind Kind, const llvm::CallBase &Call);
+  void addLibraryCall(const llvm::CallBase &Call, const LibraryCall &Effect);
+  void addCall(const llvm::CallBase &Call);
+  int callNumber(const llvm::CallBase &Call);
+  void escape(const llvm::Value &Pointer);
+  int variableNumber(const clang::VarDecl *Variable);
+
+  // Loops.cpp
+  void matchLoops();
+  void describeLoop(const llvm::Loop &Loop);
+  void describeExits(const llvm::Loop &Loop, const SourceLoop &Source,
+                     model::Loop &Made);
+  model::Scalar describeScalar(const ScalarUse &Use, const llvm::Loop &Loop);
+  int loopOf(const llvm::BasicBlock &Block) const;
+  int loopOf(const llvm::Value &V) const;
+  int loopDeclaring(const clang::VarDecl *Variable) const;
+
+  const Unit &U;
+  const Promoted &Code;
+  const SourceLoops &Text;
+  GlobalNumbers Globals;
+  model::Function &Result;
+  const llvm::DataLayout &Layout;
+
+  RangePool Pool;
+  Provenance Pointers;
+  Values Known;
+
+  llvm::DenseMap<AtomId, AtomId> Terms;
+  llvm::DenseMap<const llvm::Value *, Polynomial> Identities, CounterSteps;
+  llvm::DenseMap<const llvm::Value *, model::Address> Addresses;
+  llvm::StringMap<int> GlobalBases;
+  std::map<model::Condition, int> Conditions;
+  llvm::DenseMap<const llvm::Value *, int> Flags, Guards, Loads, Calls;
+  llvm::DenseMap<const void *, Polynomial> Selectors;
+  /// The loads of the current block that nothing may have overwritten since.
+  std::map<std::pair<model::Address, const llvm::Type *>, int> Available;
+  llvm::DenseMap<const clang::VarDecl *, int> Variables;
+  llvm::DenseMap<const llvm::Loop *, int> LoopNumbers, SourceOf;
+  llvm::DenseMap<int, int> LoopFor; ///< For each source loop that has one.
+};
+
+} // namespace hone
+
+#endif

@@ -1,0 +1,148 @@
+// Models every function of the program's own, and notes what the rest of the
+// module could do with its globals and functions.
+
+#include "model/Modeller.h"
+
+#include "hone/analyses/AccessTable.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace hone {
+namespace {
+
+class UnitModeller {
+public:
+  UnitModeller(Unit &U, Module &IR) : U(U), IR(IR), Inlined(U) {}
+
+  UnitModel run() {
+    Result.IsDevice = U.side() == Side::Device;
+    for (Function *Each : to_vector(make_pointer_range(IR))) {
+      const auto *Source =
+          dyn_cast_or_null<clang::FunctionDecl>(U.declOf(*Each));
+      Source = Source ? Source->getDefinition() : nullptr;
+      if (Source && !Each->isDeclaration() &&
+          U.isUserCode(Source->getLocation()))
+        addFunction(*Source, *Each);
+    }
+    for (const GlobalVariable &Each : IR.globals())
+      addGlobal(Each);
+    for (const Function &Each : IR) {
+      if (isPublished(Each))
+        Result.Published.push_back(Each.getName().str());
+      Result.ReadsErrno |=
+          Each.getName() == ErrnoFunction || Each.getName() == "perror";
+    }
+    for (const clang::FunctionDecl *Each : U.functions())
+      addSkippedLoops(*Each);
+    return std::move(Result);
+  }
+
+private:
+  int globalNumber(StringRef Symbol) {
+    auto [Number, IsNew] = Numbers.try_emplace(Symbol, Result.Globals.size());
+    if (IsNew)
+      Result.Globals.push_back({Symbol.str(), Symbol.str()});
+    return Number->second;
+  }
+
+  void addFunction(const clang::FunctionDecl &Source, Function &Original) {
+    model::Function &Made = Result.Functions.emplace_back(
+        Original.getName().str(), Source.getNameAsString(),
+        U.placeOf(Source.getLocation()), Original.hasLocalLinkage(),
+        Original.isInterposable(), Original.arg_size());
+    SourceLoops Text = sourceLoopsOf(Source);
+    Promoted Code(U, Source, Original, Inlined, Text.Catches);
+    Made.IsOpaque = !Code.IsReducible ||
+                    Original.callsFunctionThatReturnsTwice() ||
+                    Original.isPresplitCoroutine();
+    if (Made.IsOpaque) {
+      Opaque.insert(&Source);
+      return;
+    }
+    Modelled.insert(&Original);
+    for (const Function *Each : Code.InlinedCallees)
+      Made.Inlined.push_back(Each->getName().str());
+    Modeller(
+        U, Code, Text, [&](StringRef Symbol) { return globalNumber(Symbol); },
+        Made)
+        .run();
+    for (const model::Loop &Each : Made.Loops)
+      Matched.emplace(Each.Source.Where, Each.Source.Ordinal);
+  }
+
+  /// Whether code without a model, or an initialiser, has \p V's address.
+  bool isUsedElsewhere(const Value &V) const {
+    return any_of(V.users(), [&](const User *By) {
+      if (const auto *I = dyn_cast<Instruction>(By))
+        return !Modelled.contains(I->getFunction());
+      return !isa<GEPOperator, AddrSpaceCastOperator>(By) ||
+             isUsedElsewhere(*By);
+    });
+  }
+
+  bool isPublished(const Function &Callee) const {
+    return Callee.getCallingConv() == CallingConv::PTX_Kernel ||
+           any_of(Callee.uses(), [&](const Use &Each) {
+             const auto *Call = dyn_cast<CallBase>(Each.getUser());
+             return !Call || !Call->isCallee(&Each) ||
+                    !Modelled.contains(Call->getFunction());
+           });
+  }
+
+  static bool holdsAddresses(const Constant &Value) {
+    return isa<GlobalValue>(Value) ||
+           (!isa<ConstantData>(Value) &&
+            any_of(Value.operand_values(), [](const llvm::Value *Part) {
+              return !isa<Constant>(Part) ||
+                     holdsAddresses(*cast<Constant>(Part));
+            }));
+  }
+
+  void addGlobal(const GlobalVariable &Global) {
+    model::Global &Made = Result.Globals[globalNumber(symbolOf(Global))];
+    if (const clang::VarDecl *Variable = U.accesses().variableOf(Global))
+      Made.Name = Variable->getNameAsString();
+    Made.IsInternal = Global.hasLocalLinkage();
+    Made.IsDefined = Global.hasInitializer();
+    Made.IsConstant = Global.isConstant();
+    Made.HoldsAddresses =
+        Made.IsDefined && holdsAddresses(*Global.getInitializer());
+    Made.Escapes = Global.isExternallyInitialized() || isUsedElsewhere(Global);
+  }
+
+  void addSkippedLoops(const clang::FunctionDecl &Source) {
+    SourceLoops Text = sourceLoopsOf(Source);
+    for (size_t Number = 0; Number < Text.Loops.size(); ++Number) {
+      LoopTraits Loop = traitsOf(U, Source, Text, Number);
+      bool IsOpaque = Opaque.contains(&Source);
+      if (!IsOpaque && !Matched.emplace(Loop.Where, Loop.Ordinal).second)
+        continue;
+      Loop.Obstacles.push_back(
+          {"unknown", Loop.Where,
+           IsOpaque ? "its function jumps into a loop, calls setjmp or is a "
+                      "coroutine"
+           : Source.isTemplated()
+               ? "its template is not instantiated"
+               : "no code is generated for it, or it never repeats"});
+      Result.Skipped.push_back(std::move(Loop));
+    }
+  }
+
+  Unit &U;
+  Module &IR;
+  Leaves Inlined;
+  UnitModel Result;
+  StringMap<int> Numbers;
+  DenseSet<const Function *> Modelled;
+  DenseSet<const clang::FunctionDecl *> Opaque;
+  std::set<std::pair<Place, unsigned>> Matched;
+};
+
+} // namespace
+
+UnitModel modelOf(Unit &U) {
+  return UnitModeller(U, *U.generateIR(/*Symbolic=*/false)).run();
+}
+
+} // namespace hone

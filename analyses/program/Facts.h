@@ -1,0 +1,24 @@
+// All that is known across functions.
+
+#ifndef HONE_ANALYSES_PROGRAM_FACTS_H
+#define HONE_ANALYSES_PROGRAM_FACTS_H
+
+#include "program/Relations.h"
+#include "program/Summaries.h"
+
+namespace hone {
+
+struct ProgramFacts {
+  ProgramFacts(llvm::ArrayRef<UnitModel> Units, bool IsWhole)
+      : Program(Units, IsWhole), Aims(Program), Pairs(Program, Aims),
+        Summaries(summarise(Program, Aims)) {}
+
+  Linked Program;
+  PointsTo Aims;
+  Relations Pairs;
+  std::vector<Summary> Summaries;
+};
+
+} // namespace hone
+
+#endif

@@ -1,0 +1,141 @@
+// `hone analyze`: models every unit, links the models, and judges the loops.
+
+#include "Archive.h"
+#include "Commands.h"
+#include "Diagnostics.h"
+#include "Findings.h"
+#include "Report.h"
+#include "analyze/Formats.h"
+#include "hone/analyses/Program.h"
+
+using namespace llvm;
+
+namespace hone {
+namespace {
+
+/// One worker judges so many units, since they ask about the same callees.
+constexpr size_t UnitsPerWorker = 24;
+
+void addFunctions(Unit &U, Findings &Found) {
+  for (const clang::FunctionDecl *Each : U.functions())
+    if (U.irOf(*Each))
+      Found.Functions.push_back({Each->getNameAsString(),
+                                 U.placeOf(Each->getLocation()),
+                                 aliasTreeOf(U, *Each)});
+}
+
+std::vector<LoopVerdict> judgeLoops(Program &Linked,
+                                    ArrayRef<std::string> Files,
+                                    const WorkerLimits &Limits,
+                                    Problems &Errors) {
+  using Slice = std::pair<size_t, size_t>;
+  std::vector<Slice> Pending;
+  for (size_t First = 0; First < Files.size(); First += UnitsPerWorker)
+    Pending.emplace_back(First, std::min(First + UnitsPerWorker, Files.size()));
+
+  std::map<size_t, std::vector<LoopVerdict>> Results;
+  auto Judge = [&](Slice Units) {
+    std::vector<LoopVerdict> Verdicts;
+    for (size_t Unit : seq(Units.first, Units.second))
+      append_range(Verdicts, Linked.loopsOf(Unit));
+    return serialise(Verdicts);
+  };
+  while (!Pending.empty()) {
+    std::vector<Slice> Current = std::exchange(Pending, {});
+    runInWorkers(
+        Current.size(), Limits, [&](size_t I) { return Judge(Current[I]); },
+        [&](size_t I, Expected<std::string> Bytes) {
+          auto [First, End] = Current[I];
+          Error Failed = deserialise<std::vector<LoopVerdict>>(std::move(Bytes))
+                             .moveInto(Results[First]);
+          if (!Failed)
+            return;
+          // One at a time, a failure costs only its own unit.
+          if (std::string Why = toString(std::move(Failed)); End - First == 1)
+            Errors.insert({{Files[First]}, "the analysis of its loops " + Why});
+          else
+            for (size_t Unit : seq(First, End))
+              Pending.emplace_back(Unit, Unit + 1);
+        });
+  }
+  std::vector<LoopVerdict> All;
+  for (std::vector<LoopVerdict> &Some : make_second_range(Results))
+    append_range(All, std::move(Some));
+  return All;
+}
+
+Analysis analyse(const Project &Subject, const Options &Given, Sources &Files,
+                 Problems &Errors) {
+  bool NeedsTrees = Given.Output != Format::Text;
+  auto Examine = [&](std::vector<ClangCommand> Commands) {
+    // Verdicts are about the loops as written, which `omp simd` would replace.
+    for (ClangCommand &Each : Commands)
+      Each.Arguments.emplace_back("-fno-openmp-simd");
+    return examineUnits(
+        Commands, Given.Limits,
+        [&](Unit &U, Findings &Found) {
+          if (!U.generateIR(/*Symbolic=*/false))
+            return false;
+          if (NeedsTrees)
+            addFunctions(U, Found);
+          Found.Models.push_back(modelOf(U));
+          return true;
+        },
+        Files, Errors);
+  };
+
+  Analysis Result;
+  std::vector<UnitModel> Models;
+  std::vector<std::string> Judged;
+  for (Findings &Each : Examine(commandsFor(Subject, Files, Errors))) {
+    Judged.resize(Judged.size() + Each.Models.size(), Each.Main);
+    move(Each.Models, std::back_inserter(Models));
+    move(Each.Functions, std::back_inserter(Result.Functions));
+  }
+  NeedsTrees = false;
+  if (Given.WholeProgram)
+    for (Findings &Each :
+         Examine(commandsFor(Subject.OtherCommands, Files, Errors)))
+      move(Each.Models, std::back_inserter(Models));
+  if (Given.WholeProgram && !Errors.empty())
+    printDiagnostic(
+        errs(), Severity::Warning,
+        "ignoring '--whole-program', because a part of the program has errors");
+
+  Program Linked(Models, Given.WholeProgram && Errors.empty());
+  Result.Loops = combine(judgeLoops(Linked, Judged, Given.Limits, Errors));
+  auto PlaceOf = [](const FunctionTraits &Each) {
+    return std::tie(Each.Where, Each.Name);
+  };
+  std::ranges::stable_sort(Result.Functions, {}, PlaceOf);
+  Result.Functions.erase(
+      std::ranges::unique(Result.Functions, {}, PlaceOf).begin(),
+      Result.Functions.end());
+  return Result;
+}
+
+} // namespace
+
+ExitStatus runAnalyze(const Options &Given) {
+  Expected<Project> Subject = loadProject(Given);
+  if (!Subject)
+    return fail(Subject.takeError());
+  Sources Files;
+  Problems Errors;
+  Analysis Found = analyse(*Subject, Given, Files, Errors);
+  auto *Print = Given.Output == Format::JSON   ? printJSON
+                : Given.Output == Format::Dot  ? printDot
+                : Given.Output == Format::HTML ? printHTML
+                                               : printText;
+  Print(outs(), {Found, Errors, Subject->Root, Files});
+  outs().flush();
+  printProblems(errs(), Errors, Files);
+  errs() << "hone: "
+         << count_if(Found.Loops, std::mem_fn(&LoopTraits::isParallel))
+         << " of " << counted(Found.Loops.size(), "loop") << " parallel"
+         << (Errors.empty() ? "" : ", " + counted(Errors.size(), "error"))
+         << "\n";
+  return Errors.empty() ? ExitDone : ExitError;
+}
+
+} // namespace hone
