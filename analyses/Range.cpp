@@ -128,6 +128,11 @@ const Range *RangePool::given(const Input &Source, hone_range Possible) {
   hone_int Sizes[] = {8 + Rank, std::max<hone_int>(48 - Rank, 2)};
   for (auto [Sample, Size] : zip(Made.Samples, Sizes))
     Sample = hone_signed(std::min(Size, Possible.hi_));
+  // So that a loop from one pointer to another ends, for usual element sizes.
+  constexpr hone_int Alignment = hone_int(1024) * 9 * 5 * 7;
+  if (Source.Kind == Input::Address)
+    for (hone_range &Sample : Made.Samples)
+      Sample = hone_signed(Sample.lo_ * Alignment);
   if (Source.Kind == Input::Geometry &&
       StringRef(Source.Spelling).contains("Idx"))
     Made.Samples = {hone_span(0, 7), hone_span(0, 7)};

@@ -218,15 +218,20 @@ Guard buildGuard(Unit &U, const FunctionText &Function, StringRef Name,
   };
   if (U.side() == Side::Device)
     Pass("const hone_launch &" + Launch, Launch, "*this");
-  for (unsigned I = 0; I < Count; ++I)
+  std::vector<unsigned> Passed;
+  for (unsigned I = 0; I < Count; ++I) {
     Pass(Function.parameter(I), Function.nameOf(I), Function.nameOf(I));
+    if (Needed.contains(Function.nameOf(I)))
+      Passed.push_back(I);
+  }
   if (!Unused.empty())
     Body = join(Unused, ", ") + ";\n" + Body;
 
   return {Function.templateHeader() + "HONE_FLATTEN static int " + Name.str() +
               "(" + join(Parameters, ", ") + ") {\n" + Body + "}",
           Name.str() + Function.templateArguments() + "(" +
-              join(Arguments, ", ") + ")"};
+              join(Arguments, ", ") + ")",
+          Passed};
 }
 
 std::string freshName(Unit &U, const Twine &Wanted,

@@ -19,6 +19,7 @@ struct GuardCase {
 struct Guard {
   std::string Definition;
   std::string Call; ///< Inside the function, or for a kernel its launcher.
+  std::vector<unsigned> Parameters; ///< Those of the function that it takes.
 };
 
 /// The guard holds if, in some case, no written region overlaps another.

@@ -1,6 +1,7 @@
 #include "Qualifiable.h"
 
-#include "clang/AST/DeclTemplate.h"
+#include "Instantiations.h"
+
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/StmtOpenMP.h"
 
@@ -75,17 +76,12 @@ private:
 } // namespace
 
 const Expr *findUseOfType(const FunctionDecl &Function, unsigned Index) {
-  const FunctionTemplateDecl *Template =
-      Function.getDescribedFunctionTemplate();
-  if (!Template) {
-    UseFinder Search(*Function.getParamDecl(Index));
-    Search.TraverseDecl(&Function);
-    return Search.Found;
+  for (const FunctionDecl *Instance : instancesOf(Function)) {
+    UseFinder Search(*Instance->getParamDecl(Index));
+    Search.TraverseDecl(Instance);
+    if (Search.Found)
+      return Search.Found;
   }
-  for (const FunctionDecl *Made : Template->specializations())
-    if (const FunctionDecl *Defined = Made->getDefinition())
-      if (const Expr *Use = findUseOfType(*Defined, Index))
-        return Use;
   return nullptr;
 }
 

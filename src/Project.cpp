@@ -99,6 +99,11 @@ Expected<Project> loadProject(const Options &Given) {
   std::optional<std::string> Database = Given.Database;
   if (Given.Database.empty())
     Database = Given.Flags ? std::nullopt : findDatabase(Home);
+  // The helpers mark a project of its own, which the outer one would skip.
+  if (Given.Action == Command::Revert && Given.Database.empty() && Database &&
+      !isInside(resolvedPath(*Database), Home) &&
+      sys::fs::exists(joinedPath(Home, HelpersFileName)))
+    Database.reset();
   if (!Database && !Given.Flags && !Result.Named.empty())
     Database = findDatabase(sys::path::parent_path(*Result.Named.begin()));
 

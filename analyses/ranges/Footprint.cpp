@@ -20,6 +20,13 @@ bool computesFloats(const Instruction &I) {
          (isa<BinaryOperator>(I) || isa<CallBase>(I));
 }
 
+/// The calls that are left after inlining go to the C library.
+bool maySetErrno(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call && !isa<IntrinsicInst>(I) && !Call->onlyReadsMemory() &&
+         !Call->doesNotReturn();
+}
+
 class FootprintBuilder {
 public:
   FootprintBuilder(const Unit &U, const Flattened &Function)
@@ -57,6 +64,8 @@ public:
     Result.IgnoredIndices = Other.ignoredIndices();
     Result.UsesFloatingPoint =
         any_of(instructions(*Function.Body), computesFloats);
+    Result.MaySetErrno = U.side() == Side::Host &&
+                         any_of(instructions(*Function.Body), maySetErrno);
     return std::move(Result);
   }
 

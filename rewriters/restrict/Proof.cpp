@@ -34,6 +34,13 @@ std::optional<std::string> restoringFlagFor(const Unit &U,
   return Freedom.RestoringFlag;
 }
 
+/// Such a parameter could point to `errno`, which the guard cannot name.
+bool isOneInt(const Region &Memory, const ASTContext &AST) {
+  return Memory.Offsets->isNumber(0) &&
+         AST.hasSameUnqualifiedType(
+             Memory.Parameter->getType()->getPointeeType(), AST.IntTy);
+}
+
 /// Fills in Qualified and Excluded, or says why nothing is worth qualifying.
 std::optional<Decline> chooseParameters(const Unit &U, const FunctionText &Text,
                                         Proof &Result) {
@@ -61,6 +68,8 @@ std::optional<Decline> chooseParameters(const Unit &U, const FunctionText &Text,
                          "' is a pointer only in some instantiations"};
     if (Each.Shared) {
       Shared = Shared ? Shared : &*Each.Shared;
+      Result.Excluded.push_back(Index);
+    } else if (Result.Accessed.MaySetErrno && isOneInt(Each, U.ast())) {
       Result.Excluded.push_back(Index);
     } else if (const Expr *Use = findUseOfType(Function, Index)) {
       Unqualified = {Reason::UnsupportedDeclaration,

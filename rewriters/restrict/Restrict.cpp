@@ -1,5 +1,6 @@
 #include "restrict/Restrict.h"
 
+#include "Instantiations.h"
 #include "hone/rewriters/Marks.h"
 #include "restrict/Launcher.h"
 #include "restrict/Proof.h"
@@ -56,18 +57,6 @@ bool isCandidate(const FunctionDecl &Function, Side Where) {
          contains(Body, namesGlobalArray);
 }
 
-std::vector<const FunctionDecl *> instancesOf(const FunctionDecl &Function) {
-  const FunctionTemplateDecl *Template =
-      Function.getDescribedFunctionTemplate();
-  if (!Template)
-    return {&Function};
-  std::vector<const FunctionDecl *> Instances;
-  for (const FunctionDecl *Made : Template->specializations())
-    if (const FunctionDecl *Defined = Made->getDefinition())
-      Instances.push_back(Defined);
-  return Instances;
-}
-
 /// The generated text counts too, since it reflects what \p Sources leave out:
 /// template headers, default arguments, callees in system headers.
 std::string fingerprintOf(const std::set<std::string> &Sources,
@@ -118,8 +107,8 @@ public:
   const KernelUses &uses() const { return Uses; }
 
 private:
-  Plan planFrom(const FunctionText &Text, ArrayRef<Proof> Proofs,
-                Candidate &About) {
+  std::optional<Plan> planFrom(const FunctionText &Text, ArrayRef<Proof> Proofs,
+                               Candidate &About) {
     std::set<unsigned> Qualified;
     std::set<std::string> Sources;
     std::vector<GuardCase> Cases;
@@ -138,6 +127,9 @@ private:
     std::string Clone = freshName(U, About.Name + "_restrict", Names);
     std::string GuardName = freshName(U, About.Name + "_guard", Names);
     Guard Test = buildGuard(U, Text, GuardName, Cases);
+    About.Declined = checkAlike(U, Text.declaration(), Test.Parameters);
+    if (About.Declined)
+      return std::nullopt;
     Plan Result{IsKernel ? freshName(U, About.Name + LauncherSuffix, Names)
                          : GuardName};
     Result.Blocks.push_back(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from project import paths_taken, sample
+from project import HONE, paths_taken, sample
 
 BOTH_PATHS = {"accumulate": ["fast", "original"]}
 
@@ -86,3 +86,13 @@ def test_revert_parses_nothing(rewritten):
     assert rewritten.snapshot() == {
         "sum.c": sample("sum.c").replace("int main", "no longer C").encode()
     }
+
+
+def test_revert_in_a_nested_project_ignores_the_outer_database(pending):
+    pending.run("rm", "-rf", ".git")
+    pending.write("inner/sum.c", sample("sum.c"))
+    inside = ["env", "--chdir=inner", HONE]
+    pending.run(*inside, "rewrite", "-i", "sum.c", "--", "gcc")
+    assert "hone_guard.h" in pending.read("inner/sum.c")
+    pending.run(*inside, "revert")
+    assert pending.read("inner/sum.c") == sample("sum.c")

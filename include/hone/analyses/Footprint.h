@@ -38,6 +38,7 @@ struct Footprint {
   /// differ only there make the same writes.
   std::vector<std::string> IgnoredIndices;
   bool UsesFloatingPoint = false;
+  bool MaySetErrno = false;
 };
 
 /// Accounts for every access of \p Function, or says which one escapes.
