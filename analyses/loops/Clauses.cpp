@@ -95,7 +95,7 @@ std::pair<isl::set, isl::set> writtenLast(Sets &Isl, const Scope &Loop,
 } // namespace
 
 bool addClause(Liveness &Lives, const Scope &Loop, const Group &Object,
-               Shape &Array, LoopTraits &Traits) {
+               Shape &Array, ArrayRef<Reference> Boxes, LoopTraits &Traits) {
   Studied &In = Lives.study(Loop.Function);
   Sets &Isl = In.Isl;
   if (Object.IsAliased)
@@ -118,11 +118,9 @@ bool addClause(Liveness &Lives, const Scope &Loop, const Group &Object,
       }))
     return false;
 
-  Flow One = flowOf(Isl, Array, Array.references(), Loop);
+  Flow One = flowOf(Isl, Array, Boxes, Loop);
   bool NeedsFirst = !isEmpty(One.Exposed);
-  auto MayWrite = [&] {
-    return mayWrite(Isl, Array, Array.references(), Loop);
-  };
+  auto MayWrite = [&] { return mayWrite(Isl, Array, Boxes, Loop); };
   if (NeedsFirst &&
       (IsCallees ||
        !isEmpty(Isl.forget(One.Exposed, Loop, false).intersect(MayWrite()))))

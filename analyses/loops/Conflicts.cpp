@@ -9,9 +9,11 @@ using model::Condition;
 /// Once so many conflicts of a kind are found, the nearest of them will do.
 constexpr unsigned MaxMeasured = 6;
 
-ConflictSearch::ConflictSearch(Sets &Isl, Shape &Array, const Scope &Loop,
-                               PairFilter Counts)
-    : Isl(Isl), Known(Isl.Known), Array(Array), Loop(Loop), Counts(Counts) {}
+ConflictSearch::ConflictSearch(Sets &Isl, Shape &Array,
+                               ArrayRef<Reference> References,
+                               const Scope &Loop, PairFilter Counts)
+    : Isl(Isl), Known(Isl.Known), Array(Array), References(References),
+      Loop(Loop), Counts(Counts) {}
 
 /// Settles the usual cases without isl: in some dimension both advance alike
 /// and one step takes them past each other, or both stand still apart.
@@ -23,9 +25,8 @@ bool ConflictSearch::plainlyMiss(const Reference &A, const Reference &B) {
     std::optional<int64_t> Step = Known.stepOf(A.Index[Dimension], Loop);
     std::optional<int64_t> Gap =
         Step ? B.Index[Dimension].leadOver(A.Index[Dimension]) : std::nullopt;
-    bool IsLast = Dimension + 1 == A.Index.size();
-    std::optional<int64_t> First = IsLast ? A.Length.asNumber() : 1,
-                           Second = IsLast ? B.Length.asNumber() : 1;
+    std::optional<int64_t> First = A.Length[Dimension].asNumber(),
+                           Second = B.Length[Dimension].asNumber();
     if (!Gap || !First || !Second)
       continue;
     if (*Step == 0
@@ -58,7 +59,8 @@ bool ConflictSearch::runsRegularly(const Touch &T) {
 void ConflictSearch::measure(Conflict &Found, const Reference &Earlier,
                              const Reference &Later, const isl::map &Meetings) {
   auto IsExact = [&](const Reference &Each) {
-    return !Each.Index.empty() && Known.isRegular(Each.Length, Loop, true) &&
+    return !Each.Index.empty() &&
+           Known.isRegular(Each.Length.back(), Loop, true) &&
            all_of(Each.Index, [&](const Polynomial &Index) {
              return Known.isRegular(Index, Loop, true);
            });
@@ -91,8 +93,8 @@ std::optional<Conflict> ConflictSearch::find(Dependence::DependenceKind Kind,
   };
   std::optional<Conflict> Best;
   unsigned Measured = 0;
-  for (const Reference &Earlier : Array.references())
-    for (const Reference &Later : Array.references()) {
+  for (const Reference &Earlier : References)
+    for (const Reference &Later : References) {
       const Touch &First = *Earlier.Made, &Second = *Later.Made;
       if (!(Kind == Dependence::Anti ? First.Reads : First.Writes))
         break;
@@ -119,8 +121,14 @@ std::optional<Conflict> ConflictSearch::find(Dependence::DependenceKind Kind,
 }
 
 bool ConflictSearch::any() {
-  return find(Dependence::Output, false) || find(Dependence::Flow, false) ||
-         find(Dependence::Anti, false);
+  auto StaysPut = [&](const Reference &Each) {
+    return Each.Made->Writes && Each.IsBox &&
+           none_of(Each.Index, [&](const Polynomial &Index) {
+             return Known.varies(Index, Loop);
+           });
+  };
+  return any_of(References, StaysPut) || find(Dependence::Output, false) ||
+         find(Dependence::Flow, false) || find(Dependence::Anti, false);
 }
 
 std::vector<Conflict> ConflictSearch::all() {

@@ -19,8 +19,10 @@ public:
   using PairFilter = llvm::function_ref<bool(const Touch &, const Touch &)>;
 
   /// Looks only at pairs for which \p Counts holds.
-  ConflictSearch(Sets &Isl, Shape &Array, const Scope &Loop, PairFilter Counts);
+  ConflictSearch(Sets &Isl, Shape &Array, llvm::ArrayRef<Reference> References,
+                 const Scope &Loop, PairFilter Counts);
 
+  /// False only if there is none.
   bool any();
   /// For each kind, the nearest that it finds.
   std::vector<Conflict> all();
@@ -36,6 +38,7 @@ private:
   Sets &Isl;
   Symbols &Known;
   Shape &Array;
+  llvm::ArrayRef<Reference> References;
   const Scope &Loop;
   PairFilter Counts;
   std::map<const Reference *, isl::map> Elements;

@@ -38,16 +38,16 @@ isl::set Shape::whole() {
 
 isl::set Shape::rawOf(const Reference &Of) {
   isl::set Elements;
-  for (const Polynomial &Index : Of.Index) {
+  for (auto [Index, Length] : zip(Of.Index, Of.Length)) {
     isl::set Line =
         isl::manage(isl_set_from_pw_aff(Isl.valueOf(Index).release()));
-    if (&Index == &Of.Index.back() && Of.Length != 1) {
+    if (Length != 1) {
       isl::space Space(Isl.context(), 0, 1);
       isl::pw_aff At = isl::pw_aff::var_on_domain(isl::local_space(Space),
                                                   isl::dim::set, 0),
                   First = Isl.valueOf(Index).insert_domain(Space);
       Line = At.ge_set(First).intersect(
-          At.lt_set(First.add(Isl.valueOf(Of.Length).insert_domain(Space))));
+          At.lt_set(First.add(Isl.valueOf(Length).insert_domain(Space))));
     }
     Elements = &Index == &Of.Index.front()
                    ? Line
@@ -92,20 +92,20 @@ isl::set Shape::carry(isl::set Elements, unsigned Dimension, bool MustKeepAll) {
 isl::set Shape::possibleOf(const Reference &Of) {
   if (!Of.Possible.is_null())
     return Of.Possible;
-  isl::set Reach = Isl.reachOf(*Of.Made->In, Of.Made->Guard);
+  isl::set Reach = Isl.reachOf(*Of.In, Of.Guard);
   if (Of.Index.empty())
     return Of.Possible =
                (Strides.front().asNumber() ? whole() : nothing().complement())
                    .intersect_params(Reach);
   for (const model::Subscript &Each : Of.Trusted)
-    if (!Each.Index.asNumber() || !Each.Extent->asNumber())
+    if (!Of.IsBox && (!Each.Index.asNumber() || !Each.Extent->asNumber()))
       Reach = Reach.intersect(Isl.notNegative(Each.Index))
                   .intersect(Isl.notNegative(*Each.Extent - Each.Index - 1));
   isl::set Elements = Isl.typed(rawOf(Of).intersect_params(Reach));
   for (unsigned Dimension = Of.Within; Dimension > 1; --Dimension)
     Elements = carry(Elements, Dimension - 1, /*MustKeepAll=*/true);
   return Of.Possible =
-             Size && Of.Within ? Elements.intersect(whole()) : Elements;
+             Size || Of.IsBox ? Elements.intersect(whole()) : Elements;
 }
 
 isl::set Shape::certainOf(const Reference &Of) {

@@ -1,4 +1,5 @@
 #include "loops/Flow.h"
+#include "loops/Boxes.h"
 
 using namespace llvm;
 
@@ -44,25 +45,21 @@ Flow flowOf(Sets &Isl, Shape &Array, ArrayRef<Reference> References,
 
   while (!References.empty()) {
     const Reference &Next = References.front();
-    if (const Touch &T = *Next.Made; T.In == &S) {
+    if (const Touch &T = *Next.Made; Next.In == &S) {
       if (T.Reads)
         Read(Array.possibleOf(Next));
       else
-        Write(Array.certainOf(Next), T.Guard);
+        Write(Array.certainOf(Next), Next.Guard);
       References = References.drop_front();
       continue;
     }
-    const Scope *Inner = Next.Made->In;
-    while (Inner->Parent != &S)
-      Inner = Inner->Parent;
-    ArrayRef<Reference> Within = References.take_while(
-        [&](const Reference &Each) { return Inner->contains(*Each.Made->In); });
-    References = References.drop_front(Within.size());
-    Flow Part = flowOf(Isl, Array, Within, *Inner);
-    if (Inner->Loop)
-      Part = overAllIterations(Isl, Part, *Inner);
+    ArrayRef<Reference> Within;
+    const Scope &Child = takeChild(References, S, Within);
+    Flow Part = flowOf(Isl, Array, Within, Child);
+    if (Child.Loop)
+      Part = overAllIterations(Isl, Part, Child);
     Read(Part.Exposed);
-    Write(Part.Written, Inner->Guard);
+    Write(Part.Written, Child.Guard);
   }
   return {Result.Exposed.coalesce(), Result.Written.coalesce()};
 }

@@ -1,5 +1,6 @@
 #include "loops/Liveness.h"
 
+#include "loops/Boxes.h"
 #include "loops/Flow.h"
 
 using namespace llvm;
@@ -74,7 +75,9 @@ Liveness::Fate Liveness::fateAfter(const Scope &Position,
            Replaced = Array.nothing();
   for (const Scope *Done = &Position; Done->Parent; Done = Done->Parent) {
     const Scope &S = *Done->Parent;
-    Flow Rest = flowOf(In.Isl, Array, Between(Done->EndTouch, S.EndTouch), S);
+    Flow Rest =
+        flowOf(In.Isl, Array,
+               boxesOf(In.Known, Between(Done->EndTouch, S.EndTouch), S), S);
     if (IsAmongLeft(Rest.Exposed.subtract(Replaced).intersect_params(Here)) ||
         !Array.isComplete())
       return Fate::Read;
@@ -87,8 +90,9 @@ Liveness::Fate Liveness::fateAfter(const Scope &Position,
         IsSelfContained &&
         Body.size() == Between(Position.FirstTouch, Position.EndTouch).size();
     if (S.Loop && !IsAlone &&
-        IsAmongLeft(
-            In.Isl.forget(flowOf(In.Isl, Array, Body, S).Exposed, Root, false)))
+        IsAmongLeft(In.Isl.forget(
+            flowOf(In.Isl, Array, boxesOf(In.Known, Body, S), S).Exposed, Root,
+            false)))
       return Fate::Read;
   }
   return Array.isComplete() ? Fate::Kept : Fate::Read;
@@ -115,10 +119,12 @@ bool Liveness::readsOnEntry(int Function, const Origin &Global) {
   Sets::Budget Limit(In.Isl);
   Shape Array(In.Isl, accessesTo(In, Global), In.Tree.root(),
               Global.Model->Size, /*IsFlat=*/false);
-  return Reads->second =
-             !isEmpty(flowOf(In.Isl, Array, Array.references(), In.Tree.root())
-                          .Exposed) ||
-             !Array.isComplete();
+  return Reads->second = !isEmpty(flowOf(In.Isl, Array,
+                                         boxesOf(In.Known, Array.references(),
+                                                 In.Tree.root()),
+                                         In.Tree.root())
+                                      .Exposed) ||
+                         !Array.isComplete();
 }
 
 bool Liveness::isLiveAfterReturn(int Function, const Origin &Global,

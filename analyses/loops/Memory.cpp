@@ -2,6 +2,7 @@
 
 #include "loops/Conflicts.h"
 
+#include "loops/Boxes.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
@@ -167,7 +168,7 @@ private:
           Accesses.push_back({Each, Side == &B ? Lead : 0});
       withShape(Accesses, 0, [&](Shape &Array) {
         std::vector<Conflict> Found =
-            ConflictSearch(In.Isl, Array, Loop,
+            ConflictSearch(In.Isl, Array, Array.references(), Loop,
                            [](const Touch &First, const Touch &Second) {
                              return First.From != Second.From;
                            })
@@ -194,13 +195,18 @@ private:
     withShape(Accesses, Object.From->Model ? Object.From->Model->Size : 0,
               [&](Shape &Array) {
                 auto Any = [](const Touch &, const Touch &) { return true; };
-                ConflictSearch Search(In.Isl, Array, Loop, Any);
-                if (!Search.any())
+                std::vector<Reference> Boxes =
+                    boxesOf(In.Known, Array.references(), Loop);
+                if (!ConflictSearch(In.Isl, Array, Boxes, Loop, Any).any())
                   return false;
-                if (!addClause(Lives, Loop, Object, Array, Traits))
-                  for (const Conflict &Each : Search.all())
-                    report(Each, /*IsAlias=*/false);
-                return true;
+                if (addClause(Lives, Loop, Object, Array, Boxes, Traits))
+                  return true;
+                std::vector<Conflict> Found =
+                    ConflictSearch(In.Isl, Array, Array.references(), Loop, Any)
+                        .all();
+                for (const Conflict &Each : Found)
+                  report(Each, /*IsAlias=*/false);
+                return !Found.empty();
               });
   }
 

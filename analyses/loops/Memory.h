@@ -22,7 +22,8 @@ struct Group {
 /// Adds the clause that frees \p Loop of its conflicts on \p Object, if any
 /// does.
 bool addClause(Liveness &Lives, const Scope &Loop, const Group &Object,
-               Shape &Array, LoopTraits &Traits);
+               Shape &Array, llvm::ArrayRef<Reference> Boxes,
+               LoopTraits &Traits);
 
 } // namespace hone
 

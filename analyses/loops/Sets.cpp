@@ -103,7 +103,9 @@ isl::set Sets::notNegative(const Polynomial &P) {
 isl::set Sets::typed(isl::set Set) {
   for (AtomId Id : symbolsIn(Set)) {
     IntegerType Type = Known[Id].Type;
-    if (Type.Bits == 0)
+    // Large bounds slow isl down, and matter only where something wraps.
+    if (Type.Bits == 0 ||
+        (Type.Signed && Type.Bits >= 32 && !isl_set_involves_locals(Set.get())))
       continue;
     isl::val Limit = isl::val(context(), Type.Bits - Type.Signed).pow2();
     int Position = Set.find_dim_by_id(isl::dim::param, idOf(Id));

@@ -115,7 +115,10 @@ void Shape::removeCommonOffset(MutableArrayRef<Address> Addresses,
 
 Reference Shape::describe(const Touch &T, const Address &At,
                           const Polynomial &Length) {
-  Reference Made{&T, std::vector<Polynomial>(Strides.size()), Length};
+  Reference Made{&T};
+  Made.Index.resize(Strides.size());
+  Made.Length.resize(Strides.size(), 1);
+  Made.Length.back() = Length;
   Polynomial Rest = At.Offset;
   for (const Subscript &Each : At.Subscripts) {
     size_t Dimension = find(Strides, Each.Stride) - Strides.begin();
@@ -184,13 +187,14 @@ void Shape::dropIdleDimensions() {
       References, [](const Reference &Each) { return !Each.Index.empty(); });
   if (size_t Count = Strides.size();
       Count > 1 && all_of(Precise, [&](const Reference &Each) {
-        return Each.Index.back() == 0 && Each.Length == Strides[Count - 2];
+        return Each.Index.back() == 0 &&
+               Each.Length.back() == Strides[Count - 2];
       })) {
     Strides.pop_back();
     Extents.pop_back();
     for (Reference &Each : Precise) {
       Each.Index.pop_back();
-      Each.Length = 1;
+      Each.Length.pop_back();
     }
   }
   while (Strides.size() > 1 && all_of(Precise, [](const Reference &Each) {
@@ -198,8 +202,10 @@ void Shape::dropIdleDimensions() {
          })) {
     Strides.erase(Strides.begin());
     Extents.erase(Extents.begin());
-    for (Reference &Each : Precise)
+    for (Reference &Each : Precise) {
       Each.Index.erase(Each.Index.begin());
+      Each.Length.erase(Each.Length.begin());
+    }
   }
 }
 
@@ -207,7 +213,7 @@ void Shape::findOverhangs(Reference &Made) {
   for (Made.Within = Made.Index.size(); Made.Within > 1; --Made.Within) {
     unsigned Dimension = Made.Within - 1;
     const Polynomial &Index = Made.Index[Dimension];
-    Polynomial Length = Made.Within == Made.Index.size() ? Made.Length : 1;
+    const Polynomial &Length = Made.Length[Dimension];
     bool IsDeclared =
         Length == 1 && any_of(Made.Trusted, [&](const Subscript &Each) {
           return Each.Index == Index && Each.Extent == Extents[Dimension];
@@ -216,6 +222,17 @@ void Shape::findOverhangs(Reference &Made) {
       return;
   }
   Made.Within = 0;
+  Made.IsBox =
+      !Made.Index.empty() && !(Made.Made->Reads && Made.Made->Writes) &&
+      all_of(Made.Trusted, [&](const Subscript &Each) {
+        size_t Dimension = find(Strides, Each.Stride) - Strides.begin();
+        if (Each.Index.asNumber() || Dimension == Strides.size())
+          return Each.Index.asNumber().has_value();
+        return Made.Index[Dimension] == Each.Index &&
+               (Dimension
+                    ? Each.Extent == Extents[Dimension]
+                    : !Size || Each.Stride * *Each.Extent == Polynomial(Size));
+      });
 }
 
 } // namespace hone

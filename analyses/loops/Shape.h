@@ -13,11 +13,15 @@ namespace hone {
 
 struct Reference {
   const Touch *Made;
-  std::vector<Polynomial> Index; ///< Empty if it may touch any part.
-  Polynomial Length = 1;         ///< Along the last dimension.
+  const Scope *In = Made->In;
+  int Guard = Made->Guard;
+  /// Where it starts and how far it goes. Empty if it may touch any part.
+  std::vector<Polynomial> Index, Length;
   /// From this dimension on, nothing overhangs.
   unsigned Within = 0;
   std::vector<model::Subscript> Trusted; ///< To lie within their extents.
+  /// Whether nothing overhangs, and Trusted says no more than the shape does.
+  bool IsBox = false;
   mutable isl::set Possible;
 };
 

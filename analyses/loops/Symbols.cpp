@@ -333,7 +333,6 @@ std::optional<int64_t> Symbols::stepOf(const Polynomial &P, const Scope &Loop) {
   return P.isExact() ? std::optional(Step) : std::nullopt;
 }
 
-/// Inexact unless \p Guard bounds the number of the iteration.
 const Polynomial &Symbols::lastIterationOf(const Scope &Loop, int Guard) {
   auto [Last, IsNew] =
       LastIterations.try_emplace({&Loop, Guard}, Polynomial::inexact());
@@ -344,7 +343,8 @@ const Polynomial &Symbols::lastIterationOf(const Scope &Loop, int Guard) {
                        : 0;
     Polynomial Room = Each.Value + Polynomial::term({iterationOf(Loop)}, Step);
     if (Step == 1 || (Step > 1 && Room.asNumber()))
-      return Last->second = Step == 1 ? Room : *Room.asNumber() / Step;
+      return Last->second =
+                 Step == 1 ? Room : divideFloorSigned(*Room.asNumber(), Step);
   }
   return Last->second;
 }

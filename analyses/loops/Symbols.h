@@ -66,6 +66,8 @@ public:
   bool isRegular(const Polynomial &P, const Scope &S, bool Affinely) const;
   /// The number c, if \p P is c times \p Loop's iteration plus an invariant.
   std::optional<int64_t> stepOf(const Polynomial &P, const Scope &Loop);
+  /// Inexact unless \p Guard bounds the number of the iteration.
+  const Polynomial &lastIterationOf(const Scope &Loop, int Guard);
   /// A bound on \p P wherever \p T runs, by the tests of the loops around it.
   Polynomial extremeOf(Polynomial P, const Touch &T, bool Upper);
 
@@ -86,7 +88,6 @@ private:
   Located locate(const model::Address &At, const Scope &In);
   AtomId addressOfGlobal(int Global);
   AtomId pointerOf(int Base, const Scope &In);
-  const Polynomial &lastIterationOf(const Scope &Loop, int Guard);
 
   std::deque<Symbol> All;
   std::map<Key, AtomId> Index;
