@@ -66,6 +66,8 @@ public:
             Name->getNumTemplateArgs() ||
         (Name->hasExplicitTemplateArgs() && Name->getNumTemplateArgs() == 0))
       return "this launch gives another number of template arguments";
+    if (!canSplitTemplateAt(Name->getNumTemplateArgs()))
+      return "a launcher cannot repeat the kernel's default template arguments";
 
     Explicit = Name->getNumTemplateArgs();
     HasEarlyLaunch |= IsEarly;
@@ -131,6 +133,28 @@ private:
     return "namespace hone_private {\n" + Unnamed +
            "\n} // namespace hone_private\nusing hone_private::" +
            Result.Entry + ";";
+  }
+
+  /// The launcher copies the definition's template header, which lacks a
+  /// prototype's defaults, and its class may have defaults only at the end.
+  bool canSplitTemplateAt(unsigned Split) const {
+    const TemplateParameterList *List = Kernel.getDescribedTemplateParams();
+    bool SawDefault = false;
+    for (unsigned I = 0; List && I < List->size(); ++I) {
+      auto Read = [](const auto *Each) {
+        return std::pair(Each->hasDefaultArgument(),
+                         Each->defaultArgumentWasInherited());
+      };
+      const auto *Type = dyn_cast<TemplateTypeParmDecl>(List->getParam(I));
+      auto [HasDefault, IsInherited] =
+          Type ? Read(Type)
+               : Read(cast<NonTypeTemplateParmDecl>(List->getParam(I)));
+      bool IsSpelled = HasDefault && !IsInherited;
+      if (I < Split ? SawDefault && !IsSpelled : IsInherited)
+        return false;
+      SawDefault |= IsSpelled;
+    }
+    return true;
   }
 
   /// nvcc warns, whatever the attributes, in a build that has no launch.
