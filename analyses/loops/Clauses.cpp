@@ -20,6 +20,13 @@ bool isOwn(const Touch &T, const Scope &Loop) {
   return T.In->Frame == Loop.Frame && !T.IsCallees;
 }
 
+void noteLargeCopy(const Base &Variable, LoopTraits &Traits) {
+  if (Variable.Size > LargeCopy)
+    Traits.Notes.push_back(
+        formatv("each thread's copy of '{0}' takes {1} MiB of its stack",
+                Variable.Name, divideCeil(Variable.Size, LargeCopy)));
+}
+
 bool addReduction(Studied &In, const Scope &Loop, const Group &Object,
                   LoopTraits &Traits) {
   int Variable = Object.Touches.front()->Model->Variable;
@@ -33,7 +40,7 @@ bool addReduction(Studied &In, const Scope &Loop, const Group &Object,
       }))
     return false;
   if (Update->SectionSize) {
-    // The caller's array may be shorter than the parameter says, or longer.
+    // The caller's array may be longer than the parameter says.
     bool Fits =
         Object.From->isExactly(Base::Parameter) &&
         all_of(Object.Touches, [&](const Touch *Each) {
@@ -51,6 +58,12 @@ bool addReduction(Studied &In, const Scope &Loop, const Group &Object,
     return false;
   }
   Traits.Reductions.push_back(Update->As);
+  if (Update->SectionSize)
+    Traits.Notes.push_back("the reduction needs all of '" + Update->As.Name +
+                           Update->As.Section +
+                           "' to exist, as its parameter declares");
+  else if (!Update->IsReference)
+    noteLargeCopy(*Object.From->Model, Traits);
   return true;
 }
 
@@ -118,18 +131,33 @@ bool addClause(Liveness &Lives, const Scope &Loop, const Group &Object,
       }))
     return false;
 
-  Flow One = flowOf(Isl, Array, Boxes, Loop);
-  bool NeedsFirst = !isEmpty(One.Exposed);
   auto MayWrite = [&] { return mayWrite(Isl, Array, Boxes, Loop); };
-  if (NeedsFirst &&
-      (IsCallees ||
-       !isEmpty(Isl.forget(One.Exposed, Loop, false).intersect(MayWrite()))))
+  auto MayBeCarried = [&](const isl::set &Exposed) {
+    return !isEmpty(Exposed) &&
+           (IsCallees ||
+            !isEmpty(Isl.forget(Exposed, Loop, false).intersect(MayWrite())));
+  };
+  if (MayBeCarried(readFirst(Isl, Array, Boxes.front(), Loop)))
     return false;
+  isl::set Exposed = exposedIn(Isl, Array, Boxes, Loop);
+  if (MayBeCarried(Exposed))
+    return false;
+  bool NeedsFirst = !isEmpty(Exposed);
   bool NeedsLast =
       Lives.isLiveAfter(Loop, *Object.From, /*IsSelfContained=*/!NeedsFirst);
   if (NeedsLast) {
-    auto [Final, Runs] = writtenLast(Isl, Loop, One.Written);
-    if (IsCallees || !isEmpty(MayWrite().subtract(Final)))
+    // A write at a subscript that is data covers nothing for certain.
+    std::vector<Reference> Steady;
+    for (const Reference &Each : Boxes)
+      if (Each.Made->Writes && all_of(Each.Index, [&](const Polynomial &Index) {
+            return In.Known.isRegular(Index, Loop, /*Affinely=*/true);
+          }))
+        Steady.push_back(Each);
+    if (IsCallees || Steady.empty())
+      return false;
+    auto [Final, Runs] =
+        writtenLast(Isl, Loop, flowOf(Isl, Array, Steady, Loop).Written);
+    if (!isEmpty(MayWrite().subtract(Final)))
       return false;
     NeedsFirst |=
         !Variable->Size ||
@@ -146,10 +174,8 @@ bool addClause(Liveness &Lives, const Scope &Loop, const Group &Object,
     Traits.LastPrivate.push_back(Variable->Name);
   if (!NeedsFirst && !NeedsLast)
     Traits.Private.push_back(Variable->Name);
-  if (Variable->Size > LargeCopy && !IsCallees)
-    Traits.Notes.push_back(
-        formatv("each thread's copy of '{0}' takes {1} MiB of its stack",
-                Variable->Name, divideCeil(Variable->Size, LargeCopy)));
+  if (!IsCallees)
+    noteLargeCopy(*Variable, Traits);
   return true;
 }
 

@@ -7,7 +7,7 @@ namespace hone {
 using model::Condition;
 
 /// Once so many conflicts of a kind are found, the nearest of them will do.
-constexpr unsigned MaxMeasured = 6;
+constexpr unsigned MaxMeasured = 4;
 
 ConflictSearch::ConflictSearch(Sets &Isl, Shape &Array,
                                ArrayRef<Reference> References,
@@ -114,7 +114,8 @@ std::optional<Conflict> ConflictSearch::find(Dependence::DependenceKind Kind,
       measure(Found, Earlier, Later, Meetings);
       if (!Best || Rank(Found) < Rank(*Best))
         Best = Found;
-      if (++Measured == MaxMeasured || (Best->Certain && Best->Distance == 1))
+      if (++Measured == MaxMeasured || Meetings.is_null() ||
+          (Best->Certain && Best->Distance == 1))
         return Best;
     }
   return Best;

@@ -75,17 +75,23 @@ isl::set Shape::carry(isl::set Elements, unsigned Dimension, bool MustKeepAll) {
     isl::pw_aff Rows = Inner.scale_down(By).floor();
     return Move(Elements, Rows, Rows.scale(By));
   }
-  isl::set Result = nothing();
-  for (int Rows : {0, -1, 1}) {
-    isl::pw_aff Start = Extent.scale(isl::val(Isl.context(), Rows));
-    isl::set Row =
-        Inner.ge_set(Start).intersect(Inner.lt_set(Start.add(Extent)));
-    Result =
-        Result.unite(Move(Elements.intersect(Row), onElements(Rows), Start));
-    if (Elements = Elements.subtract(Row); isEmpty(Elements))
-      return Result;
+  auto RowsOf = [&](int First, int End) {
+    auto Start = [&](int Row) {
+      return Extent.scale(isl::val(Isl.context(), Row));
+    };
+    return Inner.ge_set(Start(First)).intersect(Inner.lt_set(Start(End)));
+  };
+  if (Elements.is_subset(RowsOf(0, 1)).is_true())
+    return Elements;
+  if (!Elements.is_subset(RowsOf(-1, 2)).is_true()) {
+    IsComplete &= !MustKeepAll;
+    return Elements;
   }
-  IsComplete &= !MustKeepAll;
+  isl::set Result = nothing();
+  for (int Row : {-1, 0, 1})
+    Result = Result.unite(Move(Elements.intersect(RowsOf(Row, Row + 1)),
+                               onElements(Row),
+                               Extent.scale(isl::val(Isl.context(), Row))));
   return Result;
 }
 
@@ -102,10 +108,11 @@ isl::set Shape::possibleOf(const Reference &Of) {
       Reach = Reach.intersect(Isl.notNegative(Each.Index))
                   .intersect(Isl.notNegative(*Each.Extent - Each.Index - 1));
   isl::set Elements = Isl.typed(rawOf(Of).intersect_params(Reach));
-  for (unsigned Dimension = Of.Within; Dimension > 1; --Dimension)
+  for (unsigned Dimension = Of.Within; Dimension > 1 && IsComplete; --Dimension)
     Elements = carry(Elements, Dimension - 1, /*MustKeepAll=*/true);
-  return Of.Possible =
-             Size || Of.IsBox ? Elements.intersect(whole()) : Elements;
+  return Of.Possible = (Size && IsComplete) || Of.IsBox
+                           ? Elements.intersect(whole())
+                           : Elements;
 }
 
 isl::set Shape::certainOf(const Reference &Of) {

@@ -6,6 +6,9 @@ using namespace llvm;
 namespace hone {
 namespace {
 
+/// A set of certain writes takes no more once it has so many pieces.
+constexpr int MaxPieces = 12;
+
 bool isPlainlyEmpty(const isl::set &Set) {
   return isl_set_plain_is_empty(Set.get()) == isl_bool_true;
 }
@@ -38,6 +41,11 @@ Flow flowOf(Sets &Isl, Shape &Array, ArrayRef<Reference> References,
     Result.Exposed = Result.Exposed.unite(Elements.subtract(Result.Written));
   };
   auto Write = [&](const isl::set &Elements, int Guard) {
+    if (isl_set_n_basic_set(Result.Written.get()) > MaxPieces &&
+        !std::exchange(IsTidy, true))
+      Result.Written = Result.Written.coalesce();
+    if (isl_set_n_basic_set(Result.Written.get()) > MaxPieces)
+      return;
     Result.Written = Result.Written.unite(
         Elements.intersect_params(Isl.conditionOf(Guard, S)));
     IsTidy = false;
@@ -62,6 +70,37 @@ Flow flowOf(Sets &Isl, Shape &Array, ArrayRef<Reference> References,
     Write(Part.Written, Child.Guard);
   }
   return {Result.Exposed.coalesce(), Result.Written.coalesce()};
+}
+
+isl::set readFirst(Sets &Isl, Shape &Array, const Reference &First,
+                   const Scope &Around) {
+  if (!First.Made->Reads)
+    return Array.nothing();
+  isl::set Read = Array.possibleOf(First);
+  for (const Scope *S = First.In; S != &Around; S = S->Parent)
+    if (S->Loop)
+      Read = Read.intersect_params(
+          Isl.notNegative(-Polynomial::term({Isl.Known.iterationOf(*S)})));
+  return Read;
+}
+
+isl::set exposedIn(Sets &Isl, Shape &Array, ArrayRef<Reference> References,
+                   const Scope &S) {
+  // A write after the last read covers it only by way of a loop around both.
+  auto LastRead = find_if(reverse(References), [](const Reference &Each) {
+    return Each.Made->Reads;
+  });
+  if (LastRead == References.rend())
+    return Array.nothing();
+  const Scope *Outermost = nullptr;
+  for (const Scope *At = LastRead->In; At != &S; At = At->Parent)
+    Outermost = At->Loop ? At : Outermost;
+  return flowOf(Isl, Array, References.take_while([&](const Reference &Each) {
+           return &Each <= &*LastRead ||
+                  (Outermost && Outermost->contains(*Each.In));
+         }),
+                S)
+      .Exposed;
 }
 
 isl::set mayWrite(Sets &Isl, Shape &Array, ArrayRef<Reference> References,

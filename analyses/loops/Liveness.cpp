@@ -75,23 +75,31 @@ Liveness::Fate Liveness::fateAfter(const Scope &Position,
            Replaced = Array.nothing();
   for (const Scope *Done = &Position; Done->Parent; Done = Done->Parent) {
     const Scope &S = *Done->Parent;
-    Flow Rest =
-        flowOf(In.Isl, Array,
-               boxesOf(In.Known, Between(Done->EndTouch, S.EndTouch), S), S);
-    if (IsAmongLeft(Rest.Exposed.subtract(Replaced).intersect_params(Here)) ||
-        !Array.isComplete())
-      return Fate::Read;
-    Replaced = Replaced.unite(Rest.Written);
-    if (Variable.Model->Size &&
-        isEmpty(Array.whole().intersect_params(Here).subtract(Replaced)))
-      return Fate::Overwritten;
+    std::vector<Reference> Rest =
+        boxesOf(In.Known, Between(Done->EndTouch, S.EndTouch), S);
+    auto SeesOld = [&](const isl::set &Read) {
+      return IsAmongLeft(Read.subtract(Replaced).intersect_params(Here));
+    };
+    if (!Rest.empty()) {
+      if (SeesOld(readFirst(In.Isl, Array, Rest.front(), S)) ||
+          SeesOld(exposedIn(In.Isl, Array, Rest, S)) || !Array.isComplete())
+        return Fate::Read;
+      // Only plain writes are worth following.
+      erase_if(Rest, [&](const Reference &Each) {
+        return Each.Made->Reads || Each.In != &S;
+      });
+      Replaced = Replaced.unite(flowOf(In.Isl, Array, Rest, S).Written);
+      if (Variable.Model->Size &&
+          isEmpty(Array.whole().intersect_params(Here).subtract(Replaced)))
+        return Fate::Overwritten;
+    }
     ArrayRef<Reference> Body = Between(S.FirstTouch, S.EndTouch);
     bool IsAlone =
         IsSelfContained &&
         Body.size() == Between(Position.FirstTouch, Position.EndTouch).size();
     if (S.Loop && !IsAlone &&
         IsAmongLeft(In.Isl.forget(
-            flowOf(In.Isl, Array, boxesOf(In.Known, Body, S), S).Exposed, Root,
+            exposedIn(In.Isl, Array, boxesOf(In.Known, Body, S), S), Root,
             false)))
       return Fate::Read;
   }
@@ -119,12 +127,12 @@ bool Liveness::readsOnEntry(int Function, const Origin &Global) {
   Sets::Budget Limit(In.Isl);
   Shape Array(In.Isl, accessesTo(In, Global), In.Tree.root(),
               Global.Model->Size, /*IsFlat=*/false);
-  return Reads->second = !isEmpty(flowOf(In.Isl, Array,
-                                         boxesOf(In.Known, Array.references(),
-                                                 In.Tree.root()),
-                                         In.Tree.root())
-                                      .Exposed) ||
-                         !Array.isComplete();
+  return Reads->second =
+             !isEmpty(exposedIn(
+                 In.Isl, Array,
+                 boxesOf(In.Known, Array.references(), In.Tree.root()),
+                 In.Tree.root())) ||
+             !Array.isComplete();
 }
 
 bool Liveness::isLiveAfterReturn(int Function, const Origin &Global,

@@ -42,9 +42,16 @@ public:
       for (Group &Other : All)
         if (!Other.Writes || &Written < &Other)
           compare(Written, Other);
-    for (const Group &Written :
-         make_filter_range(All, std::mem_fn(&Group::Writes)))
-      examine(Written);
+    // The cheap ones first: once the loop is serial, the others get less
+    // effort.
+    auto Written = to_vector(make_pointer_range(
+        make_filter_range(All, std::mem_fn(&Group::Writes))));
+    std::ranges::stable_sort(Written, {}, [](const Group *Each) {
+      return std::pair(Each->From->Model && Each->From->Model->IsCopyable,
+                       Each->Touches.size());
+    });
+    for (const Group *Each : Written)
+      examine(*Each);
   }
 
 private:
@@ -142,14 +149,43 @@ private:
     return From.Model && From.Model->IsRestrict;
   }
 
+  /// The answer to \p Question. If it is no for want of effort, the loop says
+  /// so.
+  bool withinBudget(function_ref<bool()> Question) {
+    bool WasParallel = Traits.isParallel();
+    Sets::Budget Limit(In.Isl,
+                       WasParallel ? Sets::Budget::Full : Sets::Budget::Small);
+    if (Question())
+      return true;
+    if (WasParallel && Limit.isSpent())
+      Traits.Obstacles.push_back(
+          {"unknown", Traits.Where, "its analysis went over budget"});
+    return false;
+  }
+
+  std::vector<Conflict> conflictsIn(Shape &Array,
+                                    ConflictSearch::PairFilter Counts) {
+    std::vector<Conflict> Found;
+    withinBudget([&] {
+      Found =
+          ConflictSearch(In.Isl, Array, Array.references(), Loop, Counts).all();
+      return Found.empty() || Found.front().Distance;
+    });
+    return Found;
+  }
+
   /// Calls \p Use with a shape, and with a flat one if that did not settle it.
   void withShape(ArrayRef<Placed> Accesses, uint64_t Size,
                  function_ref<bool(Shape &)> Use) {
-    Shape Rows(In.Isl, Accesses, Loop, Size, /*IsFlat=*/false);
-    if (Use(Rows) || Rows.isComplete())
-      return;
-    Shape Flat(In.Isl, Accesses, Loop, Size, /*IsFlat=*/true);
-    Use(Flat);
+    for (bool IsFlat : {false, true}) {
+      std::optional<Shape> Array;
+      withinBudget([&] {
+        Array.emplace(In.Isl, Accesses, Loop, Size, IsFlat);
+        return true;
+      });
+      if (Use(*Array) || Array->isComplete())
+        return;
+    }
   }
 
   void compare(Group &A, Group &B) {
@@ -168,11 +204,9 @@ private:
           Accesses.push_back({Each, Side == &B ? Lead : 0});
       withShape(Accesses, 0, [&](Shape &Array) {
         std::vector<Conflict> Found =
-            ConflictSearch(In.Isl, Array, Array.references(), Loop,
-                           [](const Touch &First, const Touch &Second) {
-                             return First.From != Second.From;
-                           })
-                .all();
+            conflictsIn(Array, [](const Touch &First, const Touch &Second) {
+              return First.From != Second.From;
+            });
         for (const Conflict &Each : Found)
           report({Each.Kind, Each.Earlier, Each.Later, Each.Distance,
                   Each.Certain && !Apart.IsSometimesApart &&
@@ -192,22 +226,25 @@ private:
     std::vector<Placed> Accesses;
     for (const Touch *Each : Object.Touches)
       Accesses.push_back({Each});
-    withShape(Accesses, Object.From->Model ? Object.From->Model->Size : 0,
-              [&](Shape &Array) {
-                auto Any = [](const Touch &, const Touch &) { return true; };
-                std::vector<Reference> Boxes =
-                    boxesOf(In.Known, Array.references(), Loop);
-                if (!ConflictSearch(In.Isl, Array, Boxes, Loop, Any).any())
-                  return false;
-                if (addClause(Lives, Loop, Object, Array, Boxes, Traits))
-                  return true;
-                std::vector<Conflict> Found =
-                    ConflictSearch(In.Isl, Array, Array.references(), Loop, Any)
-                        .all();
-                for (const Conflict &Each : Found)
-                  report(Each, /*IsAlias=*/false);
-                return !Found.empty();
-              });
+    withShape(
+        Accesses, Object.From->Model ? Object.From->Model->Size : 0,
+        [&](Shape &Array) {
+          auto Any = [](const Touch &, const Touch &) { return true; };
+          std::vector<Reference> Boxes =
+              boxesOf(In.Known, Array.references(), Loop);
+          if (withinBudget([&] {
+                return !ConflictSearch(In.Isl, Array, Boxes, Loop, Any).any();
+              }))
+            return false;
+          if (withinBudget([&] {
+                return addClause(Lives, Loop, Object, Array, Boxes, Traits);
+              }))
+            return true;
+          std::vector<Conflict> Found = conflictsIn(Array, Any);
+          for (const Conflict &Each : Found)
+            report(Each, /*IsAlias=*/false);
+          return !Found.empty();
+        });
   }
 
   Liveness &Lives;

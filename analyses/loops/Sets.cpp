@@ -10,8 +10,6 @@ using model::Condition;
 
 namespace {
 
-/// In isl's own count of operations, so that verdicts repeat.
-constexpr unsigned long MaxOperations = 3'000'000;
 /// A condition with more alternatives becomes a symbol.
 constexpr int MaxAlternatives = 6;
 
@@ -28,12 +26,13 @@ isl::multi_id tupleOf(const isl::id &Id) {
 Sets::Sets(Symbols &Known)
     : Known(Known), Context(isl_ctx_alloc(), isl_ctx_free) {
   isl_options_set_on_error(Context.get(), ISL_ON_ERROR_CONTINUE);
-  isl_ctx_set_max_operations(Context.get(), MaxOperations);
 }
 
-Sets::Budget::Budget(Sets &Of) : Of(Of) {
-  if (Of.Budgets++ == 0)
-    isl_ctx_reset_operations(Of.Context.get());
+Sets::Budget::Budget(Sets &Of, unsigned long Operations) : Of(Of) {
+  if (Of.Budgets++ > 0)
+    return;
+  isl_ctx_reset_operations(Of.Context.get());
+  isl_ctx_set_max_operations(Of.Context.get(), Operations);
 }
 
 bool Sets::Budget::isSpent() const { return Of.everything().is_null(); }
@@ -132,6 +131,11 @@ isl::set Sets::deriveCondition(int Number, const Scope &In, bool Outcome) {
   case Condition::NotNegative:
     return notNegative(Outcome ? Model.Value : -Model.Value - 1);
   case Condition::Zero:
+    // `!=` has two alternatives, and data seldom repay that.
+    if (Known.isData(Model.Value)) {
+      Polynomial Flag = Known.flagFor(Model.Value);
+      return notNegative(Outcome ? Flag : -Flag - 1);
+    }
     return isl::manage(
         (Outcome ? isl_pw_aff_zero_set
                  : isl_pw_aff_non_zero_set)(valueOf(Model.Value).release()));

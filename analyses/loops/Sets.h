@@ -18,10 +18,16 @@ class Sets {
 public:
   explicit Sets(Symbols &Known);
 
-  /// Limits isl's work for as long as the outermost of these lives.
+  /// Limits isl's work for as long as the outermost of these lives. The limit
+  /// is
+  /// in isl's own count of operations, so that verdicts repeat.
   class Budget {
   public:
-    explicit Budget(Sets &Of);
+    static constexpr unsigned long Full = 200'000;
+    /// For what only adds detail about a loop that is serial anyway.
+    static constexpr unsigned long Small = 10'000;
+
+    explicit Budget(Sets &Of, unsigned long Operations = Full);
     ~Budget() { --Of.Budgets; }
     bool isSpent() const;
 

@@ -2,6 +2,8 @@
 
 #include "loops/Shape.h"
 
+#include <unordered_map>
+
 using namespace llvm;
 
 namespace hone {
@@ -20,6 +22,17 @@ std::pair<size_t, int64_t> magnitudeOf(const Polynomial &P) {
   return Highest;
 }
 
+auto useOf(const Touch &T) {
+  return std::tuple(T.In, T.Guard, T.Reads, T.Writes, T.From);
+}
+
+size_t hashOf(const Touch &T, const Address &At) {
+  hash_code Hash = hash_combine(useOf(T), At.Offset.coefficientOf({}));
+  for (const Subscript &Each : At.Subscripts)
+    Hash = hash_combine(Hash, Each.Index.coefficientOf({}));
+  return Hash;
+}
+
 } // namespace
 
 Shape::Shape(Sets &Isl, ArrayRef<Placed> Accesses, const Scope &Around,
@@ -27,22 +40,32 @@ Shape::Shape(Sets &Isl, ArrayRef<Placed> Accesses, const Scope &Around,
     : Isl(Isl), Known(Isl.Known), Size(Size) {
   std::vector<Address> Addresses;
   std::vector<Polynomial> Lengths;
-  std::set<std::tuple<const Scope *, int, bool, bool, Polynomial, Address>>
-      Seen;
+  std::unordered_multimap<size_t, std::pair<const Touch *, size_t>> Seen;
+  Addresses.reserve(Accesses.size());
+  References.reserve(Accesses.size());
   for (auto [T, Lead] : Accesses) {
-    bool IsPrecise = Lead && !T->IsWhole && T->Model->Size;
-    Address At = IsPrecise ? Known.locate(*T).At : Address();
-    At.Offset = At.Offset + Lead.value_or(0);
-    Polynomial Length = IsPrecise ? Known.valueOf(*T->Model->Size, *T->In)
-                                  : Polynomial::inexact();
-    if (!Seen.emplace(T->In, T->Guard, T->Reads, T->Writes, Length, At).second)
+    Polynomial Length = Lead && !T->IsWhole && T->Model->Size
+                            ? Known.valueOf(*T->Model->Size, *T->In)
+                            : Polynomial::inexact();
+    if (!Length.isExact()) {
+      References.push_back({T});
       continue;
-    References.push_back({T});
-    if (Length.isExact()) {
-      Addresses.push_back(std::move(At));
-      Lengths.push_back(std::move(Length));
-      References.back().Index = {0};
     }
+    const Address &At = Known.locate(*T).At;
+    size_t Hash = hashOf(*T, At);
+    if (*Lead == 0 &&
+        any_of(make_second_range(make_range(Seen.equal_range(Hash))),
+               [&](std::pair<const Touch *, size_t> Each) {
+                 return useOf(*Each.first) == useOf(*T) &&
+                        Addresses[Each.second] == At &&
+                        Lengths[Each.second] == Length;
+               }))
+      continue;
+    Seen.emplace(Hash, std::pair(T, Addresses.size()));
+    Addresses.push_back(At);
+    Addresses.back().Offset = At.Offset + *Lead;
+    Lengths.push_back(std::move(Length));
+    References.push_back({.Made = T, .Index = {0}});
   }
   chooseStrides(Addresses, Around, IsFlat);
   if (!Strides.front().asNumber())

@@ -51,7 +51,7 @@ public:
     return isl::set::empty(isl::space(Isl.context(), 0, Strides.size()));
   }
 
-  /// False once possibleOf() has had to leave something out.
+  /// False once possibleOf() has had to let something overhang.
   bool isComplete() const { return IsComplete; }
 
 private:

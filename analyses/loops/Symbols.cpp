@@ -57,6 +57,17 @@ AtomId Symbols::productOf(const Monomial &Factors) {
               .asAtom();
 }
 
+Polynomial Symbols::flagFor(const Polynomial &P) {
+  return intern({.Operands = {P}, .IsFunction = true}, "zero");
+}
+
+bool Symbols::isData(const Polynomial &P) const {
+  return !P.asNumber() && all_of(P.atoms(), [&](AtomId Id) {
+    return All[Id].Kind == Symbol::Opaque &&
+           (All[Id].Home->Loop || All[Id].Type.Bits == 1);
+  });
+}
+
 Polynomial Symbols::valueOf(const Polynomial &P, const Scope &In) {
   if (P.asNumber())
     return P;

@@ -46,6 +46,11 @@ public:
   /// A symbol for a product of several.
   AtomId productOf(const Monomial &Factors);
 
+  /// A symbol that is not negative just where \p P is 0.
+  Polynomial flagFor(const Polynomial &P);
+  /// Whether \p P is made of flags, or of unknowns that vary in some loop.
+  bool isData(const Polynomial &P) const;
+
   /// \p P is over the terms of \p In's function.
   Polynomial valueOf(const Polynomial &P, const Scope &In);
   /// The condition \p Number of \p In's function, with its value over symbols.

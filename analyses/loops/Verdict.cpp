@@ -20,14 +20,11 @@ public:
         Traits(Loop.Loop->Source) {}
 
   LoopTraits run(bool IsDevice) {
-    Sets::Budget Limit(In.Isl);
+
     addObstacles();
     for (const model::Scalar &Each : Loop.Loop->Scalars)
       addScalar(Each);
     addMemoryTraits(Lives, Loop, Traits);
-    if (Limit.isSpent())
-      Traits.Obstacles.push_back(
-          {"unknown", Traits.Where, "its analysis went over budget"});
 
     for (std::vector<std::string> *Names :
          {&Traits.Private, &Traits.FirstPrivate, &Traits.LastPrivate,
