@@ -85,7 +85,12 @@ isl::set Shape::carry(isl::set Elements, unsigned Dimension, bool MustKeepAll) {
     return Elements;
   if (!Elements.is_subset(RowsOf(-1, 2)).is_true()) {
     IsComplete &= !MustKeepAll;
-    return Elements;
+    // If only rows without elements are to blame, the others still show
+    // conflicts.
+    if (!Elements.intersect(Extent.gt_set(onElements(0)))
+             .is_subset(RowsOf(-1, 2))
+             .is_true())
+      return Elements;
   }
   isl::set Result = nothing();
   for (int Row : {-1, 0, 1})
