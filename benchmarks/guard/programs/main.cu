@@ -2,8 +2,8 @@
 #include "gemm.cu"
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
+#include <ctime>
 
 static float pool[4][256 * 256];
 // Read at every call, so that the compiler can hoist nothing.
@@ -16,14 +16,14 @@ int main() {
   double best = 1e9;
   for (int round = 0; round < 15; round++) {
     int passed = 0;
-    auto start = std::chrono::steady_clock::now();
+    std::clock_t start = std::clock();
     for (int call = 0; call < calls; call++)
       passed += gemm_guard(hone_launch(dim3(height, width), dim3(width, height)), rows,
                            cols, depth, arrays[0], arrays[1], arrays[2], arrays[3]);
-    std::chrono::duration<double, std::nano> took = std::chrono::steady_clock::now() - start;
+    double nanoseconds = (std::clock() - start) * 1e9 / CLOCKS_PER_SEC;
     if (passed != calls)
       return std::puts("the guard refused disjoint arrays"), 1;
-    best = std::min(best, took.count() / calls);
+    best = std::min(best, nanoseconds / calls);
   }
-  std::printf("range test for four pointers: %.1f ns\n", best);
+  std::printf("range test for four pointers: %.1f ns of CPU time\n", best);
 }
