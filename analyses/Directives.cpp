@@ -207,4 +207,22 @@ bool Directives::isTaken(StringRef Name) const {
   return Identifiers.contains(Name) || Table.find(Name) != Table.end();
 }
 
+std::vector<std::string> wordsBehind(Unit &U, StringRef Word) {
+  Preprocessor &PP = U.preprocessor();
+  llvm::SetVector<StringRef> Words;
+  Words.insert(Word);
+  for (size_t I = 0; I < Words.size(); ++I) {
+    for (const Directives::Change &Change : U.directives().changesOf(Words[I]))
+      Words.insert_range(Change.Body);
+    auto Known = PP.getIdentifierTable().find(Words[I]);
+    const MacroInfo *Macro = Known == PP.getIdentifierTable().end()
+                                 ? nullptr
+                                 : PP.getMacroInfo(Known->second);
+    for (const Token &Each : Macro ? Macro->tokens() : ArrayRef<Token>())
+      if (const IdentifierInfo *Inner = Each.getIdentifierInfo())
+        Words.insert(Inner->getName());
+  }
+  return {Words.begin(), Words.end()};
+}
+
 } // namespace hone

@@ -42,24 +42,6 @@ bool cannotBeCopied(ArrayRef<std::string> Words) {
 
 } // namespace
 
-std::vector<std::string> wordsBehind(Unit &U, StringRef Word) {
-  Preprocessor &PP = U.preprocessor();
-  llvm::SetVector<StringRef> Words;
-  Words.insert(Word);
-  for (size_t I = 0; I < Words.size(); ++I) {
-    for (const Directives::Change &Change : U.directives().changesOf(Words[I]))
-      Words.insert_range(Change.Body);
-    auto Known = PP.getIdentifierTable().find(Words[I]);
-    const MacroInfo *Macro = Known == PP.getIdentifierTable().end()
-                                 ? nullptr
-                                 : PP.getMacroInfo(Known->second);
-    for (const Token &Each : Macro ? Macro->tokens() : ArrayRef<Token>())
-      if (const IdentifierInfo *Inner = Each.getIdentifierInfo())
-        Words.insert(Inner->getName());
-  }
-  return {Words.begin(), Words.end()};
-}
-
 FunctionText::FunctionText(Unit &U, const FunctionDecl &Function)
     : U(&U), Function(&Function),
       File(U.sources().getFileID(

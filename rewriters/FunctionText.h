@@ -73,9 +73,6 @@ private:
 std::optional<Decline>
 findObstacleToCloning(Unit &U, const clang::FunctionDecl &Function);
 
-/// \p Word and every word that it may expand to, in any configuration.
-std::vector<std::string> wordsBehind(Unit &U, llvm::StringRef Word);
-
 } // namespace hone
 
 #endif

@@ -63,7 +63,14 @@ public:
       : U(U), Accessed(*Case.Accessed), Assumed(*Case.Assumed),
         Taken(std::move(Taken)), Launch(Launch),
         Printer(U.ast().getLangOpts().CPlusPlus, Assumed, Launch) {
+    auto IsRival = [](const Region &A, const Region &B) {
+      return &A != &B && !A.IsApart && !B.IsApart && (A.Written || B.Written);
+    };
     for (const Region &Each : Accessed.Regions) {
+      if (none_of(Accessed.Regions,
+                  [&](const Region &Other) { return IsRival(Each, Other); }))
+        continue;
+      Tested.push_back(&Each);
       Offsets.push_back(Each.Offsets);
       reserveWordsOf(Each.Address);
     }
@@ -102,7 +109,7 @@ public:
     Text += Printer.declare(Offsets, NameFor);
 
     std::vector<std::string> Names, Tests;
-    for (const Region &Each : Accessed.Regions) {
+    for (const Region &Each : make_pointee_range(Tested)) {
       std::string Stem;
       for (const RawToken &Word : tokenise(Each.Name, Comments::Drop))
         Stem +=
@@ -113,9 +120,14 @@ public:
     }
     for (size_t A = 0; A < Names.size(); ++A)
       for (size_t B = A + 1; B < Names.size(); ++B)
-        if (Accessed.Regions[A].Written || Accessed.Regions[B].Written)
+        if (Tested[A]->Written || Tested[B]->Written)
           Tests.push_back("hone_apart(" + Names[A] + ", " + Names[B] + ")");
-    return Text + "return " + join(Tests, " && ") + ";\n";
+    for (const Region &Each : Accessed.Regions)
+      if (Each.IsApart)
+        Text += "/* Every call keeps '" + Each.Name +
+                "' apart from the others. */\n";
+    return Text + "return " +
+           (Tests.empty() ? "HONE_ENABLED" : join(Tests, " && ")) + ";\n";
   }
 
 private:
@@ -138,6 +150,7 @@ private:
   std::set<std::string> Taken;
   const std::string &Launch;
   RangePrinter Printer;
+  std::vector<const Region *> Tested;
   std::vector<const Range *> Offsets;
 };
 
@@ -228,7 +241,8 @@ Guard buildGuard(Unit &U, const FunctionText &Function, StringRef Name,
     Body = join(Unused, ", ") + ";\n" + Body;
 
   return {Function.templateHeader() + "HONE_FLATTEN static int " + Name.str() +
-              "(" + join(Parameters, ", ") + ") {\n" + Body + "}",
+              "(" + (Parameters.empty() ? "void" : join(Parameters, ", ")) +
+              ") {\n" + Body + "}",
           Name.str() + Function.templateArguments() + "(" +
               join(Arguments, ", ") + ")",
           Passed};

@@ -6,7 +6,7 @@ namespace hone {
 
 llvm::ArrayRef<Rewriter> allRewriters() {
   static const Rewriter Table[] = {
-      {"restrict", proposeRestrict, hasHostCandidates},
+      {"restrict", proposeRestrict, needsHostPass},
   };
   return Table;
 }

@@ -1,6 +1,7 @@
 #include "Findings.h"
 
 #include "Archive.h"
+#include "Diagnostics.h"
 #include "OriginalFiles.h"
 #include "Paths.h"
 
@@ -121,6 +122,14 @@ std::vector<Findings> examineUnits(ArrayRef<ClangCommand> Commands,
   for (Findings &Each : make_second_range(Results))
     Ordered.push_back(std::move(Each));
   return Ordered;
+}
+
+bool isWholeProgram(const Problems &Errors) {
+  if (!Errors.empty())
+    printDiagnostic(
+        errs(), Severity::Warning,
+        "ignoring '--whole-program', because a part of the program has errors");
+  return Errors.empty();
 }
 
 } // namespace hone

@@ -47,6 +47,9 @@ std::vector<Findings> examineUnits(llvm::ArrayRef<ClangCommand> Commands,
                                    const WorkerLimits &Limits, Examiner Examine,
                                    Sources &Files, Problems &Errors);
 
+/// Whether `--whole-program` can be believed. Warns if not.
+bool isWholeProgram(const Problems &Errors);
+
 } // namespace hone
 
 #endif

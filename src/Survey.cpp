@@ -18,14 +18,42 @@ bool Survey::covers(const Place &Where) const {
          });
 }
 
+/// The models of the whole database, unless a part of it has errors.
+static std::optional<std::vector<UnitModel>> modelAll(const Project &Subject,
+                                                      const Options &Given,
+                                                      Sources &Files,
+                                                      Problems &Errors) {
+  std::vector<ClangCommand> Commands = commandsFor(Subject, Files, Errors);
+  append_range(Commands, commandsFor(Subject.OtherCommands, Files, Errors));
+  auto Model = [](Unit &U, Findings &Found) {
+    if (U.generateIR(/*Symbolic=*/true))
+      Found.Models.push_back(portableModelOf(U));
+    return true;
+  };
+  std::vector<UnitModel> Models;
+  for (Findings &Each :
+       examineUnits(Commands, Given.Limits, Model, Files, Errors))
+    move(Each.Models, std::back_inserter(Models));
+  if (!isWholeProgram(Errors))
+    return std::nullopt;
+  openMentioned(Models);
+  return Models;
+}
+
 Survey surveyProject(const Project &Subject, const Options &Given,
                      Sources &Files, Problems &Errors) {
+  std::optional<std::vector<UnitModel>> Models =
+      Given.WholeProgram ? modelAll(Subject, Given, Files, Errors)
+                         : std::nullopt;
+  std::unique_ptr<Program> Whole =
+      Models ? std::make_unique<Program>(*Models, /*IsWhole=*/true) : nullptr;
   auto Propose = [&](Unit &U, Findings &Found) {
+    Callers Known(U, Whole.get());
     bool NeedsHost = false;
     for (const Rewriter &Each : allRewriters())
       if (Given.selects(Each.Name)) {
         NeedsHost = NeedsHost || Each.NeedsHost(U);
-        Each.Propose(U, Found.Proposed);
+        Each.Propose(U, Known, Found.Proposed);
       }
     return NeedsHost;
   };

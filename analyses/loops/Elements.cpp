@@ -113,7 +113,7 @@ isl::set Shape::possibleOf(const Reference &Of) {
       Reach = Reach.intersect(Isl.notNegative(Each.Index))
                   .intersect(Isl.notNegative(*Each.Extent - Each.Index - 1));
   isl::set Elements = Isl.typed(rawOf(Of).intersect_params(Reach));
-  for (unsigned Dimension = Of.Within; Dimension > 1 && IsComplete; --Dimension)
+  for (unsigned Dimension = Of.Within; Dimension > 1; --Dimension)
     Elements = carry(Elements, Dimension - 1, /*MustKeepAll=*/true);
   return Of.Possible = (Size && IsComplete) || Of.IsBox
                            ? Elements.intersect(whole())

@@ -51,6 +51,11 @@ private:
         Original.getName().str(), Source.getNameAsString(),
         U.placeOf(Source.getLocation()), Original.hasLocalLinkage(),
         Original.isInterposable(), Original.arg_size());
+    for (const Argument &Each : Original.args()) {
+      const clang::VarDecl *Parameter = U.accesses().variableOf(Each);
+      Made.Parameters.push_back(Parameter ? Parameter->getNameAsString()
+                                          : Each.getName().str());
+    }
     SourceLoops Text = sourceLoopsOf(Source);
     Promoted Code(U, Source, Original, Inlined, Text.Catches);
     Made.IsOpaque = !Code.IsReducible ||
@@ -140,6 +145,24 @@ private:
 };
 
 } // namespace
+
+void makeOpaque(UnitModel &Model, model::Function &Function) {
+  for (const model::Base &Each : Function.Bases)
+    if (Each.Kind == model::Base::Global)
+      Model.Globals[Each.Number].Escapes = true;
+  for (const model::Call &Each : Function.Calls)
+    Model.Published.push_back(Each.Symbol);
+  append_range(Model.Published, Function.Inlined);
+  Model.Published.push_back(Function.Symbol);
+  Function = {Function.Symbol,        Function.Name,
+              Function.Where,         Function.IsInternal,
+              Function.IsReplaceable, Function.NumParameters,
+              Function.Parameters,    /*IsOpaque=*/true};
+  // Its code lives on in the functions into which it was inlined.
+  for (model::Function &Caller : Model.Functions)
+    if (is_contained(Caller.Inlined, Function.Symbol))
+      makeOpaque(Model, Caller);
+}
 
 UnitModel modelOf(Unit &U) {
   return UnitModeller(U, *U.generateIR(/*Symbolic=*/false)).run();

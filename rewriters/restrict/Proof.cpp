@@ -89,10 +89,11 @@ std::optional<Decline> chooseParameters(const Unit &U, const FunctionText &Text,
 
 std::optional<Decline> checkGuardable(const Unit &U,
                                       const FunctionDecl &Function,
-                                      const Footprint &Accessed) {
+                                      const Footprint &Accessed,
+                                      bool MayAskCallers) {
   std::vector<const Range *> Offsets;
   for (const Region &Each : Accessed.Regions) {
-    if (Each.Unbounded && U.side() == Side::Host)
+    if (Each.Unbounded && U.side() == Side::Host && !MayAskCallers)
       return Decline{Reason::UnboundedAccess, Each.Unbounded->Where,
                      Each.Unbounded->Text};
     Offsets.push_back(Each.Offsets);
@@ -148,7 +149,7 @@ std::optional<Decline> checkStaticAddresses(const Unit &U,
 } // namespace
 
 OrDecline<Proof> prove(Unit &U, const FunctionText &Text,
-                       const FunctionDecl &Instance) {
+                       const FunctionDecl &Instance, bool MayAskCallers) {
   OrDecline<Flattened> Flat = flatten(U, Instance);
   if (auto *Refused = std::get_if<Decline>(&Flat))
     return *Refused;
@@ -161,7 +162,7 @@ OrDecline<Proof> prove(Unit &U, const FunctionText &Text,
   if (std::optional<Decline> Refused = chooseParameters(U, Text, Result))
     return *Refused;
   if (std::optional<Decline> Refused =
-          checkGuardable(U, Instance, Result.Accessed))
+          checkGuardable(U, Instance, Result.Accessed, MayAskCallers))
     return *Refused;
   if (std::optional<Decline> Refused = checkLocalTypes(U, Function))
     return *Refused;

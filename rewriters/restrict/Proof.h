@@ -22,9 +22,10 @@ struct Proof {
   std::optional<std::string> RestoringFlag;
 };
 
-/// \p Instance is the function of \p Text, or an instantiation of it.
+/// \p Instance is the function of \p Text, or an instantiation of it. With \p
+/// MayAskCallers, a host function may keep regions without bounds.
 OrDecline<Proof> prove(Unit &U, const FunctionText &Text,
-                       const clang::FunctionDecl &Instance);
+                       const clang::FunctionDecl &Instance, bool MayAskCallers);
 
 } // namespace hone
 

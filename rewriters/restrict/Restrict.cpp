@@ -5,6 +5,7 @@
 #include "restrict/Launcher.h"
 #include "restrict/Proof.h"
 
+#include "restrict/CallSites.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -70,7 +71,8 @@ std::string fingerprintOf(const std::set<std::string> &Sources,
 
 class Planner {
 public:
-  explicit Planner(Unit &U) : U(U), Uses(kernelUsesOf(U)) {}
+  Planner(Unit &U, Callers &Known)
+      : U(U), Known(Known), Uses(kernelUsesOf(U)) {}
 
   void plan(const FunctionDecl &Function, Candidate &Result) {
     OrDecline<FunctionText> Text = FunctionText::of(U, Function);
@@ -87,8 +89,12 @@ public:
     // An instantiation without a proof fails the guard and takes the original.
     std::vector<Proof> Proofs;
     for (const FunctionDecl *Instance : instancesOf(Function)) {
-      OrDecline<Proof> Proved =
-          prove(U, std::get<FunctionText>(Text), *Instance);
+      OrDecline<Proof> Proved = prove(U, std::get<FunctionText>(Text),
+                                      *Instance, Known.mayAllBeKnown(Function));
+      if (auto *Found = std::get_if<Proof>(&Proved))
+        if (std::optional<Decline> Refused =
+                separateUnbounded(U, Known, *Instance, Found->Accessed))
+          Proved = *Refused;
       if (auto *Found = std::get_if<Proof>(&Proved))
         Proofs.push_back(std::move(*Found));
       else if (!Result.Declined)
@@ -116,6 +122,9 @@ private:
       Qualified.insert(Each.Qualified.begin(), Each.Qualified.end());
       Sources.insert(Each.Assumed.Sources);
       Cases.push_back({&Each.Accessed, &Each.Assumed});
+      for (const Region &Memory : Each.Accessed.Regions)
+        if (Memory.IsApart)
+          Sources.insert("apart " + Memory.Name);
       for (const Assumption &Assumed : Each.Assumed.Assumptions)
         Sources.insert(Assumed.Subject + Assumed.Other);
     }
@@ -141,6 +150,7 @@ private:
     else
       Result.Sites.push_back(dispatchFor(Text, Clone, Test, About));
     Result.Fingerprint = fingerprintOf(Sources, Result.Blocks);
+    Result.Separations = separationsOf(Proofs.front().Accessed);
     weigh(Proofs, About.Where, Result);
     return Result;
   }
@@ -189,20 +199,28 @@ private:
   }
 
   Unit &U;
+  Callers &Known;
   KernelUses Uses;
   std::set<std::string> Names;
 };
 
 } // namespace
 
-bool hasHostCandidates(Unit &U) {
-  return llvm::any_of(U.functions(), [](const FunctionDecl *Function) {
-    return isCandidate(*Function, Side::Host);
-  });
+bool needsHostPass(Unit &U) {
+  return !llvm::all_of(llvm::make_second_range(kernelUsesOf(U).Launches),
+                       passesOwnBuffers) ||
+         llvm::any_of(U.functions(), [](const FunctionDecl *Function) {
+           return isCandidate(*Function, Side::Host);
+         });
 }
 
-void proposeRestrict(Unit &U, Proposals &Found) {
-  Planner Plans(U);
+void proposeRestrict(Unit &U, Callers &Known, Proposals &Found) {
+  // What is there already is kernels, whose launches the host pass sees.
+  for (Candidate &Each : Found.Candidates)
+    if (Each.Rewrite == "restrict" && Each.Planned &&
+        U.generateIR(/*Symbolic=*/true))
+      objectToOverlap(Known.program(), Each, /*IsKernel=*/true);
+  Planner Plans(U, Known);
   if (U.side() == Side::Device)
     for (const auto &[Loc, Call] : Plans.uses().Launches)
       Found.Calls.push_back(placeOf(U, Call));
@@ -211,9 +229,13 @@ void proposeRestrict(Unit &U, Proposals &Found) {
       continue;
     if (!U.generateIR(/*Symbolic=*/true))
       return;
-    Plans.plan(*Function, Found.Candidates.emplace_back(
-                              "restrict", Function->getNameAsString(),
-                              U.placeOf(Function->getLocation())));
+    Candidate &Made =
+        Found.Candidates.emplace_back("restrict", Function->getNameAsString(),
+                                      U.placeOf(Function->getLocation()));
+    Plans.plan(*Function, Made);
+    if (Made.Planned && U.side() == Side::Host &&
+        Known.mayAllBeKnown(*Function))
+      objectToOverlap(Known.program(), Made, /*IsKernel=*/false);
   }
 }
 

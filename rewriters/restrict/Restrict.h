@@ -17,13 +17,13 @@
 #ifndef HONE_REWRITERS_RESTRICT_RESTRICT_H
 #define HONE_REWRITERS_RESTRICT_RESTRICT_H
 
-#include "hone/analyses/Unit.h"
+#include "hone/analyses/Callers.h"
 #include "hone/rewriters/Plan.h"
 
 namespace hone {
 
-void proposeRestrict(Unit &U, Proposals &Found);
-bool hasHostCandidates(Unit &U);
+void proposeRestrict(Unit &U, Callers &Known, Proposals &Found);
+bool needsHostPass(Unit &U);
 
 } // namespace hone
 

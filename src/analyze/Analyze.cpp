@@ -2,7 +2,7 @@
 
 #include "Archive.h"
 #include "Commands.h"
-#include "Diagnostics.h"
+
 #include "Findings.h"
 #include "Report.h"
 #include "analyze/Formats.h"
@@ -97,12 +97,8 @@ Analysis analyse(const Project &Subject, const Options &Given, Sources &Files,
     for (Findings &Each :
          Examine(commandsFor(Subject.OtherCommands, Files, Errors)))
       move(Each.Models, std::back_inserter(Models));
-  if (Given.WholeProgram && !Errors.empty())
-    printDiagnostic(
-        errs(), Severity::Warning,
-        "ignoring '--whole-program', because a part of the program has errors");
 
-  Program Linked(Models, Given.WholeProgram && Errors.empty());
+  Program Linked(Models, Given.WholeProgram && isWholeProgram(Errors));
   Result.Loops = combine(judgeLoops(Linked, Judged, Given.Limits, Errors));
   auto PlaceOf = [](const FunctionTraits &Each) {
     return std::tie(Each.Where, Each.Name);

@@ -74,6 +74,9 @@ private:
   llvm::StringSet<> Identifiers;
 };
 
+/// \p Word and every word that it may expand to, in any configuration.
+std::vector<std::string> wordsBehind(Unit &U, llvm::StringRef Word);
+
 } // namespace hone
 
 #endif

@@ -23,6 +23,8 @@ struct Region {
   bool Read = false, Written = false;
   /// An access whose offset has no bound on entry.
   std::optional<Message> Unbounded;
+  /// The callers show that it overlaps nothing, so the guard need not.
+  bool IsApart = false;
   /// Why other threads may use this memory in the middle of the call.
   std::optional<Message> Shared;
 };

@@ -11,6 +11,8 @@
 #include "hone/analyses/Range.h"
 #include "hone/analyses/Traits.h"
 
+#include <set>
+
 namespace hone::model {
 
 /// In place of an index. As a loop, it is the function's own level.
@@ -180,7 +182,8 @@ struct Function {
   Place Where;
   bool IsInternal = false, IsReplaceable = false;
   unsigned NumParameters = 0;
-  bool IsOpaque = false; ///< Then the rest is empty.
+  std::vector<std::string> Parameters; ///< Their names.
+  bool IsOpaque = false;               ///< Then the rest is empty.
 
   std::vector<Variable> Variables;
   std::vector<Term> Terms;
@@ -217,6 +220,8 @@ struct UnitModel {
   std::vector<model::Global> Globals;
   /// Functions that may be called other than by the calls of a model.
   std::vector<std::string> Published;
+  /// The words of text that only another configuration compiles.
+  std::set<std::string> Mentioned;
   /// Loops for which there is no code.
   std::vector<LoopTraits> Skipped;
   bool ReadsErrno = false, IsDevice = false;
@@ -224,6 +229,9 @@ struct UnitModel {
 
 /// \p U must have IR.
 UnitModel modelOf(Unit &U);
+
+/// Forgets what \p Function does, so it may do anything with what it names.
+void makeOpaque(UnitModel &Model, model::Function &Function);
 
 } // namespace hone
 

@@ -18,6 +18,17 @@ struct LoopVerdict {
   enum Standing { Skipped, Uncalled, Called } Weight = Called;
 };
 
+/// A function's parameter, a global, or a pointer in memory like `s->data`.
+struct NamedMemory {
+  enum MemoryKind { Parameter, Global, Loaded } Kind;
+  std::string Name;
+};
+
+struct Meeting {
+  Place Call;           ///< One of them.
+  int64_t Distance = 0; ///< The greatest, in bytes.
+};
+
 class Program {
 public:
   /// With \p IsWhole, \p Units hold every caller and every use of a global.
@@ -27,7 +38,19 @@ public:
 
   std::vector<LoopVerdict> loopsOf(size_t Unit);
 
+  /// Whether \p A and \p B are different objects in every call of the host
+  /// function at \p Function, given that it writes one of them.
+  bool areAlwaysApart(const Place &Function, const NamedMemory &A,
+                      const NamedMemory &B);
+  /// How two parameters lie, if every call aims them into one object. With
+  /// \p CountsUnseen, there must be no callers out of sight.
+  std::optional<Meeting> alwaysMeet(const Place &Function,
+                                    llvm::StringRef First,
+                                    llvm::StringRef Second, bool CountsUnseen);
+
 private:
+  std::vector<int> definitionsAt(const Place &Where) const;
+
   llvm::ArrayRef<UnitModel> Units;
   std::unique_ptr<ProgramFacts> Facts;
   std::unique_ptr<Liveness> Lives;

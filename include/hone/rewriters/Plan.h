@@ -61,12 +61,19 @@ struct Site {
   bool operator==(const Site &) const = default;
 };
 
+/// Two parameters that fail the guard if they are at most Slack bytes apart.
+struct Separation {
+  std::string First, Second;
+  int64_t Slack = 0;
+};
+
 struct Plan {
   std::string Entry; ///< The generated name that the sites use.
   std::string Fingerprint;
   std::vector<Block> Blocks; ///< In the candidate's file.
   std::vector<Site> Sites;
   std::map<std::string, int> Benefit;
+  std::vector<Separation> Separations;
 
   /// Objections that options or other units can overrule.
   std::optional<Decline> NoBenefit, Inexact, NoSites;

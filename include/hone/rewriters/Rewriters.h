@@ -3,7 +3,7 @@
 #ifndef HONE_REWRITERS_REWRITERS_H
 #define HONE_REWRITERS_REWRITERS_H
 
-#include "hone/analyses/Unit.h"
+#include "hone/analyses/Callers.h"
 #include "hone/rewriters/Plan.h"
 
 namespace hone {
@@ -11,8 +11,8 @@ namespace hone {
 struct Rewriter {
   llvm::StringRef Name;
   /// Adds the candidates that belong to the unit's side.
-  void (*Propose)(Unit &, Proposals &);
-  /// Whether the device pass shows candidates for the host pass.
+  void (*Propose)(Unit &, Callers &, Proposals &);
+  /// Whether the device pass shows work for the host pass.
   bool (*NeedsHost)(Unit &);
 };
 
