@@ -88,6 +88,19 @@ const Directives &Unit::directives() {
   return *DirectiveIndex;
 }
 
+std::optional<Message>
+Unit::rejectedDirectiveIn(const FunctionDecl &Function) const {
+  Place Begin = placeOf(Function.getBeginLoc());
+  Place End = placeOf(Function.getEndLoc());
+  for (const Message &Each : Log.RejectedDirectives) {
+    const auto &[Where, Text] = Each;
+    if (Where.File == Begin.File && Begin.Offset <= Where.Offset &&
+        Where.Offset <= End.Offset)
+      return Each;
+  }
+  return std::nullopt;
+}
+
 Place Unit::placeOf(SourceLocation Loc) const {
   if (Loc.isInvalid())
     return {};

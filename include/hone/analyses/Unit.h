@@ -12,6 +12,7 @@
 #include "llvm/Support/VirtualFileSystem.h"
 
 #include <memory>
+#include <optional>
 
 namespace hone {
 
@@ -53,6 +54,10 @@ public:
   llvm::ArrayRef<MacroUse> macroUses() const;
   llvm::ArrayRef<clang::SourceRange> skippedRanges() const;
   const Directives &directives();
+  /// An OpenMP or OpenACC directive that bears on \p Function and that Clang
+  /// rejected or partly ignored, with Clang's message. The AST lacks it.
+  std::optional<Message>
+  rejectedDirectiveIn(const clang::FunctionDecl &Function) const;
 
   Place placeOf(clang::SourceLocation Loc) const;
   /// The innermost user code that \p I comes from.
