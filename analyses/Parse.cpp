@@ -1,6 +1,8 @@
 // Runs Clang's front end on one command.
 
+#include "BuiltinHeaders.h"
 #include "ParseLog.h"
+#include "Rejections.h"
 
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/PPCallbacks.h"
@@ -12,31 +14,12 @@ using namespace clang;
 namespace hone {
 namespace {
 
-constexpr llvm::StringLiteral PreludePath = "/hone-builtin/cuda_prelude.h";
-
-// nvcc declares these for host code too. Templates, so that a program's own
-// overloads and those of std win.
-constexpr llvm::StringLiteral CudaPrelude = R"(
-#pragma clang system_header
-#define HONE_HOST_PAIR(Name, Op, A, B)                                         \
-  template <int = 0> __attribute__((host)) inline                              \
-  decltype((A)0 + (B)0) Name(A __a, B __b) { return __a Op __b ? __a : __b; }
-#define HONE_HOST(A, B) HONE_HOST_PAIR(min, <, A, B) HONE_HOST_PAIR(max, >, A, B)
-#define HONE_HOST_MIXED(A, B) HONE_HOST(A, A) HONE_HOST(A, B) HONE_HOST(B, A) HONE_HOST(B, B)
-HONE_HOST_MIXED(int, unsigned)
-HONE_HOST_MIXED(long, unsigned long)
-HONE_HOST_MIXED(long long, unsigned long long)
-HONE_HOST_MIXED(float, double)
-#undef HONE_HOST_MIXED
-#undef HONE_HOST
-#undef HONE_HOST_PAIR
-)";
-
-class ErrorCollector : public DiagnosticConsumer {
+class Collector : public DiagnosticConsumer {
 public:
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
-    if (Level < DiagnosticsEngine::Error)
+    bool IsRemark = Level == DiagnosticsEngine::Remark;
+    if (Level < DiagnosticsEngine::Error && !IsRemark)
       return;
     DiagnosticConsumer::HandleDiagnostic(Level, Info);
     llvm::SmallString<128> Text;
@@ -48,10 +31,11 @@ public:
           Sources.getDecomposedLoc(Sources.getFileLoc(Info.getLocation()));
       Where = {realPathOf(Sources, ID), Offset};
     }
-    Errors.push_back({Where, std::string(Text)});
+    (IsRemark ? Remarks : Errors).push_back({Where, std::string(Text)});
   }
 
   std::vector<Message> Errors;
+  std::vector<Message> Remarks; ///< Only those that Rejections asks for.
 };
 
 class PreprocessorRecorder : public PPCallbacks {
@@ -121,11 +105,22 @@ private:
   std::function<void()> Finish;
 };
 
+/// A unit is parsed more than once only if it has directives and errors.
+enum class Round { First, WithoutDirectives, WithoutRejected };
+
+/// What the rounds of one unit share.
+struct Job {
+  const ClangCommand &Command;
+  Side Pass;
+  llvm::function_ref<void(Unit &)> Use;
+  Rejections Rejected;
+  bool IsUsed = false;
+};
+
 class ParseAction : public ASTFrontendAction {
 public:
-  ParseAction(const ClangCommand &Command, Side Pass,
-              llvm::function_ref<void(Unit &)> Use)
-      : Command(Command), Pass(Pass), Use(Use) {}
+  ParseAction(Job &Work, Round Now, const Collector &Said)
+      : Work(Work), Now(Now), Said(Said) {}
 
   bool BeginInvocation(CompilerInstance &Compiler) override {
     CodeGenOptions &Options = Compiler.getCodeGenOpts();
@@ -144,33 +139,60 @@ public:
                                                  StringRef) override {
     Preprocessor &PP = Compiler.getPreprocessor();
     PP.addPPCallbacks(std::make_unique<PreprocessorRecorder>(PP, Log));
+    Work.Rejected.attach(Compiler, Now == Round::WithoutDirectives);
     return std::make_unique<ConsumerRecorder>(Log, [this, &Compiler] {
       if (Compiler.getDiagnostics().hasErrorOccurred())
         return;
-      Unit Parsed(Command, Pass, Compiler, Log);
-      Use(Parsed);
+      Unit Parsed(Work.Command, Work.Pass, Compiler, Log);
+      if (Now == Round::WithoutDirectives) {
+        Work.Rejected.locate(Parsed);
+        return;
+      }
+      Log.RejectedDirectives = Work.Rejected.costs(Parsed, Said.Remarks);
+      Work.IsUsed = true;
+      Work.Use(Parsed);
     });
   }
 
 private:
-  const ClangCommand &Command;
-  Side Pass;
-  llvm::function_ref<void(Unit &)> Use;
+  Job &Work;
+  Round Now;
+  const Collector &Said;
   ParseLog Log;
 };
 
-std::vector<std::string> driverArguments(const ClangCommand &Command,
-                                         Side Pass) {
+std::vector<std::string> driverArguments(const ClangCommand &Command, Side Pass,
+                                         Round Now) {
   std::vector<std::string> Arguments{HONE_CLANG_PATH, "--no-default-config"};
   if (Command.Lang == Language::CUDA)
     llvm::append_values(Arguments, "-include", PreludePath.str(),
                         Pass == Side::Device ? "--cuda-device-only"
                                              : "--cuda-host-only");
   llvm::append_range(Arguments, Command.Arguments);
+  llvm::append_values(Arguments, "-idirafter", BuiltinFolder.str());
+  // Each error that is held back could take another round.
+  Arguments.emplace_back(Now == Round::WithoutRejected ? "-ferror-limit=0"
+                                                       : "-ferror-limit=5");
   // -O1 makes Clang emit type-based alias facts and inline definitions.
   llvm::append_values(Arguments, "-O1", "-U_FORTIFY_SOURCE", "-w",
-                      "-ferror-limit=5", "-fsyntax-only", Command.File);
+                      "-fsyntax-only", Command.File);
   return Arguments;
+}
+
+/// Returns the errors.
+std::vector<Message>
+parseOnce(Job &Work, Round Now,
+          llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
+  auto Manager = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(),
+                                                        std::move(Files));
+  Collector Said;
+  tooling::ToolInvocation Invocation(
+      driverArguments(Work.Command, Work.Pass, Now),
+      std::make_unique<ParseAction>(Work, Now, Said), Manager.get());
+  Invocation.setDiagnosticConsumer(&Said);
+  if (!Invocation.run() && Said.Errors.empty())
+    return {{{}, "Clang could not parse the file"}};
+  return std::move(Said.Errors);
 }
 
 } // namespace
@@ -190,27 +212,26 @@ std::vector<Message>
 parseUnit(const ClangCommand &Command, Side Pass,
           llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
           llvm::function_ref<void(Unit &)> Use) {
-  auto Builtin = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  Builtin->addFile(PreludePath, 0,
-                   llvm::MemoryBuffer::getMemBuffer(CudaPrelude));
   auto Overlay =
-      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(Builtin);
+      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(builtinHeaders());
   Overlay->pushOverlay(std::move(Files));
   if (std::error_code Error =
           Overlay->setCurrentWorkingDirectory(Command.Directory))
     return {
         {{}, "cannot enter '" + Command.Directory + "': " + Error.message()}};
 
-  auto Manager =
-      llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Overlay);
-  ErrorCollector Collector;
-  tooling::ToolInvocation Invocation(
-      driverArguments(Command, Pass),
-      std::make_unique<ParseAction>(Command, Pass, Use), Manager.get());
-  Invocation.setDiagnosticConsumer(&Collector);
-  if (!Invocation.run() && Collector.Errors.empty())
-    return {{{}, "Clang could not parse the file"}};
-  return std::move(Collector.Errors);
+  Job Work{Command, Pass, Use};
+  std::vector<Message> Errors = parseOnce(Work, Round::First, Overlay);
+  if (Work.IsUsed || !Work.Rejected.sawDirectives())
+    return Errors;
+  // An error that remains without directives is not theirs.
+  if (std::vector<Message> Others =
+          parseOnce(Work, Round::WithoutDirectives, Overlay);
+      !Others.empty())
+    return Others;
+  while (!Work.IsUsed && Work.Rejected.dropFor(Errors))
+    Errors = parseOnce(Work, Round::WithoutRejected, Overlay);
+  return Errors;
 }
 
 } // namespace hone

@@ -15,8 +15,8 @@ struct ParseLog {
   std::vector<clang::FileID> UserFiles;
   std::vector<MacroUse> MacroUses;
   std::vector<clang::SourceRange> Skipped;
-  /// What Clang said of the directives that it rejected or partly ignored.
-  std::vector<Message> RejectedDirectives;
+  /// By definition, a directive that Clang rejected or partly ignored.
+  llvm::DenseMap<const clang::FunctionDecl *, Message> RejectedDirectives;
   /// The parser's calls to its consumer. Code generation replays them once the
   /// AST is complete, and only for units that need IR.
   std::vector<std::function<void(clang::ASTConsumer &)>> ConsumerCalls;

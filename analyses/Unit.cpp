@@ -90,15 +90,10 @@ const Directives &Unit::directives() {
 
 std::optional<Message>
 Unit::rejectedDirectiveIn(const FunctionDecl &Function) const {
-  Place Begin = placeOf(Function.getBeginLoc());
-  Place End = placeOf(Function.getEndLoc());
-  for (const Message &Each : Log.RejectedDirectives) {
-    const auto &[Where, Text] = Each;
-    if (Where.File == Begin.File && Begin.Offset <= Where.Offset &&
-        Where.Offset <= End.Offset)
-      return Each;
-  }
-  return std::nullopt;
+  auto Found = Log.RejectedDirectives.find(Function.getDefinition());
+  if (Found == Log.RejectedDirectives.end())
+    return std::nullopt;
+  return Found->second;
 }
 
 Place Unit::placeOf(SourceLocation Loc) const {

@@ -239,6 +239,9 @@ std::string flawOfDeclaration(const FunctionDecl &Function, const Unit &U) {
 
 std::optional<Decline> findObstacleToCloning(Unit &U,
                                              const FunctionDecl &Function) {
+  if (std::optional<Message> Rejected = U.rejectedDirectiveIn(Function))
+    return Decline{Reason::RejectedDirective, Rejected->Where,
+                   "Clang says: " + Rejected->Text};
   if (std::string Flaw = flawOfDeclaration(Function, U); !Flaw.empty())
     return Decline{Reason::UnsupportedDeclaration,
                    U.placeOf(Function.getLocation()), Flaw};

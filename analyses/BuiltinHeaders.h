@@ -1,0 +1,18 @@
+// The headers that other compilers have and Clang lacks.
+
+#ifndef HONE_ANALYSES_BUILTINHEADERS_H
+#define HONE_ANALYSES_BUILTINHEADERS_H
+
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace hone {
+
+constexpr llvm::StringLiteral PreludePath = "/hone-builtin/cuda_prelude.h";
+/// To be searched after every other folder.
+constexpr llvm::StringLiteral BuiltinFolder = "/hone-builtin/include";
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> builtinHeaders();
+
+} // namespace hone
+
+#endif
