@@ -159,9 +159,13 @@ bool addClause(Liveness &Lives, const Scope &Loop, const Group &Object,
         writtenLast(Isl, Loop, flowOf(Isl, Array, Steady, Loop).Written);
     if (!isEmpty(MayWrite().subtract(Final)))
       return false;
-    NeedsFirst |=
+    bool IsPartial =
         !Variable->Size ||
         !isEmpty(Array.whole().intersect_params(Runs).subtract(Final));
+    // Copying the whole back would undo what was written to the rest.
+    if (IsPartial && Object.MayShareWrites)
+      return false;
+    NeedsFirst |= IsPartial;
   }
   if (!Array.isComplete())
     return false;

@@ -6,7 +6,7 @@ namespace hone {
 
 using model::Condition;
 
-/// Once so many conflicts of a kind are found, the nearest of them will do.
+/// After so many conflicts of a kind, only plainly nearer ones are measured.
 constexpr unsigned MaxMeasured = 4;
 
 ConflictSearch::ConflictSearch(Sets &Isl, Shape &Array,
@@ -23,6 +23,10 @@ bool ConflictSearch::plainlyMiss(const Reference &A, const Reference &B) {
   for (size_t Dimension = std::max(A.Within, B.Within);
        Dimension < A.Index.size(); ++Dimension) {
     std::optional<int64_t> Step = Known.stepOf(A.Index[Dimension], Loop);
+    if (!Step && A.Index[Dimension] == B.Index[Dimension] &&
+        A.Length[Dimension] == 1 && B.Length[Dimension] == 1 &&
+        Known.neverRepeats(A.Index[Dimension], Loop))
+      return true;
     std::optional<int64_t> Gap =
         Step ? B.Index[Dimension].leadOver(A.Index[Dimension]) : std::nullopt;
     std::optional<int64_t> First = A.Length[Dimension].asNumber(),
@@ -36,6 +40,18 @@ bool ConflictSearch::plainlyMiss(const Reference &A, const Reference &B) {
       return true;
   }
   return false;
+}
+
+/// Whether \p Later gets to where \p Earlier was in fewer iterations than
+/// \p Distance, in some dimension in which both advance alike.
+bool ConflictSearch::isPlainlyNearer(const Reference &Earlier,
+                                     const Reference &Later, int64_t Distance) {
+  return any_of(zip(Earlier.Index, Later.Index), [&](const auto &Pair) {
+    const auto &[From, To] = Pair;
+    int64_t Step = Known.stepOf(From, Loop).value_or(0),
+            Gap = From.leadOver(To).value_or(0);
+    return Step != 0 && Gap / Step > 0 && Gap / Step < Distance;
+  });
 }
 
 isl::map ConflictSearch::elementsOf(const Reference &Of) {
@@ -89,7 +105,7 @@ void ConflictSearch::measure(Conflict &Found, const Reference &Earlier,
 std::optional<Conflict> ConflictSearch::find(Dependence::DependenceKind Kind,
                                              bool Measure) {
   auto Rank = [](const Conflict &Each) {
-    return std::pair(!Each.Certain, Each.Distance.value_or(INT64_MAX));
+    return std::pair(Each.Distance.value_or(INT64_MAX), !Each.Certain);
   };
   std::optional<Conflict> Best;
   unsigned Measured = 0;
@@ -100,6 +116,9 @@ std::optional<Conflict> ConflictSearch::find(Dependence::DependenceKind Kind,
         break;
       if (!(Kind == Dependence::Flow ? Second.Reads : Second.Writes) ||
           !Counts(First, Second) || plainlyMiss(Earlier, Later))
+        continue;
+      if (Best && Measured >= MaxMeasured &&
+          !isPlainlyNearer(Earlier, Later, Best->Distance.value_or(0)))
         continue;
       Conflict Found{Kind, &First, &Second};
       if (Earlier.Index.empty() || Later.Index.empty())
@@ -114,8 +133,8 @@ std::optional<Conflict> ConflictSearch::find(Dependence::DependenceKind Kind,
       measure(Found, Earlier, Later, Meetings);
       if (!Best || Rank(Found) < Rank(*Best))
         Best = Found;
-      if (++Measured == MaxMeasured || Meetings.is_null() ||
-          (Best->Certain && Best->Distance == 1))
+      if ((++Measured >= MaxMeasured && Best->Distance <= 1) ||
+          Meetings.is_null() || (Best->Certain && Best->Distance == 1))
         return Best;
     }
   return Best;

@@ -30,6 +30,8 @@ public:
 private:
   std::optional<Conflict> find(Dependence::DependenceKind Kind, bool Measure);
   bool plainlyMiss(const Reference &A, const Reference &B);
+  bool isPlainlyNearer(const Reference &Earlier, const Reference &Later,
+                       int64_t Distance);
   isl::map elementsOf(const Reference &Of);
   void measure(Conflict &Found, const Reference &Earlier,
                const Reference &Later, const isl::map &Meetings);

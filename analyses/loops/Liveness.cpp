@@ -47,6 +47,12 @@ Liveness::Fate Liveness::fateAfter(const Scope &Position,
   Sets::Budget Limit(In.Isl);
   const Scope &Root = In.Tree.root();
   std::vector<Placed> Accesses = accessesTo(In, Variable);
+  // A read after the position counts even if it repeats one before.
+  auto After = find_if(Accesses, [&](const Placed &Each) {
+    return In.Tree.numberOf(*Each.Made) >= Position.EndTouch;
+  });
+  if (After != Accesses.end())
+    After->StartsAnew = true;
   Shape Array(In.Isl, Accesses, Root, Variable.Model->Size, /*IsFlat=*/false);
   auto Between = [&](unsigned First, unsigned End) {
     return Array.references()
@@ -89,7 +95,9 @@ Liveness::Fate Liveness::fateAfter(const Scope &Position,
         return Each.Made->Reads || Each.In != &S;
       });
       Replaced = Replaced.unite(flowOf(In.Isl, Array, Rest, S).Written);
-      if (Variable.Model->Size &&
+      // An exception or `exit` may come first, and its handler may look.
+      if (Variable.Model->Size && !S.UnknownCall &&
+          !S.Events.contains(model::Event::Leaves) &&
           isEmpty(Array.whole().intersect_params(Here).subtract(Replaced)))
         return Fate::Overwritten;
     }
@@ -171,16 +179,14 @@ bool Liveness::isLiveAfter(const Scope &Loop, const Origin &Variable,
   Fate Found = fateAfter(Loop, Variable, IsSelfContained);
   if (Found == Fate::Read || !Self.isGlobal())
     return Found == Fate::Read;
-  if (Found == Fate::Overwritten &&
-      !study(Loop.Function).Tree.root().UnknownCall)
+  if (Found == Fate::Overwritten)
     return false;
   for (auto [Number, Each] : enumerate(Facts.Program.Functions))
     if (Each.IsOpen && Each.Model->Symbol != "main" &&
         readsOnEntry(Number, Variable))
       return true;
   std::set<int> Seen;
-  return Found == Fate::Kept &&
-         isLiveAfterReturn(Loop.Function, Variable, Seen);
+  return isLiveAfterReturn(Loop.Function, Variable, Seen);
 }
 
 } // namespace hone

@@ -1,8 +1,9 @@
 #include "loops/Memory.h"
 
-#include "loops/Conflicts.h"
-
 #include "loops/Boxes.h"
+#include "loops/Conflicts.h"
+#include "model/Types.h"
+
 #include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
@@ -24,7 +25,8 @@ public:
     MapVector<AtomId, Group> Groups;
     bool IsShared = false;
     for (const Touch &Each : In.Tree.touchesIn(Loop)) {
-      if (In.Tree.isInert(*Each.From) || In.Tree.isFreshIn(*Each.From, Loop))
+      if ((In.Tree.isInert(*Each.From) && !Each.IsShared) ||
+          In.Tree.isFreshIn(*Each.From, Loop))
         continue;
       if (Each.IsShared && !std::exchange(IsShared, true))
         Traits.Obstacles.push_back(
@@ -134,9 +136,15 @@ private:
     if (!First || !Second)
       return false;
     constexpr int64_t VectorSize = 24;
-    if (First->Operands[0] != Second->Operands[0])
-      return In.Tree.relate(*First->Holder, *Second->Holder).isApart() &&
-             !isRestrict(*First->Holder) && !isRestrict(*Second->Holder);
+    if (First->Operands[0] != Second->Operands[0]) {
+      if (In.Tree.relate(*First->Holder, *Second->Holder, /*AsObjects=*/true)
+              .isApart())
+        return true;
+      // What follows holds if the two are one, and they are that or apart.
+      if (!isStart(*First->Holder) || !isStart(*Second->Holder) ||
+          In.Known.varies(Second->Operands[0], Loop))
+        return false;
+    }
     std::optional<int64_t> Step = In.Known.stepOf(First->Operands[1], Loop),
                            Gap =
                                Second->Operands[1].leadOver(First->Operands[1]);
@@ -145,8 +153,40 @@ private:
                        : std::abs(*Step) >= std::abs(*Gap) + VectorSize);
   }
 
-  static bool isRestrict(const Origin &From) {
-    return From.Model && From.Model->IsRestrict;
+  static bool isStart(const Origin &From) {
+    return From.Model && From.Model->IsStart;
+  }
+
+  /// The variable from outside the loop by which it spells all of \p Object.
+  int variableOf(const Group &Object) const {
+    int Variable = Object.Touches.front()->Model->Variable;
+    bool IsOne = all_of(Object.Touches, [&](const Touch *Each) {
+      return Each->In->Frame == Loop.Frame && Each->Model->Variable == Variable;
+    });
+    return IsOne && Variable != None &&
+                   !Loop.contains(
+                       Loop.homeOf(Loop.Model->Variables[Variable].Loop))
+               ? Variable
+               : None;
+  }
+
+  bool isRestrict(const Group &Object) const {
+    return variableOf(Object) != None &&
+           all_of(Object.Touches,
+                  [](const Touch *Each) { return Each->Model->IsRestrict; });
+  }
+
+  /// The loop lies in the block of a restrict variable, so what it changes is
+  /// reached by pointers that are based on that variable, or not by it at all.
+  bool excludes(const Group &Own, const Group &Other) const {
+    int Variable = isRestrict(Own) ? variableOf(Other) : None;
+    if (Variable == None || Variable == variableOf(Own))
+      return false;
+    return isRestrict(Other) ||
+           ((Other.From->isExactly(Base::Global) ||
+             Other.From->isExactly(Base::Local) ||
+             Other.From->isExactly(Base::Parameter)) &&
+            Other.From->Name == Loop.Model->Variables[Variable].Name);
   }
 
   /// The answer to \p Question. If it is no for want of effort, the loop says
@@ -189,12 +229,18 @@ private:
   }
 
   void compare(Group &A, Group &B) {
+    if (B.Writes && !In.Tree.relate(*A.From, *B.From, true).isApart())
+      A.MayShareWrites = B.MayShareWrites = true;
     Relation Apart = In.Tree.relate(*A.From, *B.From);
     std::optional<Conflict> Clash =
         Apart.isApart() ? std::nullopt : clashOf(A, B);
-    if (!Clash || areOtherVectors(A, B))
+    if (!Clash || areOtherVectors(A, B) || excludes(A, B) || excludes(B, A))
       return;
     A.IsAliased = B.IsAliased = true;
+    // Each start is that of an allocation, so they are equal or apart.
+    if (isStart(*A.From) && isStart(*B.From) && A.From != B.From &&
+        !In.Known.varies(A.Pointer, Loop) && !In.Known.varies(B.Pointer, Loop))
+      Apart = {.Leads = {0}, .IsSometimesApart = true};
     if (Apart.IsUnknown)
       return report(*Clash, /*IsAlias=*/true);
     for (int64_t Lead : Apart.Leads) {

@@ -16,7 +16,8 @@ struct Group {
   const Origin *From;
   std::vector<const Touch *> Touches;
   bool Writes = false;
-  bool IsAliased = false; ///< Another group may reach the same object.
+  bool IsAliased = false;      ///< Another group may reach the same object.
+  bool MayShareWrites = false; ///< Another may write other parts of it.
 };
 
 /// Adds the clause that frees \p Loop of its conflicts on \p Object, if any

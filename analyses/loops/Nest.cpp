@@ -1,5 +1,7 @@
 #include "loops/Nest.h"
 
+#include "model/Types.h"
+
 using namespace llvm;
 
 namespace hone {
@@ -159,7 +161,8 @@ const Origin &Nest::originOf(const Scope &Frame, int Number) {
   return Made;
 }
 
-Relation Nest::relate(const Origin &A, const Origin &B) {
+Relation Nest::relate(const Origin &A, const Origin &B, bool AsObjects) {
+  Relations &Pairs = AsObjects ? Facts.Objects : Facts.Pairs;
   if (A.Sources.size() == 1 && B.Sources.size() == 1 &&
       !A.isExactly(Base::Merged) && !B.isExactly(Base::Merged)) {
     // A vector's elements are in no variable.
@@ -170,11 +173,11 @@ Relation Nest::relate(const Origin &A, const Origin &B) {
     if ((A.Model && A.Model->IsOwned && IsVariable(B)) ||
         (B.Model && B.Model->IsOwned && IsVariable(A)))
       return {};
-    return Facts.Pairs.between(A.Sources[0].From, B.Sources[0].From);
+    return Pairs.between(A.Sources[0].From, B.Sources[0].From);
   }
   for (const Origin::Source &First : A.Sources)
     for (const Origin::Source &Second : B.Sources)
-      if (!Facts.Pairs.between(First.From, Second.From).isApart())
+      if (!Pairs.between(First.From, Second.From).isApart())
         return {.IsUnknown = true};
   return {};
 }
@@ -220,7 +223,7 @@ Nest::Span Nest::spanOf(const Touch &T) const {
 }
 
 bool Nest::mayWrite(const Scope &S, const Touch &Load) {
-  if (isInert(*Load.From))
+  if (isInert(*Load.From) && !Load.IsShared)
     return false;
   // Unseen code can call back into the program, which knows every global.
   if (Load.IsShared || S.Events.contains(model::Event::Synchronises) ||

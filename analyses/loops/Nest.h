@@ -83,7 +83,8 @@ public:
   }
   unsigned numberOf(const Touch &T) const { return &T - Touches.data(); }
 
-  Relation relate(const Origin &A, const Origin &B);
+  /// Given that one of the two is written through, unless \p AsObjects.
+  Relation relate(const Origin &A, const Origin &B, bool AsObjects = false);
   /// Whether each iteration of \p Loop makes \p From anew.
   bool isFreshIn(const Origin &From, const Scope &Loop) const;
   /// Whether \p From is constant, null, or an `errno` that nobody reads.
@@ -113,10 +114,6 @@ private:
                  std::set<std::tuple<const Origin *, llvm::StringRef, Span>>>
       Writes;
 };
-
-inline bool mayBeOneType(llvm::StringRef A, llvm::StringRef B) {
-  return A.empty() || B.empty() || A == B;
-}
 
 } // namespace hone
 

@@ -43,10 +43,13 @@ Shape::Shape(Sets &Isl, ArrayRef<Placed> Accesses, const Scope &Around,
   std::unordered_multimap<size_t, std::pair<const Touch *, size_t>> Seen;
   Addresses.reserve(Accesses.size());
   References.reserve(Accesses.size());
-  for (auto [T, Lead] : Accesses) {
-    Polynomial Length = Lead && !T->IsWhole && T->Model->Size
-                            ? Known.valueOf(*T->Model->Size, *T->In)
-                            : Polynomial::inexact();
+  for (auto [T, Lead, StartsAnew] : Accesses) {
+    if (StartsAnew)
+      Seen.clear();
+    Polynomial Length =
+        Lead && !T->IsWhole && T->Model->Size
+            ? Known.withoutWideWraps(Known.valueOf(*T->Model->Size, *T->In))
+            : Polynomial::inexact();
     if (!Length.isExact()) {
       References.push_back({T});
       continue;

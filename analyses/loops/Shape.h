@@ -30,6 +30,7 @@ struct Reference {
 struct Placed {
   const Touch *Made;
   std::optional<int64_t> Lead = 0;
+  bool StartsAnew = false; ///< From here on, nothing repeats what came before.
 };
 
 class Shape {

@@ -344,6 +344,40 @@ std::optional<int64_t> Symbols::stepOf(const Polynomial &P, const Scope &Loop) {
   return P.isExact() ? std::optional(Step) : std::nullopt;
 }
 
+/// (s, b) if \p P is settled by s * iteration modulo 2^b, and settles that too.
+/// Otherwise b is 0.
+std::pair<Polynomial, unsigned> Symbols::courseOf(const Polynomial &P,
+                                                  const Scope &Loop) {
+  Polynomial Moving = P.where([&](const Monomial &Factors) {
+    return varies(Polynomial::term(Factors), Loop);
+  });
+  for (const Polynomial &Each : {Moving, -Moving})
+    if (std::optional<AtomId> Id = Each.asAtom();
+        Id && All[*Id].Kind == Symbol::Wrap) {
+      auto [Step, Bits] = courseOf(All[*Id].Operands[0], Loop);
+      return {Step, std::min(Bits, All[*Id].Type.Bits)};
+    }
+  AtomId Iteration = iterationOf(Loop);
+  std::optional<Polynomial> Step = Moving.factorOf(Iteration);
+  if (!P.isExact() || !Step || *Step == 0 || varies(*Step, Loop) ||
+      Moving != *Step * Polynomial::term({Iteration}))
+    return {0, 0};
+  return {*Step, UINT_MAX};
+}
+
+// If it came round, the loop's test would repeat itself for ever.
+bool Symbols::neverRepeats(const Polynomial &P, const Scope &Loop) {
+  Condition Test = conditionOf(Loop.Loop->Continues, Loop);
+  if (Test.Kind == Condition::Not)
+    Test = conditionOf(Test.Left, Loop);
+  if (!Loop.Loop->HasOneExit || Test.Left != None)
+    return false;
+  auto [Step, Bits] = courseOf(P, Loop);
+  auto [TestStep, TestBits] = courseOf(Test.Value, Loop);
+  return TestBits > 0 && TestBits <= Bits &&
+         (Step == TestStep || Step == -TestStep);
+}
+
 const Polynomial &Symbols::lastIterationOf(const Scope &Loop, int Guard) {
   auto [Last, IsNew] =
       LastIterations.try_emplace({&Loop, Guard}, Polynomial::inexact());

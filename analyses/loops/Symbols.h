@@ -71,6 +71,10 @@ public:
   bool isRegular(const Polynomial &P, const Scope &S, bool Affinely) const;
   /// The number c, if \p P is c times \p Loop's iteration plus an invariant.
   std::optional<int64_t> stepOf(const Polynomial &P, const Scope &Loop);
+  /// Whether \p P differs between any two iterations of \p Loop, if that ends.
+  bool neverRepeats(const Polynomial &P, const Scope &Loop);
+  /// \p P as a number of bytes.
+  Polynomial withoutWideWraps(const Polynomial &P) const;
   /// Inexact unless \p Guard bounds the number of the iteration.
   const Polynomial &lastIterationOf(const Scope &Loop, int Guard);
   /// A bound on \p P wherever \p T runs, by the tests of the loops around it.
@@ -88,7 +92,8 @@ private:
   Polynomial derive(const model::Term &Term, const Scope &In);
   Polynomial argument(const model::Term &Term, const Scope &Frame);
   Polynomial wrap(Polynomial P, IntegerType Type);
-  Polynomial withoutWideWraps(const Polynomial &P) const;
+  std::pair<Polynomial, unsigned> courseOf(const Polynomial &P,
+                                           const Scope &Loop);
   Polynomial load(const Touch &T, llvm::StringRef Kind, IntegerType Type);
   Located locate(const model::Address &At, const Scope &In);
   AtomId addressOfGlobal(int Global);

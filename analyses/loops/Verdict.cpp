@@ -20,7 +20,6 @@ public:
         Traits(Loop.Loop->Source) {}
 
   LoopTraits run(bool IsDevice) {
-
     addObstacles();
     for (const model::Scalar &Each : Loop.Loop->Scalars)
       addScalar(Each);
@@ -113,37 +112,64 @@ private:
     std::string Shown = Name.empty() ? "a temporary" : Name;
     Dependence::Access Write{Each.Write, Shown}, Read{Each.Read, Shown};
     if (Each.IsExposed)
-      Traits.Dependences.push_back(
-          {Shown, Dependence::Flow, 1, Each.IsAlwaysWritten, Write, Read});
+      Traits.Dependences.push_back({Shown, Dependence::Flow, 1,
+                                    Each.IsAlwaysWritten && Each.IsAlwaysRead,
+                                    Write, Read});
     else
       Traits.Dependences.push_back(
           {Shown, Dependence::Output, 1, false, Write, Write});
   }
 
+  bool isInHeader(StringRef Name) const {
+    return any_of(Loop.Loop->InHeader, [&](int Each) {
+      return Loop.Model->Variables[Each].Name == Name;
+    });
+  }
+
+  bool mayNotRun() {
+    Sets::Budget Limit(In.Isl, Sets::Budget::Small);
+    Polynomial Iteration = Polynomial::term({In.Known.iterationOf(Loop)});
+    return !isEmpty(In.Isl.typed(
+        In.Isl.reachOf(*Loop.Parent, Loop.Guard)
+            .intersect(In.Isl.notNegative(Iteration))
+            .intersect(In.Isl.notNegative(-Iteration))
+            .intersect(In.Isl.conditionOf(Loop.Loop->Continues, Loop, false))));
+  }
+
+  /// Why no directive will do, or "".
+  std::string refusal() {
+    if (!Loop.Loop->Refusal.empty())
+      return Loop.Loop->Refusal;
+    if ((Loop.Loop->Counter != model::None && !HasCounter) ||
+        !all_of(Linear, std::mem_fn(&Induction::Step)))
+      return "OpenMP takes it only with constant steps for its inductions";
+    for (const Induction &Each : Linear)
+      if (isInHeader(Each.Name))
+        return "OpenMP takes it only if '" + Each.Name +
+               "', which its header names, does not change";
+    if (!KeptCounter.empty() && mayNotRun())
+      return "'" + KeptCounter +
+             "' is used after it, and OpenMP would not set that if there is no "
+             "iteration";
+    return "";
+  }
+
   void addDirective() {
-    if (!Loop.Loop->IsCanonical ||
-        (Loop.Loop->Counter != model::None && !HasCounter) ||
-        !all_of(Linear, std::mem_fn(&Induction::Step))) {
-      Traits.Notes.emplace_back("OpenMP takes it only as a counted 'for' loop, "
-                                "with constant steps for other inductions");
+    if (std::string Why = refusal(); !Why.empty()) {
+      Traits.Notes.push_back(std::move(Why));
       return;
     }
     std::vector<std::string> Private, FirstPrivate = Traits.FirstPrivate,
                                       LastPrivate = Traits.LastPrivate;
-    // OpenMP does not say whether the header sees the copy or the original.
-    auto IsInHeader = [&](const std::string &Name) {
-      return any_of(Loop.Loop->InHeader,
-                    [&](int Each) {
-                      return Loop.Model->Variables[Each].Name == Name;
-                    }) &&
-             !is_contained(FirstPrivate, Name);
-    };
+    // OpenMP does not say whether the header sees the copy or the original, and
+    // GCC copies back even if there is no iteration.
     for (const std::string &Name : LastPrivate)
-      if (IsInHeader(Name))
+      if (!is_contained(FirstPrivate, Name) &&
+          (isInHeader(Name) || mayNotRun()))
         FirstPrivate.push_back(Name);
     for (const std::string &Name : Traits.Private)
       if (!is_contained(Traits.ThreadPrivate, Name))
-        (IsInHeader(Name) ? FirstPrivate : Private).push_back(Name);
+        (isInHeader(Name) ? FirstPrivate : Private).push_back(Name);
     if (!KeptCounter.empty())
       LastPrivate.push_back(KeptCounter);
 
@@ -157,9 +183,17 @@ private:
     Add("firstprivate", FirstPrivate);
     Add("lastprivate", LastPrivate);
     for (const Reduction &Each : Traits.Reductions)
-      Add("reduction", Each.Operator + ":" + Each.Name + Each.Section);
+      Add("reduction", Each.Operator +
+                           (Each.Name.starts_with(':') ? ": " : ":") +
+                           Each.Name + Each.Section);
     for (const Induction &Each : Linear)
       Add("linear", Each.Name + ":" + itostr(*Each.Step));
+    if (!Loop.Loop->Caveat.empty())
+      Traits.Notes.push_back(Loop.Loop->Caveat);
+    for (const model::Update &Each : Loop.Loop->Updates)
+      if (Each.MakesBoolean && is_contained(Traits.Reductions, Each.As))
+        Traits.Notes.push_back("the reduction leaves 0 or 1 in '" +
+                               Each.As.Name + "', even if nothing updates it");
     if (!Traits.ThreadPrivate.empty())
       Traits.Notes.push_back("a callee names them, so their declarations need "
                              "'#pragma omp threadprivate(" +

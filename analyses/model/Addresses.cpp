@@ -2,11 +2,12 @@
 
 #include "hone/analyses/AccessTable.h"
 #include "model/Modeller.h"
+#include "model/Types.h"
 
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclCXX.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -18,15 +19,18 @@ using model::None;
 
 namespace {
 
-/// Whether \p Load reads one of the pointers in libstdc++'s std::vector.
-bool readsVectorStorage(const LoadInst &Load) {
-  const MDNode *Tag = Load.getMetadata(LLVMContext::MD_tbaa);
-  const auto *Name =
-      Tag ? dyn_cast<MDString>(cast<MDNode>(Tag->getOperand(0))->getOperand(0))
-          : nullptr;
-  static const Regex WithStandardAllocator(
-      "^_ZTSNSt12_Vector_baseI.*SaI[^I]*EE17_Vector_impl_dataE$");
-  return Name && WithStandardAllocator.match(Name->getString());
+/// The member of \p Function's object that lies at \p Offset, or "".
+std::string memberAt(const clang::FunctionDecl &Function,
+                     const Polynomial &Offset) {
+  const auto *Method = dyn_cast<clang::CXXMethodDecl>(&Function);
+  if (!Method || !Offset.asNumber())
+    return "";
+  std::string Name;
+  for (const clang::FieldDecl *Each : Method->getParent()->fields())
+    if (int64_t(Function.getASTContext().getFieldOffset(Each) / 8) <=
+        Offset.asNumber())
+      Name = Each->getNameAsString();
+  return Name;
 }
 
 /// Whether every value of \p Next is \p Phi plus some offset.
@@ -210,16 +214,19 @@ std::optional<Address> Modeller::walkOf(const PHINode &Phi) {
   return Walk;
 }
 
-/// A temporary is made anew in the innermost loop that holds all its uses.
+/// A temporary is made anew in the innermost loop that holds all its uses,
+/// among them those that promotion has removed.
 int Modeller::homeOf(const AllocaInst &Storage) {
-  const Loop *Home = nullptr;
-  for (const User *Each : Storage.users()) {
-    const auto *I = cast<Instruction>(Each);
-    if (Each == *Storage.user_begin())
-      Home = Code.Loops.getLoopFor(I->getParent());
-    while (Home && !Home->contains(I))
+  SmallVector<const BasicBlock *> Uses;
+  for (const User *Each : Storage.users())
+    Uses.push_back(cast<Instruction>(Each)->getParent());
+  for (auto [Object, Block] : Code.Captures)
+    if (Object == &Storage)
+      Uses.push_back(Block);
+  const Loop *Home = Uses.empty() ? nullptr : Code.Loops.getLoopFor(Uses[0]);
+  for (const BasicBlock *Each : Uses)
+    while (Home && !Home->contains(Each))
       Home = Home->getParentLoop();
-  }
   return Home ? LoopNumbers.at(Home) : None;
 }
 
@@ -227,15 +234,20 @@ Base Modeller::describeVariable(Base Made, const clang::VarDecl *Variable) {
   if (!Variable)
     return Made;
   clang::QualType Type = Variable->getMostRecentDecl()->getType();
-  Made.Name = Variable->getNameAsString();
+  std::string Spelling = Text.nameOf(*Variable);
+  Made.Name = Spelling.empty() ? Variable->getNameAsString() : Spelling;
   Made.Loop = loopDeclaring(Variable->getCanonicalDecl());
   if (Type->isIncompleteType() || Type->isReferenceType())
+    return Made;
+  // An initialiser may give a flexible array member elements.
+  if (const clang::RecordDecl *Record = Type->getAsRecordDecl();
+      Record && Record->hasFlexibleArrayMember())
     return Made;
   if (Type->isConstantSizeType())
     Made.Size = U.ast().getTypeSizeInChars(Type).getQuantity();
   Made.IsCopyable = Type.isPODType(U.ast()) &&
                     !U.ast().getBaseElementType(Type).isVolatileQualified() &&
-                    !Variable->isImplicit() && !Made.Name.empty() &&
+                    !Variable->isImplicit() && !Spelling.empty() &&
                     !Variable->hasAttr<clang::CUDASharedAttr>() &&
                     !Variable->getTLSKind();
   return Made;
@@ -254,11 +266,18 @@ Base Modeller::describeBase(const Value &Pointer) {
         *Code.Function.Original->getArg(Incoming->getArgNo()));
     if (Incoming->hasByValAttr())
       return describeVariable({Base::Local}, Variable);
+    if (Incoming->hasStructRetAttr())
+      for (const clang::VarDecl *Each : make_first_range(Text.DeclaredIn))
+        if (Each->isNRVOVariable() &&
+            (!Variable || Each->getLocation() < Variable->getLocation()))
+          Variable = Each;
     return {.Kind = Base::Parameter,
             .Number = int(Incoming->getArgNo()),
             .Name = Variable ? Variable->getNameAsString()
                              : Incoming->getName().str(),
-            .IsRestrict = Incoming->hasNoAliasAttr()};
+            .IsRestrict = Incoming->hasNoAliasAttr(),
+            .IsResult =
+                Incoming->hasStructRetAttr() && Incoming->hasNoAliasAttr()};
   }
 
   Base Made{.Loop = loopOf(Pointer)};
@@ -273,9 +292,15 @@ Base Modeller::describeBase(const Value &Pointer) {
   } else if (const auto *Load = dyn_cast<LoadInst>(&Pointer)) {
     Made.Kind = Base::Loaded;
     Made.Number = accessOf(*Load);
-    Made.IsOwned = readsVectorStorage(*Load);
-    if (int Holder = Result.Accesses[Made.Number].At.Base; Holder != None)
-      Made.Name = Result.Bases[Holder].Name;
+    std::optional<VectorPointer> InVector = vectorPointerReadBy(*Load);
+    Made.IsOwned = InVector.has_value();
+    Made.IsStart = InVector && InVector->IsStart;
+    const Address &Holder = Result.Accesses[Made.Number].At;
+    if (Holder.Base != None)
+      Made.Name = Result.Bases[Holder.Base].Name;
+    if (std::string Member = memberAt(*Code.Function.Source, Holder.Offset);
+        Made.Name == "this" && !Member.empty())
+      Made.Name = Member;
   } else if (const auto *Call = dyn_cast<CallBase>(&Pointer)) {
     Made.Name = calleeName(U, *Call) + "()";
     if (std::optional<LibraryCall> Effect = libraryCallOf(U, *Call)) {

@@ -92,6 +92,7 @@ model::Scalar Modeller::describeScalar(const ScalarUse &Use, const Loop &Loop) {
                      .IsExposed = Use.IsExposed,
                      .IsLiveAfter = Use.IsLiveAfter,
                      .IsAlwaysWritten = Use.IsAlwaysWritten,
+                     .IsAlwaysRead = Use.IsAlwaysRead,
                      .Write = U.placeOf(Use.Write),
                      .Read = U.placeOf(Use.Read)};
   const auto *Phi = dyn_cast_or_null<PHINode>(Use.AtHeader);
@@ -125,26 +126,42 @@ void Modeller::describeLoop(const Loop &Loop) {
   Made.TestsFirst = !isa<clang::DoStmt>(Source.Statement);
   describeExits(Loop, Source, Made);
 
+  OpenMPForm Form = openMPFormOf(*Source.Statement, *Code.Function.Source);
   // A range-based loop has no counter that its body could change.
-  Made.IsCanonical = Source.IsCanonical && !Source.Counter;
+  bool IsSteady = !Form.Counter;
   for (const ScalarUse &Use : Code.Scalars.at(&Loop)) {
     // One that the body declares may still be read before it is written, but
     // then it has no value.
     if (Use.Variable && Text.isInside(Use.Variable, Number))
       continue;
     Made.Scalars.push_back(describeScalar(Use, Loop));
-    if (Source.Counter && Use.Variable == Source.Counter->getCanonicalDecl()) {
+    if (Form.Counter && Use.Variable == Form.Counter->getCanonicalDecl()) {
       Made.Counter = Made.Scalars.back().Variable;
-      Made.IsCanonical = Use.Writes == 1;
+      IsSteady = Use.Writes == 1;
     }
   }
-  for (const clang::VarDecl *Each : variablesInHeaderOf(*Source.Statement))
-    Made.InHeader.push_back(variableNumber(Each));
-  for (auto &[Variable, Update] : updatesIn(*Source.Statement, U.ast()))
-    if (!Text.isInside(Variable, Number)) {
-      Update.Variable = variableNumber(Variable);
-      Made.Updates.push_back(Update);
-    }
+  Made.Refusal = IsSteady || !Form.Refusal.empty()
+                     ? Form.Refusal
+                     : "OpenMP takes it only if its body leaves the counter "
+                       "alone";
+  Made.Caveat = Form.Caveat;
+  if (const auto *For = dyn_cast<clang::ForStmt>(Source.Statement))
+    for (const clang::Stmt *Part : std::initializer_list<const clang::Stmt *>{
+             For->getInit(), For->getCond(), For->getInc()})
+      for (const clang::VarDecl *Each : variablesIn(Part))
+        Made.InHeader.push_back(variableNumber(Each));
+
+  auto OnlyReads = [&](const clang::FunctionDecl &Callee) {
+    return Code.Callees.onlyReads(Callee);
+  };
+  for (auto &[Variable, Update] :
+       updatesIn(*Source.Statement, U.ast(), OnlyReads)) {
+    Update.As.Name = Text.nameOf(*Variable);
+    if (Text.isInside(Variable, Number) || Update.As.Name.empty())
+      continue;
+    Update.Variable = variableNumber(Variable);
+    Made.Updates.push_back(Update);
+  }
 }
 
 } // namespace hone

@@ -130,6 +130,42 @@ Instruction *pin(Value &V, Instruction &Before) {
 
 } // namespace
 
+Leaves::Leaves(const Unit &U, const Module &IR) : U(U) {
+  for (const llvm::Function &Each : IR)
+    if (const clang::Decl *Source = U.declOf(Each))
+      Functions[Source->getCanonicalDecl()] = &Each;
+}
+
+bool Leaves::onlyReads(const clang::FunctionDecl &Callee) {
+  const llvm::Function *Code = Functions.lookup(Callee.getCanonicalDecl());
+  return Code && onlyReads(*Code);
+}
+
+bool Leaves::onlyReads(const llvm::Function &Callee) {
+  if (auto [Cached, IsNew] = Readers.try_emplace(&Callee, false); !IsNew)
+    return Cached->second;
+  auto IsHarmless = [&](const Instruction &I) {
+    if (const auto *Call = dyn_cast<CallBase>(&I))
+      return effectOf(*Call) == CallEffect::None ||
+             (Call->getCalledFunction() &&
+              onlyReads(*Call->getCalledFunction()));
+    return !I.mayWriteToMemory() ||
+           (isa<StoreInst>(I) &&
+            isa<AllocaInst>(getUnderlyingObject(I.getOperand(1))));
+  };
+  bool Result = Callee.isDeclaration()
+                    ? !Callee.use_empty() &&
+                          all_of(Callee.users(),
+                                 [](const User *By) {
+                                   return isa<CallBase>(By) &&
+                                          effectOf(*cast<CallBase>(By)) ==
+                                              CallEffect::None;
+                                 })
+                    : !Callee.isInterposable() &&
+                          all_of(instructions(Callee), IsHarmless);
+  return Readers[&Callee] = Result;
+}
+
 bool Leaves::contains(const llvm::Function &Callee) {
   if (auto Cached = Known.find(&Callee); Cached != Known.end())
     return Cached->second;
@@ -164,7 +200,8 @@ bool Promoted::isInVariableRow(const GetElementPtrInst &Step) {
 }
 
 Promoted::Promoted(Unit &U, const clang::FunctionDecl &Source,
-                   llvm::Function &Original, Leaves &Inlined, bool Catches) {
+                   llvm::Function &Original, Leaves &Inlined, bool Catches)
+    : Callees(Inlined) {
   ValueToValueMapTy Copies;
   Function = {&Source, &Original,
               ScratchFunction(CloneFunction(&Original, Copies))};

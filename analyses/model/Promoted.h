@@ -16,6 +16,7 @@ namespace hone {
 struct ScalarUse {
   const clang::VarDecl *Variable = nullptr; ///< Null for a temporary.
   bool IsExposed = false, IsLiveAfter = false, IsAlwaysWritten = false;
+  bool IsAlwaysRead = false; ///< At Read.
   unsigned Writes = 0;
   llvm::DebugLoc Write, Read;
   llvm::WeakTrackingVH AtHeader; ///< Its value there, if it is exposed.
@@ -25,12 +26,17 @@ struct ScalarUse {
 /// without loops, whose results a subscript may need.
 class Leaves {
 public:
-  explicit Leaves(const Unit &U) : U(U) {}
+  Leaves(const Unit &U, const llvm::Module &IR);
   bool contains(const llvm::Function &Callee);
+  /// Whether \p Callee changes nothing but `errno`.
+  bool onlyReads(const clang::FunctionDecl &Callee);
 
 private:
+  bool onlyReads(const llvm::Function &Callee);
+
   const Unit &U;
-  llvm::DenseMap<const llvm::Function *, bool> Known;
+  llvm::DenseMap<const llvm::Function *, bool> Known, Readers;
+  llvm::DenseMap<const clang::Decl *, const llvm::Function *> Functions;
 };
 
 class Promoted {
@@ -44,6 +50,7 @@ public:
   /// Whether \p Index is a subscript times the size of such a row.
   static bool isScaledByRow(const llvm::Value &Index);
 
+  Leaves &Callees;
   Flattened Function;
   llvm::DominatorTree Dominators;
   llvm::LoopInfo Loops;

@@ -48,10 +48,15 @@ public:
           Before &= Known->second;
       for (auto [Number, I] : Blocks[Block].Accesses) {
         ScalarUse &Use = Uses[Number];
-        if (isa<StoreInst>(I) && ++Use.Writes)
+        if (isa<StoreInst>(I)) {
+          ++Use.Writes;
           Use.Write = I->getDebugLoc();
-        else if (!Before[Number] && !std::exchange(Use.IsExposed, true))
-          Use.Read = I->getDebugLoc();
+        } else if (!Before[Number] && !Use.IsAlwaysRead) {
+          Use.IsAlwaysRead =
+              Function.Dominators.dominates(Block, Around.getLoopLatch());
+          if (!std::exchange(Use.IsExposed, true) || Use.IsAlwaysRead)
+            Use.Read = I->getDebugLoc();
+        }
       }
       Certain[Block] = Before |= Blocks[Block].Written;
     }

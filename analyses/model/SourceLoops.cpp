@@ -1,7 +1,9 @@
 #include "model/SourceLoops.h"
 
+#include "hone/analyses/Names.h"
 #include "hone/analyses/Unit.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -10,68 +12,10 @@ using namespace clang;
 namespace hone {
 namespace {
 
-const VarDecl *counterSetBy(const Stmt *Start) {
-  if (const auto *Declared = dyn_cast_or_null<DeclStmt>(Start))
-    return Declared->isSingleDecl()
-               ? dyn_cast<VarDecl>(Declared->getSingleDecl())
-               : nullptr;
-  const auto *Assignment = dyn_cast_or_null<BinaryOperator>(Start);
-  return Assignment && Assignment->getOpcode() == BO_Assign
-             ? variableNamedBy(Assignment->getLHS())
-             : nullptr;
-}
-
-/// The step of \p Counter, or for one that is no constant 2 or -2; else 0.
-int64_t stepIn(const Expr *Increment, const VarDecl &Counter) {
-  if (const auto *Unary = dyn_cast<UnaryOperator>(Increment))
-    return variableNamedBy(Unary->getSubExpr()) == &Counter
-               ? Unary->isIncrementOp() - Unary->isDecrementOp()
-               : 0;
-  const auto *Change = dyn_cast<BinaryOperator>(Increment);
-  if (Change && Change->getOpcode() == BO_Assign &&
-      variableNamedBy(Change->getLHS()) == &Counter)
-    Change = dyn_cast<BinaryOperator>(Change->getRHS()->IgnoreParenImpCasts());
-  else if (Change && !Change->isCompoundAssignmentOp())
-    return 0;
-  if (!Change || variableNamedBy(Change->getLHS()) != &Counter ||
-      !Change->getRHS()->getType()->isIntegerType())
-    return 0;
-  int64_t Sign =
-      llvm::is_contained({BO_Add, BO_AddAssign}, Change->getOpcode()) -
-      llvm::is_contained({BO_Sub, BO_SubAssign}, Change->getOpcode());
-  std::optional<llvm::APSInt> Amount =
-      Change->getRHS()->getIntegerConstantExpr(Counter.getASTContext());
-  return Sign * (Amount ? Amount->getSExtValue() : 2);
-}
-
-const VarDecl *canonicalCounterOf(const ForStmt &Loop) {
-  const VarDecl *Counter = counterSetBy(Loop.getInit());
-  const auto *Test = dyn_cast_or_null<BinaryOperator>(Loop.getCond());
-  if (!Counter || !Test || !Loop.getInc() || !Test->isComparisonOp() ||
-      Test->HasSideEffects(Counter->getASTContext(),
-                           /*IncludePossibleEffects=*/false))
-    return nullptr;
-  // OpenMP converts the bound to the counter's type.
-  QualType Compared = Test->getLHS()->getType();
-  if (!Compared->isIntegerType() && !Compared->isPointerType())
-    return nullptr;
-  BinaryOperatorKind Order = Test->getOpcode();
-  if (variableNamedBy(Test->getRHS()) == Counter)
-    Order = BinaryOperator::reverseComparisonOp(Order);
-  else if (variableNamedBy(Test->getLHS()) != Counter)
-    return nullptr;
-  int64_t Step = stepIn(Loop.getInc(), *Counter);
-  bool Approaches = Order == BO_NE ? std::abs(Step) == 1
-                    : Order == BO_LT || Order == BO_LE
-                        ? Step > 0
-                        : Order != BO_EQ && Step < 0;
-  return Approaches ? Counter : nullptr;
-}
-
 class LoopFinder {
 public:
   explicit LoopFinder(const FunctionDecl &Function)
-      : AST(Function.getASTContext()), IsTemplate(Function.isTemplated()) {}
+      : AST(Function.getASTContext()) {}
 
   /// \p Around repeats \p S.
   void search(const Stmt *S, int Around) {
@@ -86,6 +30,9 @@ public:
       for (const Decl *Each : Declarations->decls())
         if (const auto *Variable = dyn_cast<VarDecl>(Each))
           Result.DeclaredIn[Variable] = Around;
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S);
+        Name && Name->hasQualifier())
+      Result.Qualified.insert(variableNamedBy(Name));
     if (const auto *Captured = dyn_cast<CapturedStmt>(S))
       return search(Captured->getCapturedStmt(), Around);
     if (const auto *If = dyn_cast<IfStmt>(S);
@@ -114,11 +61,8 @@ private:
                     Around == model::None ? 0 : Result.Loops[Around].Depth + 1};
     if (const auto *Counted = dyn_cast<ForStmt>(&S)) {
       Test = Counted->getCond();
-      Made.Counter = IsTemplate ? nullptr : canonicalCounterOf(*Counted);
-      Made.IsCanonical = Made.Counter;
     } else if (const auto *Range = dyn_cast<CXXForRangeStmt>(&S)) {
       Test = Range->getCond();
-      Made.IsCanonical = !Range->getInit();
     } else if (const auto *While = dyn_cast<WhileStmt>(&S)) {
       Test = While->getCond();
     } else if (const auto *Do = dyn_cast<DoStmt>(&S)) {
@@ -136,7 +80,6 @@ private:
   }
 
   const ASTContext &AST;
-  bool IsTemplate;
 };
 
 } // namespace
@@ -147,11 +90,9 @@ const VarDecl *variableNamedBy(const Expr *E) {
   return Variable ? Variable->getCanonicalDecl() : nullptr;
 }
 
-SmallVector<const VarDecl *> variablesInHeaderOf(const Stmt &Loop) {
+SmallVector<const VarDecl *> variablesIn(const Stmt *Text) {
   SmallVector<const VarDecl *> Found;
-  SmallVector<const Stmt *> Pending;
-  if (const auto *Counted = dyn_cast<ForStmt>(&Loop))
-    Pending = {Counted->getInit(), Counted->getCond(), Counted->getInc()};
+  SmallVector<const Stmt *> Pending{Text};
   while (!Pending.empty()) {
     const Stmt *Next = Pending.pop_back_val();
     if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(Next);
@@ -161,6 +102,16 @@ SmallVector<const VarDecl *> variablesInHeaderOf(const Stmt &Loop) {
       llvm::append_range(Pending, Next->children());
   }
   return Found;
+}
+
+std::string SourceLoops::nameOf(const VarDecl &Variable) const {
+  // OpenMP holds static members to be shared.
+  if (Variable.isStaticDataMember() ||
+      isa<VarTemplateSpecializationDecl>(Variable))
+    return "";
+  if (!Qualified.contains(Variable.getCanonicalDecl()))
+    return Variable.getNameAsString();
+  return isGloballyNamed(Variable) ? globalName(Variable) : "";
 }
 
 bool SourceLoops::isInside(const VarDecl *Variable, int Loop) const {

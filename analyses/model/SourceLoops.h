@@ -6,6 +6,7 @@
 #include "hone/analyses/Model.h"
 
 #include "clang/AST/Decl.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace hone {
@@ -16,17 +17,18 @@ struct SourceLoop {
   unsigned Depth = 0;
   bool AccessesArrays = false, Calls = false;
   bool HasTest = false; ///< One that is not a constant.
-  /// OpenMP's canonical form, provided that only the header changes Counter.
-  bool IsCanonical = false;
-  const clang::VarDecl *Counter = nullptr;
 };
 
 struct SourceLoops {
   std::vector<SourceLoop> Loops; ///< Outer before inner.
   /// The innermost loop that makes a variable anew in each iteration.
   llvm::DenseMap<const clang::VarDecl *, int> DeclaredIn;
+  /// The variables that the function names with a qualifier.
+  llvm::DenseSet<const clang::VarDecl *> Qualified;
   bool Catches = false;
 
+  /// A name by which a clause in the function can refer to \p Variable, or "".
+  std::string nameOf(const clang::VarDecl &Variable) const;
   bool isInside(const clang::VarDecl *Variable, int Loop) const;
 };
 
@@ -36,12 +38,24 @@ SourceLoops sourceLoopsOf(const clang::FunctionDecl &Function);
 LoopTraits traitsOf(const Unit &U, const clang::FunctionDecl &Function,
                     const SourceLoops &All, int Number);
 
+/// It holds provided that only the loop's header changes Counter.
+struct OpenMPForm {
+  const clang::VarDecl *Counter = nullptr;
+  std::string Refusal, Caveat; ///< As in model::Loop.
+};
+
+OpenMPForm openMPFormOf(const clang::Stmt &Loop,
+                        const clang::FunctionDecl &Function);
+
+/// Whether a call changes nothing but `errno`.
+using EffectTest = llvm::function_ref<bool(const clang::FunctionDecl &)>;
+
 /// The variables that \p Loop mentions only in the updates of one reduction.
 llvm::MapVector<const clang::VarDecl *, model::Update>
-updatesIn(const clang::Stmt &Loop, const clang::ASTContext &AST);
+updatesIn(const clang::Stmt &Loop, const clang::ASTContext &AST,
+          EffectTest OnlyReads);
 
-llvm::SmallVector<const clang::VarDecl *>
-variablesInHeaderOf(const clang::Stmt &Loop);
+llvm::SmallVector<const clang::VarDecl *> variablesIn(const clang::Stmt *Text);
 
 /// The variable that \p E is, if it is one.
 const clang::VarDecl *variableNamedBy(const clang::Expr *E);

@@ -2,6 +2,7 @@
 
 #include "hone/analyses/AccessTable.h"
 #include "model/Modeller.h"
+#include "model/Types.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -19,21 +20,20 @@ using model::Step;
 
 namespace {
 
-/// The widest class of types, short of `char`, that \p I's type belongs to.
-std::string typeOf(const Instruction &I) {
-  const MDNode *Tag = isa<LoadInst, StoreInst>(I)
-                          ? I.getMetadata(LLVMContext::MD_tbaa)
-                          : nullptr;
-  SmallVector<StringRef> Names; // Ends with `char` and the root.
-  for (const MDNode *Type = Tag ? dyn_cast<MDNode>(Tag->getOperand(1))
-                                : nullptr;
-       Type && isa<MDString>(Type->getOperand(0));
-       Type = Type->getNumOperands() > 1 ? dyn_cast<MDNode>(Type->getOperand(1))
-                                         : nullptr)
-    Names.push_back(cast<MDString>(Type->getOperand(0))->getString());
-  StringRef Name = Names.size() > 2 ? Names[Names.size() - 3] : "";
-  // C and C++ name enumerations and booleans differently.
-  return Name.starts_with("_Z") ? "" : Name == "_Bool" ? "bool" : Name.str();
+/// Whether \p Copy may turn a pointer into an integer, or the other way. Clang
+/// describes the members of a struct that it copies.
+bool mayChangeType(const MemTransferInst &Copy) {
+  const auto *Source =
+      dyn_cast<GlobalVariable>(getUnderlyingObject(Copy.getSource()));
+  return !Copy.hasMetadata(LLVMContext::MD_tbaa_struct) &&
+         !(Source && Source->isConstant());
+}
+
+bool isThroughRestrict(const Location &Spelled) {
+  return Spelled.Root->getType().isRestrictQualified() &&
+         count_if(Spelled.Path, [](const Location::Step &Each) {
+           return Each.Kind == Location::Step::Pointee;
+         }) == 1;
 }
 
 bool isInlined(const Instruction &I) {
@@ -94,7 +94,7 @@ int Modeller::variableNumber(const clang::VarDecl *Variable) {
                               isa<clang::ImplicitParamDecl>(Variable));
   if (IsNew)
     Result.Variables.push_back(
-        {IsNamed ? Variable->getNameAsString() : "", loopDeclaring(Variable)});
+        {IsNamed ? Text.nameOf(*Variable) : "", loopDeclaring(Variable)});
   return Number->second;
 }
 
@@ -184,9 +184,9 @@ Access Modeller::describeAccess(const MemoryOperand &Operand) {
                   : numberOf(*Operand.Length, false);
   Made.Reads = Operand.Reads;
   Made.Writes = Operand.Writes;
-  Made.Type = typeOf(I);
-  const auto *Global =
-      dyn_cast<GlobalVariable>(getUnderlyingObject(Operand.Address));
+  const Value *Object = getUnderlyingObject(Operand.Address);
+  Made.Type = typeOf(I, *Object);
+  const auto *Global = dyn_cast<GlobalVariable>(Object);
   Made.IsShared =
       I.isVolatile() || I.isAtomic() || (Global && Global->isThreadLocal());
 
@@ -194,8 +194,10 @@ Access Modeller::describeAccess(const MemoryOperand &Operand) {
   if (Stored && Stored->getType()->isPointerTy())
     Made.Stored = addressOf(*Stored);
   else if (Operand.Type && !(isa<LoadInst>(I) && I.getType()->isPointerTy()))
-    Made.MovesBytes = (Made.Type.empty() || Made.Type == "any pointer") &&
+    Made.MovesBytes = is_contained({"", "any pointer"}, scalarOf(Made.Type)) &&
                       !isa_and_nonnull<ConstantData>(Stored);
+  else if (const auto *Copy = dyn_cast<MemTransferInst>(&I))
+    Made.MovesBytes = mayChangeType(*Copy);
 
   const Location &Spelled = U.accesses().locationOf(I);
   if (!Spelled.Root || (isa<MemTransferInst>(I) && Operand.Reads))
@@ -203,6 +205,7 @@ Access Modeller::describeAccess(const MemoryOperand &Operand) {
   if (!isInlined(I)) {
     Made.Location = Spelled.name();
     Made.Variable = variableNumber(Spelled.Root);
+    Made.IsRestrict = isThroughRestrict(Spelled);
   } else if (U.isUserCode(Spelled.Root->getLocation())) {
     Made.Location = Spelled.name();
     Made.Callee = I.getDebugLoc()->getScope()->getSubprogram()->getName();

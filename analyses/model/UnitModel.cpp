@@ -13,7 +13,7 @@ namespace {
 
 class UnitModeller {
 public:
-  UnitModeller(Unit &U, Module &IR) : U(U), IR(IR), Inlined(U) {}
+  UnitModeller(Unit &U, Module &IR) : U(U), IR(IR), Inlined(U, IR) {}
 
   UnitModel run() {
     Result.IsDevice = U.side() == Side::Device;

@@ -46,7 +46,8 @@ StringRef operatorOf(BinaryOperatorKind Kind) {
 
 class Matcher {
 public:
-  explicit Matcher(const ASTContext &AST) : AST(AST) {}
+  Matcher(const ASTContext &AST, EffectTest OnlyReads)
+      : AST(AST), OnlyReads(OnlyReads) {}
 
   Match match(const Stmt &S) const {
     if (const auto *If = dyn_cast<IfStmt>(&S))
@@ -89,7 +90,26 @@ private:
     llvm::FoldingSetNodeID First, Second;
     bare(A)->Profile(First, AST, /*Canonical=*/true);
     bare(B)->Profile(Second, AST, /*Canonical=*/true);
-    return First == Second && !A->HasSideEffects(AST);
+    return First == Second && !hasEffects(*A);
+  }
+
+  bool hasEffects(const Expr &E) const {
+    if (!E.HasSideEffects(AST))
+      return false;
+    const auto *Call = dyn_cast<CallExpr>(&E);
+    if (E.HasSideEffects(AST, /*IncludePossibleEffects=*/false) ||
+        (Call ? !Call->getDirectCallee() || !OnlyReads(*Call->getDirectCallee())
+              : !isa<BinaryOperator, UnaryOperator, CastExpr, ParenExpr,
+                     MemberExpr, ArraySubscriptExpr>(E)) ||
+        E.getType().isVolatileQualified())
+      return true;
+    // A virtual call may reach another body.
+    const auto *Method =
+        Call ? dyn_cast<CXXMethodDecl>(Call->getDirectCallee()) : nullptr;
+    return (Method && Method->isVirtual()) ||
+           llvm::any_of(E.children(), [&](const Stmt *Child) {
+             return hasEffects(*cast<Expr>(Child));
+           });
   }
 
   static bool truncates(const Expr &Target, QualType Computed) {
@@ -192,11 +212,13 @@ private:
   }
 
   const ASTContext &AST;
+  EffectTest OnlyReads;
 };
 
 class Collector {
 public:
-  explicit Collector(const ASTContext &AST) : AST(AST) {}
+  Collector(const ASTContext &AST, EffectTest OnlyReads)
+      : AST(AST), Rules(AST, OnlyReads) {}
 
   /// With \p IsDiscarded, nothing uses the value of \p S.
   void search(const Stmt *S, bool IsDiscarded) {
@@ -206,7 +228,7 @@ public:
       ++Mentions[variableNamedBy(Name)];
     if (const auto *Captured = dyn_cast<CapturedStmt>(S))
       return search(Captured->getCapturedStmt(), true);
-    Match Found = IsDiscarded ? Matcher(AST).match(*S) : Match();
+    Match Found = IsDiscarded ? Rules.match(*S) : Match();
     if (const VarDecl *Root =
             Found.Operator.empty() ? nullptr : rootOf(Found.Target))
       Matches[Root].push_back(Found);
@@ -233,6 +255,8 @@ public:
                  Type->isFloatingType() &&
                      (Operator == "+" || Operator == "*")};
       Made.IsReference = Variable->getType()->isReferenceType();
+      Made.MakesBoolean =
+          (Operator == "&&" || Operator == "||") && !Type->isBooleanType();
       const auto *Parameter = dyn_cast<ParmVarDecl>(Variable);
       if (const ConstantArrayType *Array =
               Parameter
@@ -269,6 +293,7 @@ private:
   }
 
   const ASTContext &AST;
+  Matcher Rules;
   llvm::DenseMap<const VarDecl *, unsigned> Mentions;
   llvm::MapVector<const VarDecl *, llvm::SmallVector<Match, 1>> Matches;
 };
@@ -276,8 +301,8 @@ private:
 } // namespace
 
 llvm::MapVector<const VarDecl *, model::Update>
-updatesIn(const Stmt &Loop, const ASTContext &AST) {
-  Collector Search(AST);
+updatesIn(const Stmt &Loop, const ASTContext &AST, EffectTest OnlyReads) {
+  Collector Search(AST, OnlyReads);
   Search.search(&Loop, /*IsDiscarded=*/true);
   return Search.updates();
 }

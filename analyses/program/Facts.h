@@ -11,11 +11,14 @@ namespace hone {
 struct ProgramFacts {
   ProgramFacts(llvm::ArrayRef<UnitModel> Units, bool IsWhole)
       : Program(Units, IsWhole), Aims(Program), Pairs(Program, Aims),
+        Objects(Program, Aims, /*TrustsRestrict=*/false),
         Summaries(summarise(Program, Aims)) {}
 
   Linked Program;
   PointsTo Aims;
   Relations Pairs;
+  /// `restrict` separates only the bytes that are written, not whole objects.
+  Relations Objects;
   std::vector<Summary> Summaries;
 };
 

@@ -36,7 +36,8 @@ bool Relations::excludes(Pointer Parameter, Pointer Other) const {
   if (Kind == Base::Local || Kind == Base::Allocation) // Younger than the call.
     return true;
   // A pointer from memory may be based on the restrict one, if that got there.
-  return Program.modelOf(Parameter.Function).Bases[Parameter.Base].IsRestrict &&
+  const Base &Own = Program.modelOf(Parameter.Function).Bases[Parameter.Base];
+  return (TrustsRestrict ? Own.IsRestrict : Own.IsResult) &&
          (Kind == Base::Parameter || Kind == Base::Global ||
           !Program.Functions[Parameter.Function].IsCaptured[Parameter.Base]);
 }

@@ -18,8 +18,10 @@ struct Relation {
 
 class Relations {
 public:
-  Relations(const Linked &Program, const PointsTo &Aims)
-      : Program(Program), Aims(Aims) {}
+  /// Without \p TrustsRestrict, the answers hold even if nothing is written.
+  Relations(const Linked &Program, const PointsTo &Aims,
+            bool TrustsRestrict = true)
+      : Program(Program), Aims(Aims), TrustsRestrict(TrustsRestrict) {}
 
   /// Within one call of a function, and given that one of the two is written
   /// through. A parameter must be that function's; other pointers may be those
@@ -33,6 +35,7 @@ private:
 
   const Linked &Program;
   const PointsTo &Aims;
+  bool TrustsRestrict;
   std::map<std::pair<Pointer, Pointer>, Relation> Known;
 };
 

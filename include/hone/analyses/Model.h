@@ -70,6 +70,9 @@ struct Base {
   bool IsRestrict = false;
   /// Loaded from a std::vector, which shares its elements with nothing.
   bool IsOwned = false;
+  /// The start of such elements.
+  bool IsStart = false;
+  bool IsResult = false; ///< A parameter for the place of the result.
 };
 
 /// Stride * Index bytes.
@@ -98,7 +101,9 @@ struct Access {
   std::optional<Polynomial> Size;
   bool Reads = false, Writes = false;
   bool IsShared = false; ///< Volatile or atomic.
-  /// Accesses of different types cannot overlap. "" overlaps any.
+  /// Through Variable, which is a restrict pointer.
+  bool IsRestrict = false;
+  /// See mayBeOneType(). "" overlaps any.
   std::string Type;
   Address Stored;          ///< The pointer that it writes, if any.
   int CopiedFrom = None;   ///< The access that reads what it writes.
@@ -142,6 +147,7 @@ struct Step {
 struct Scalar {
   int Variable = None;
   bool IsExposed = false, IsLiveAfter = false, IsAlwaysWritten = false;
+  bool IsAlwaysRead = false;      ///< At Read.
   std::optional<Polynomial> Step; ///< What every iteration adds.
   int64_t Unit = 1;               ///< The bytes that a pointer's step counts.
   Place Write, Read;
@@ -153,6 +159,7 @@ struct Update {
   Reduction As;
   uint64_t SectionSize = 0; ///< In bytes, for a parameter declared as an array.
   bool IsReference = false;
+  bool MakesBoolean = false; ///< Of a variable that may hold more.
 };
 
 struct Loop {
@@ -166,8 +173,9 @@ struct Loop {
 
   /// What its text alone shows. A loop made of `goto` has no place.
   LoopTraits Source;
-  int Counter = None; ///< A variable, if the loop has OpenMP's canonical form.
-  bool IsCanonical = false;
+  int Counter = None;  ///< A variable, if the loop has OpenMP's canonical form.
+  std::string Refusal; ///< Why OpenMP does not take it, if so.
+  std::string Caveat;  ///< What a directive assumes, if anything.
   std::vector<int> InHeader; ///< The variables that it names outside its body.
   std::vector<Update> Updates;
 };
