@@ -65,7 +65,7 @@ struct Reader {
   template <typename T> void operator()(T &Value) {
     if constexpr (std::is_trivially_copyable_v<T>) {
       if (llvm::StringRef Own = take(sizeof Value); !IsShort)
-        std::memcpy(&Value, Own.data(), sizeof Value);
+        std::memcpy(&Value, Own.data(), Own.size());
     } else if constexpr (std::is_same_v<T, std::string>) {
       Value = take(next<uint32_t>());
     } else if constexpr (std::is_same_v<T, Polynomial>) {

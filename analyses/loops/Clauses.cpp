@@ -10,7 +10,6 @@ using namespace llvm;
 namespace hone {
 
 using model::Base;
-using model::None;
 
 namespace {
 

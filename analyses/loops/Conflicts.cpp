@@ -4,8 +4,6 @@ using namespace llvm;
 
 namespace hone {
 
-using model::Condition;
-
 /// After so many conflicts of a kind, only plainly nearer ones are measured.
 constexpr unsigned MaxMeasured = 4;
 

@@ -59,7 +59,8 @@ isl::set Shape::rawOf(const Reference &Of) {
 
 /// Moves what overhangs \p Dimension into other rows. If the extent is a
 /// symbol, only a fixed number of rows keeps that affine: one either way.
-isl::set Shape::carry(isl::set Elements, unsigned Dimension, bool MustKeepAll) {
+isl::set Shape::carry(const isl::set &Elements, unsigned Dimension,
+                      bool MustKeepAll) {
   isl::pw_aff Inner = coordinate(Dimension), Outer = coordinate(Dimension - 1),
               Extent = onElements(Extents[Dimension]);
   auto Move = [&](const isl::set &From, const isl::pw_aff &Rows,

@@ -270,6 +270,7 @@ private:
       return;
     }
     std::vector<Placed> Accesses;
+    Accesses.reserve(Object.Touches.size());
     for (const Touch *Each : Object.Touches)
       Accesses.push_back({Each});
     withShape(

@@ -38,9 +38,9 @@ Sets::Budget::Budget(Sets &Of, unsigned long Operations) : Of(Of) {
 bool Sets::Budget::isSpent() const { return Of.everything().is_null(); }
 
 isl::id Sets::idOf(AtomId Id) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
   return cached(Ids, Id, [&] {
     return isl::id::alloc(context(), "s" + std::to_string(Id),
+                          // NOLINTNEXTLINE(performance-no-int-to-ptr)
                           reinterpret_cast<void *>(uintptr_t(Id)));
   });
 }
@@ -163,7 +163,7 @@ isl::set Sets::deriveCondition(int Number, const Scope &In, bool Outcome) {
   return IsMeet && alternativesIn(Left) == 1 ? Short.intersect(Left) : Short;
 }
 
-isl::set Sets::forget(isl::set Set, const Scope &S, bool KeepIteration,
+isl::set Sets::forget(const isl::set &Set, const Scope &S, bool KeepIteration,
                       bool ForAll) {
   SmallVector<AtomId> Present = symbolsIn(Set);
   isl::set Some = Set;

@@ -54,7 +54,7 @@ public:
 
   /// \p Set for some value, or with \p ForAll every value, of what varies in
   /// \p S. With \p KeepIteration, the number of its iteration stays.
-  isl::set forget(isl::set Set, const Scope &S, bool KeepIteration,
+  isl::set forget(const isl::set &Set, const Scope &S, bool KeepIteration,
                   bool ForAll = false);
   /// \p Set as a map from the number of \p Loop's iteration.
   isl::map byIteration(const isl::set &Set, const Scope &Loop);

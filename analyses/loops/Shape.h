@@ -69,7 +69,8 @@ private:
   void findOverhangs(Reference &Made);
   void dropIdleDimensions();
   isl::set rawOf(const Reference &Of);
-  isl::set carry(isl::set Elements, unsigned Dimension, bool MustKeepAll);
+  isl::set carry(const isl::set &Elements, unsigned Dimension,
+                 bool MustKeepAll);
   isl::pw_aff coordinate(unsigned Dimension);
   isl::pw_aff onElements(const Polynomial &P);
 

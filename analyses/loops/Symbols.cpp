@@ -15,12 +15,18 @@ namespace {
 
 /// Where a value that is computed in \p Home has one value, seen from \p Use.
 const Scope &seenFrom(const Scope &Use, const Scope &Home) {
-  return Home.contains(Use) ? Home : seenFrom(Use, *Home.Parent->Around);
+  const Scope *At = &Home;
+  while (!At->contains(Use))
+    At = At->Parent->Around;
+  return *At;
 }
 
 /// The innermost scope of \p Frame around \p Use.
 const Scope &enclosingIn(const Scope &Frame, const Scope &Use) {
-  return Use.Frame == &Frame ? Use : enclosingIn(Frame, *Use.Parent);
+  const Scope *At = &Use;
+  while (At->Frame != &Frame)
+    At = At->Parent;
+  return *At;
 }
 
 } // namespace

@@ -7,7 +7,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 
@@ -53,11 +53,12 @@ bool stepsFrom(const Value &Next, const PHINode &Phi) {
 } // namespace
 
 const Value &withoutCasts(const Value &Pointer) {
-  const auto *Local = dyn_cast<IntrinsicInst>(&Pointer);
-  if (isa<AddrSpaceCastOperator>(Pointer) ||
-      (Local && Local->getIntrinsicID() == Intrinsic::threadlocal_address))
-    return withoutCasts(*cast<User>(Pointer).getOperand(0));
-  return Pointer;
+  using namespace PatternMatch;
+  const Value *Bare = &Pointer;
+  while (isa<AddrSpaceCastOperator>(Bare) ||
+         match(Bare, m_Intrinsic<Intrinsic::threadlocal_address>()))
+    Bare = cast<User>(Bare)->getOperand(0);
+  return *Bare;
 }
 
 void Address::advance(const Subscript &By) {

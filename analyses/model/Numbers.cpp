@@ -9,7 +9,6 @@ using namespace llvm;
 
 namespace hone {
 
-using model::None;
 using model::Term;
 
 AtomId Modeller::addTerm(Term Made) {
