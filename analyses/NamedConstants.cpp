@@ -1,5 +1,6 @@
 #include "hone/analyses/NamedConstants.h"
 
+#include "hone/analyses/Constructs.h"
 #include "hone/analyses/Names.h"
 #include "hone/analyses/Unit.h"
 
@@ -68,6 +69,16 @@ public:
     searchChildren(*Slot);
   }
 
+  void findIn(const Stmt &S) {
+    const auto *E = dyn_cast<Expr>(&S);
+    if (const NamedConstant *Constant =
+            E && mayBeConstant(*E) ? constantAt(*E) : nullptr)
+      Result.Uses[E] = Constant;
+    else if (!isOffLimits(S, AST))
+      for (const Stmt *Child : childrenOf(S))
+        findIn(*Child);
+  }
+
   void searchChildren(Stmt &Parent) {
     for (Stmt *&Child : Parent.children())
       search(Child);
@@ -96,8 +107,12 @@ private:
     }
   }
 
+  bool mayBeConstant(const Expr &E) const {
+    return E.isPRValue() && !E.isValueDependent() && !builtinTypeOf(E).isNull();
+  }
+
   bool note(Stmt *&Slot, Expr &E) {
-    if (!E.isPRValue() || E.isValueDependent() || builtinTypeOf(E).isNull())
+    if (!mayBeConstant(E))
       return false;
     if (const NamedConstant *Constant = constantAt(E))
       Result.Uses[&E] = Constant;
@@ -271,6 +286,13 @@ void NamedConstants::hide(Unit &U) {
       Search.searchChildren(*Function->getBody());
   }
   Search.swapAll();
+}
+
+void NamedConstants::find(Unit &U, const FunctionDecl &Function,
+                          const Stmt &Passage) {
+  Finder Search(*this, U);
+  Search.Current = &Function;
+  Search.findIn(Passage);
 }
 
 void NamedConstants::restore() {

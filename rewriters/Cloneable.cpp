@@ -1,6 +1,4 @@
-// A clone is another function. This finds what would tell it from the original.
-
-#include "FunctionText.h"
+#include "Cloneable.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -26,8 +24,8 @@ bool isInAssert(SourceLocation Loc, const Unit &U) {
 
 class BodyChecker : public ConstDynamicRecursiveASTVisitor {
 public:
-  BodyChecker(const Unit &U, const FunctionDecl &Function)
-      : U(U), Function(Function) {
+  BodyChecker(const Unit &U, const FunctionDecl &Function, bool StaysInside)
+      : U(U), Function(Function), StaysInside(StaysInside) {
     ShouldVisitImplicitCode = true;
   }
 
@@ -45,7 +43,7 @@ public:
   }
 
   bool VisitPredefinedExpr(const PredefinedExpr *E) override {
-    return isInAssert(E->getLocation(), U) ||
+    return StaysInside || isInAssert(E->getLocation(), U) ||
            refuse(Reason::NamesItself, E->getLocation(),
                   "'" + E->getIdentKindName() + "' would name the clone");
   }
@@ -63,14 +61,18 @@ public:
 
   // The clone comes first. A call is recursion, which has its own reason.
   bool VisitDeclRefExpr(const DeclRefExpr *E) override {
-    return E->getDecl() != &Function || !Function.isFirstDecl() ||
-           (E == Callee && !E->isNonOdrUse()) ||
+    return StaysInside || E->getDecl() != &Function ||
+           !Function.isFirstDecl() || (E == Callee && !E->isNonOdrUse()) ||
            refuse(Reason::NamesItself, E->getLocation(),
                   "a clone would use '" + Function.getName() +
                       "' before its declaration");
   }
 
   bool VisitStmt(const Stmt *S) override {
+    if (StaysInside)
+      return !isa<LabelStmt, GotoStmt, IndirectGotoStmt>(S) ||
+             refuse(Reason::UnsupportedRegion, S->getBeginLoc(),
+                    "a clone would repeat a label");
     if (isa<OMPExecutableDirective, OpenACCConstructStmt>(S) &&
         !isPlainSimd(*S))
       return refuse(Reason::ParallelRegion, S->getBeginLoc(),
@@ -97,6 +99,7 @@ private:
 
   const Unit &U;
   const FunctionDecl &Function;
+  bool StaysInside;             ///< The clone is of a statement, and joins it.
   const Expr *Callee = nullptr; ///< Of the call that was visited last.
 };
 
@@ -191,12 +194,25 @@ std::string flawOfTemplate(const FunctionDecl &Function) {
   return "";
 }
 
-std::string flawOfDeclaration(const FunctionDecl &Function, const Unit &U) {
+std::string flawForHelpers(const FunctionDecl &Function, const Unit &U) {
   const LangOptions &Language = U.ast().getLangOpts();
   if (Language.CPlusPlus ? !Language.CPlusPlus11 : !Language.C99)
     return "the guard needs C99 or C++11";
   if (U.ast().getTypeSize(U.ast().LongTy) != 64)
     return "the guard needs a 64-bit target";
+  // The helpers go to the top of the file, which must be at global scope.
+  for (const DeclContext *Scope = Function.getLexicalDeclContext();
+       !Scope->isTranslationUnit(); Scope = Scope->getLexicalParent())
+    if (Scope->isNamespace() &&
+        U.placeOf(cast<Decl>(Scope)->getEndLoc()).File !=
+            U.placeOf(Function.getLocation()).File &&
+        !cast<Decl>(Scope)->getEndLoc().isMacroID())
+      return "its file is included inside a namespace";
+  return "";
+}
+
+std::string flawOfDeclaration(const FunctionDecl &Function, const Unit &U) {
+  const LangOptions &Language = U.ast().getLangOpts();
   auto IsFriend = [](const FunctionDecl *Each) {
     return Each->getLexicalDeclContext()->isRecord();
   };
@@ -222,42 +238,22 @@ std::string flawOfDeclaration(const FunctionDecl &Function, const Unit &U) {
         (Each->isInherited() && isa<CUDAGlobalAttr, CUDALaunchBoundsAttr,
                                     CUDAClusterDimsAttr, TargetAttr>(Each)))
       return "a clone would lack an attribute that is given elsewhere";
-  // The helpers go to the top of the file, which must be at global scope.
-  for (const DeclContext *Scope = Function.getLexicalDeclContext();
-       !Scope->isTranslationUnit(); Scope = Scope->getLexicalParent())
-    if (Scope->isNamespace() &&
-        U.placeOf(cast<Decl>(Scope)->getEndLoc()).File !=
-            U.placeOf(Function.getLocation()).File &&
-        !cast<Decl>(Scope)->getEndLoc().isMacroID())
-      return "its file is included inside a namespace";
   if (std::string Flaw = flawOfSignature(Function); !Flaw.empty())
     return Flaw;
   return flawOfTemplate(Function);
 }
 
-} // namespace
-
-std::optional<Decline> findObstacleToCloning(Unit &U,
-                                             const FunctionDecl &Function) {
+std::optional<Decline> findObstacleIn(Unit &U, const FunctionDecl &Function) {
   if (std::optional<Message> Rejected = U.rejectedDirectiveIn(Function))
     return Decline{Reason::RejectedDirective, Rejected->Where,
                    "Clang says: " + Rejected->Text};
-  if (std::string Flaw = flawOfDeclaration(Function, U); !Flaw.empty())
+  if (std::string Flaw = flawForHelpers(Function, U); !Flaw.empty())
     return Decline{Reason::UnsupportedDeclaration,
                    U.placeOf(Function.getLocation()), Flaw};
+  return std::nullopt;
+}
 
-  BodyChecker Checker(U, Function);
-  Checker.TraverseStmt(Function.getBody());
-  if (const FunctionTemplateDecl *Template =
-          Function.getDescribedFunctionTemplate())
-    for (const FunctionDecl *Made : Template->specializations())
-      if (!Checker.Refusal)
-        Checker.TraverseStmt(Made->getBody());
-  if (Checker.Refusal)
-    return Checker.Refusal;
-
-  SourceRange Text =
-      U.sources().getExpansionRange(Function.getSourceRange()).getAsRange();
+std::optional<Decline> findMovingMacro(Unit &U, SourceRange Text) {
   for (const MacroUse &Use : U.macroUses())
     if ((Use.Name->isStr("__LINE__") || Use.Name->isStr("__COUNTER__")) &&
         Text.fullyContains(U.sources().getExpansionLoc(Use.NameLoc)) &&
@@ -266,6 +262,40 @@ std::optional<Decline> findObstacleToCloning(Unit &U,
           Reason::NamesItself, U.placeOf(Use.NameLoc),
           ("'" + Use.Name->getName() + "' would differ in the clone").str()};
   return std::nullopt;
+}
+
+} // namespace
+
+std::optional<Decline> findObstacleToCloning(Unit &U,
+                                             const FunctionDecl &Function) {
+  if (std::optional<Decline> Refused = findObstacleIn(U, Function))
+    return Refused;
+  if (std::string Flaw = flawOfDeclaration(Function, U); !Flaw.empty())
+    return Decline{Reason::UnsupportedDeclaration,
+                   U.placeOf(Function.getLocation()), Flaw};
+
+  BodyChecker Checker(U, Function, /*StaysInside=*/false);
+  Checker.TraverseStmt(Function.getBody());
+  if (const FunctionTemplateDecl *Template =
+          Function.getDescribedFunctionTemplate())
+    for (const FunctionDecl *Made : Template->specializations())
+      if (!Checker.Refusal)
+        Checker.TraverseStmt(Made->getBody());
+  if (Checker.Refusal)
+    return Checker.Refusal;
+  return findMovingMacro(
+      U, U.sources().getExpansionRange(Function.getSourceRange()).getAsRange());
+}
+
+std::optional<Decline> findObstacleToCloning(Unit &U,
+                                             const FunctionDecl &Function,
+                                             const Stmt &Statement,
+                                             SourceRange Text) {
+  if (std::optional<Decline> Refused = findObstacleIn(U, Function))
+    return Refused;
+  BodyChecker Checker(U, Function, /*StaysInside=*/true);
+  Checker.TraverseStmt(&Statement);
+  return Checker.Refusal ? Checker.Refusal : findMovingMacro(U, Text);
 }
 
 } // namespace hone

@@ -1,5 +1,6 @@
 #include "FunctionText.h"
 
+#include "Cloneable.h"
 #include "hone/analyses/Directives.h"
 
 #include "clang/AST/Attr.h"

@@ -68,11 +68,6 @@ private:
   std::vector<Extent> Parameters; ///< Without defaults.
 };
 
-/// Whether the AST of \p Function allows a clone. Checks a template's
-/// instantiations too.
-std::optional<Decline>
-findObstacleToCloning(Unit &U, const clang::FunctionDecl &Function);
-
 } // namespace hone
 
 #endif

@@ -57,8 +57,9 @@ bool hasIncludeGuard(ArrayRef<Directive> All, ArrayRef<RawToken> Tokens) {
 } // namespace
 
 ArrayRef<RawToken> GapFinder::tokensBefore(unsigned Offset) const {
-  return ArrayRef(Tokens).take_while(
-      [&](const RawToken &Each) { return Each.Offset < Offset; });
+  auto End = partition_point(
+      Tokens, [&](const RawToken &Each) { return Each.Offset < Offset; });
+  return ArrayRef(Tokens).take_front(End - Tokens.begin());
 }
 
 std::string GapFinder::indentAt(unsigned Offset) const {

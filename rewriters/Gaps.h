@@ -23,6 +23,9 @@ public:
 
   /// The tokens that start before \p Offset.
   llvm::ArrayRef<RawToken> tokensBefore(unsigned Offset) const;
+  llvm::ArrayRef<RawToken> tokensFrom(unsigned Offset) const {
+    return llvm::ArrayRef(Tokens).drop_front(tokensBefore(Offset).size());
+  }
   unsigned lineBreaksBetween(unsigned From, unsigned To) const {
     return Text.slice(From, To).count('\n');
   }

@@ -29,23 +29,6 @@ std::string numbered(const Twine &Wanted,
   return Name;
 }
 
-std::string spell(const Assumption &Each) {
-  switch (Each.Kind) {
-  case Assumption::Directive:
-  case Assumption::Holds:
-    return Each.Subject;
-  case Assumption::ExpandsTo:
-    return "HONE_EXPANDS_TO((" + Each.Subject + "), (" + Each.Other + "))";
-  case Assumption::IsConstant:
-    return "HONE_IS_CONSTANT(" + Each.Subject + ")";
-  case Assumption::IsArithmetic:
-    return "HONE_IS_ARITHMETIC(" + Each.Subject + ")";
-  case Assumption::IsType:
-    return "HONE_IS_TYPE(" + Each.Subject + ", " + Each.Other + ")";
-  }
-  llvm_unreachable("all kinds are handled");
-}
-
 /// The axes whose index, like `blockIdx.y`, is not among \p Ignored.
 std::string axesOf(StringRef Variable, ArrayRef<std::string> Ignored) {
   std::vector<std::string> Axes;
@@ -88,9 +71,7 @@ public:
     for (const Range *Part : partsOf(Offsets))
       if (const NamedConstant *Constant = Part->Source.Named;
           Assumed.Nameable.contains(Constant))
-        Tests.push_back(
-            "HONE_HAS_TYPE(" + Constant->Name + ", " +
-            Constant->Type.getAsString(U.ast().getPrintingPolicy()) + ")");
+        Tests.push_back(typeTestOf(U, *Constant));
     return join(Tests, " && ");
   }
 
@@ -200,6 +181,39 @@ std::set<std::string> wordsOf(Unit &U, StringRef Text, bool Expanded) {
 
 } // namespace
 
+std::string spell(const Assumption &Each) {
+  switch (Each.Kind) {
+  case Assumption::Directive:
+  case Assumption::Holds:
+    return Each.Subject;
+  case Assumption::ExpandsTo:
+    return "HONE_EXPANDS_TO((" + Each.Subject + "), (" + Each.Other + "))";
+  case Assumption::IsConstant:
+    return "HONE_IS_CONSTANT(" + Each.Subject + ")";
+  case Assumption::IsArithmetic:
+    return "HONE_IS_ARITHMETIC(" + Each.Subject + ")";
+  case Assumption::IsType:
+    return "HONE_IS_TYPE(" + Each.Subject + ", " + Each.Other + ")";
+  }
+  llvm_unreachable("all kinds are handled");
+}
+
+std::string underDirectives(const Configuration &Assumed,
+                            const std::string &Code) {
+  std::vector<std::string> Tests;
+  for (const Assumption &Each : Assumed.Assumptions)
+    if (Each.Kind == Assumption::Directive)
+      Tests.push_back(spell(Each));
+  return Tests.empty()
+             ? Code
+             : "#if " + join(Tests, " && ") + "\n" + Code + "#endif\n";
+}
+
+std::string typeTestOf(const Unit &U, const NamedConstant &Constant) {
+  return "HONE_HAS_TYPE(" + Constant.Name + ", " +
+         Constant.Type.getAsString(U.ast().getPrintingPolicy()) + ")";
+}
+
 Guard buildGuard(Unit &U, const FunctionText &Function, StringRef Name,
                  ArrayRef<GuardCase> Cases) {
   unsigned Count = Function.declaration().getNumParams();
@@ -259,7 +273,7 @@ std::string freshName(Unit &U, const Twine &Wanted,
               .first;
 }
 
-std::optional<std::string> clashWithHelpers(Unit &U) {
+std::optional<Decline> clashWithHelpers(Unit &U, const Place &Where) {
   std::string Text = helpersText(/*WithLaunches=*/true);
   for (const RawToken &Each : tokenise(Text, Comments::Drop)) {
     StringRef Word = Each.Text;
@@ -269,7 +283,8 @@ std::optional<std::string> clashWithHelpers(Unit &U) {
     if (Word.starts_with_insensitive("hone_")
             ? U.directives().isTaken(Word)
             : Word.ends_with("_") && !Word.starts_with("_") && isMacro(U, Word))
-      return Word.str();
+      return Decline{Reason::NameCollision, Where,
+                     ("the program has its own '" + Word + "'").str()};
   }
   return std::nullopt;
 }

@@ -30,8 +30,16 @@ Guard buildGuard(Unit &U, const FunctionText &Function, llvm::StringRef Name,
 std::string freshName(Unit &U, const llvm::Twine &Wanted,
                       std::set<std::string> &Chosen);
 
-/// A name of the helpers' that \p U uses otherwise, if there is one.
-std::optional<std::string> clashWithHelpers(Unit &U);
+/// Declines if \p U uses a name of the helpers' otherwise.
+std::optional<Decline> clashWithHelpers(Unit &U, const Place &Where);
+
+/// The expression, or for a directive the `#if` test, that checks \p Each.
+std::string spell(const Assumption &Each);
+/// The lines of \p Code, compiled only if the directives of \p Assumed hold.
+std::string underDirectives(const Configuration &Assumed,
+                            const std::string &Code);
+/// A test that \p Constant still computes as its type does today.
+std::string typeTestOf(const Unit &U, const NamedConstant &Constant);
 
 } // namespace hone
 

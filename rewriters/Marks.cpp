@@ -270,6 +270,17 @@ std::string digestOf(StringRef Text) {
       .substr(0, 10);
 }
 
+// The generated text counts too, since it reflects what the sources leave out:
+// template headers, default arguments, callees in system headers.
+std::string fingerprintOf(const std::set<std::string> &Sources,
+                          ArrayRef<Block> Blocks) {
+  std::string All = llvm::join(Sources, "\n");
+  for (const Block &Each : Blocks)
+    for (const Piece &Part : Each.Pieces)
+      All += withoutFormatting(Part.Generated + Part.Copied, Comments::Drop);
+  return digestOf(All);
+}
+
 unsigned MarkedText::fileOffsetOf(unsigned Offset) const {
   unsigned Moved = Offset;
   for (const Mark &Each : Marks)

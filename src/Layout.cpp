@@ -41,6 +41,21 @@ FormatStyle styleLike(StringRef Text) {
   return Style;
 }
 
+/// Lines that start inside a token, or with `#`, stay as they are.
+std::string indented(StringRef Text, StringRef By) {
+  std::vector<Edit> Edits;
+  unsigned Done = 0;
+  for (const RawToken &Each : tokenise(Text, Comments::Keep)) {
+    size_t Break = Text.take_front(Each.Offset).rfind('\n');
+    unsigned Start = Break == StringRef::npos ? 0 : Break + 1;
+    if ((Start > Done || Done == 0) &&
+        (Each.Offset > Start || !Each.InDirective))
+      Edits.push_back({Start, 0, By.str()});
+    Done = Each.end();
+  }
+  return applyEdits(Text, Edits);
+}
+
 } // namespace
 
 StringRef lineEndOf(StringRef Text) {
@@ -78,11 +93,31 @@ std::string Layout::format(StringRef Code, StringRef Indent) const {
   return Result;
 }
 
+std::string Layout::halfOfFrame(const Piece &Half, StringRef Indent) const {
+  Layout Plain = *this;
+  Plain.Style.AllowShortBlocksOnASingleLine = FormatStyle::SBS_Never;
+  Plain.Style.AllowShortIfStatementsOnASingleLine = FormatStyle::SIS_Never;
+  Plain.Style.RemoveBracesLLVM = false;
+  std::string Frame = Indent.str() + Plain.format(Half.Generated, Indent);
+  auto [Opening, Closing] = StringRef(Frame).split(OriginalHere);
+  if (Half.Shape == Piece::Closing)
+    return Closing.split('\n').second.str();
+  auto [Front, Back] = Opening.split(CloneHere);
+  StringRef Above = Front.rtrim(" \t");
+  StringRef Deeper = Front.drop_front(Above.size() + Indent.size());
+  return (Above + indented(Half.Copied, Deeper) + Back).str();
+}
+
 Edit Layout::block(const BlockHeader &Header, const Block &Content) const {
   const std::string &Indent = Content.At.Indent;
   std::vector<std::string> Pieces;
-  for (const auto &[Generated, Copied] : Content.Pieces) {
+  for (const Piece &Each : Content.Pieces) {
+    const auto &[Generated, Copied, Shape] = Each;
     std::string Text = Generated;
+    if (Shape != Piece::Declaration) {
+      Pieces.push_back(halfOfFrame(Each, Indent));
+      continue;
+    }
     if (Copied.empty())
       Text = format(Generated, Indent);
     else if (HasOwnStyle || StringRef(Generated).contains('\n') ||

@@ -22,6 +22,7 @@ public:
 private:
   /// Every line of the result but the first starts with \p Indent.
   std::string format(llvm::StringRef Code, llvm::StringRef Indent) const;
+  std::string halfOfFrame(const Piece &Half, llvm::StringRef Indent) const;
 
   clang::format::FormatStyle Style;
   bool HasOwnStyle = false;

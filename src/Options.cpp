@@ -94,6 +94,12 @@ std::string setJobs(Options &Result, StringRef Value) {
   return "";
 }
 
+std::string setRegisters(Options &Result, StringRef Value) {
+  if (Value.getAsInteger(10, Result.Registers.emplace()))
+    return ("'" + Value + "' is not a whole number of registers").str();
+  return "";
+}
+
 std::string setTimeout(Options &Result, StringRef Value) {
   uint32_t Seconds = 0;
   if (Value.getAsInteger(10, Seconds))
@@ -129,6 +135,8 @@ const OptionInfo AllOptions[] = {
      "Rewrite also where no benefit is expected"},
     {"", "--exact", "", Planning, turnOn<&Options::Exact>,
      "Decline where the compiler could change a last bit"},
+    {"", "--registers", "N", Planning, setRegisters,
+     "32-bit registers for array elements (default: 32)"},
     {"", "--inline-helpers", "", Planning, turnOn<&Options::InlineHelpers>,
      "Put the guards' helpers into each file"},
     {"", "--force", "", Writing, turnOn<&Options::Force>,

@@ -24,6 +24,7 @@ struct Options {
   std::vector<std::string> Only;
   bool All = false, Exact = false, Force = false, InlineHelpers = false;
   bool InPlace = false, WholeProgram = false;
+  std::optional<unsigned> Registers;
   std::string OutDir, Report;
   Format Output = Format::Text;
   WorkerLimits Limits;

@@ -94,7 +94,7 @@ private:
                      isInside(New.Where.File, Subject.Root)
                          ? "its file is not named like a source or a header"
                          : "it is defined outside '" + Subject.Root + "'"};
-    if (Planned.Sites.empty() && !HasUnseenSites)
+    if (Planned.Sites.empty() && !HasUnseenSites && !Planned.isFrame())
       return NoSites;
     if (Planned.NoBenefit && !Given.All &&
         !(Old && is_contained(Old->Header.Options, AllOption)))
@@ -141,11 +141,13 @@ private:
   void addBlocks(const LinkedCandidate &New) {
     const Plan &Planned = *New.Planned;
     BlockHeader Header{New.Rewrite, New.Name, Planned.Entry,
-                       Planned.Fingerprint};
+                       Planned.Fingerprint, Planned.Options};
     if (Planned.NoBenefit)
       Header.Options.push_back(AllOption.str());
+    // A frame must close before the next one opens at the same place.
     for (const Block &Each : Planned.Blocks)
-      Changes.add(New.Where.File, layoutOf(New.Where.File).block(Header, Each));
+      Changes.add(New.Where.File, layoutOf(New.Where.File).block(Header, Each),
+                  /*InFront=*/Each.Pieces.front().Shape == Piece::Closing);
   }
 
   void addSite(const Site &New) {
@@ -270,7 +272,7 @@ private:
     markStale(Result, Result.Where,
               Old.Blocks.empty()
                   ? "the block that this call needs is gone"
-                  : "the function that this block was made from is gone");
+                  : "the code that this block was made from is gone");
     remove(Old);
   }
 

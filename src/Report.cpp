@@ -65,7 +65,10 @@ std::string benefitOf(const Plan &Planned) {
       {"stores_out_of_loops", "store", " out of loops"},
       {"accesses_removed", "access", " removed"},
       {"vectorisable_loops", "loop", " vectorisable"},
-      {"read_only_pointers", "pointer", " read-only"}};
+      {"read_only_pointers", "pointer", " read-only"},
+      {"loads_saved", "load", " saved per iteration"},
+      {"stores_saved", "store", " saved per iteration"},
+      {"registers", "register", ""}};
   std::vector<std::string> Parts;
   for (auto [Key, Noun, Rest] : Phrases)
     if (auto Known = Planned.Benefit.find(Key.str());
@@ -114,9 +117,9 @@ void printOutcome(raw_ostream &OS, const Outcome &Result, Mood Tone,
                       Files);
   case Status::Declined:
     // Nothing can be done about these, or a warning has said it all.
-    if (!is_contained(
-            {Reason::NoBenefit, Reason::NothingToSeparate, Reason::DataRace},
-            Result.Cause->Why))
+    if (!is_contained({Reason::NoBenefit, Reason::NothingToSeparate,
+                       Reason::NothingToKeep, Reason::DataRace},
+                      Result.Cause->Why))
       printCause(OS, Severity::Remark, Result, "is declined", Files);
   }
 }
@@ -160,8 +163,16 @@ std::string jsonReport(ArrayRef<Outcome> Outcomes, const Problems &Errors,
 
 void printOutcomes(raw_ostream &OS, ArrayRef<Outcome> Outcomes, Mood Tone,
                    Sources &Files) {
+  std::set<std::pair<StringRef, StringRef>> WithRegions;
   for (const Outcome &Each : Outcomes)
-    printOutcome(OS, Each, Tone, Files);
+    if (Each.Rewrite == "scalars")
+      WithRegions.emplace(Each.Where.File, Each.Name);
+  // What became of a function's regions says more than that it has some.
+  for (const Outcome &Each : Outcomes)
+    if (Each.State != Status::Declined ||
+        Each.Cause->Why != Reason::ParallelRegion ||
+        !WithRegions.contains({Each.Where.File, Each.Name}))
+      printOutcome(OS, Each, Tone, Files);
 }
 
 void printProblems(raw_ostream &OS, const Problems &Errors, Sources &Files) {

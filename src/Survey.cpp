@@ -40,6 +40,27 @@ static std::optional<std::vector<UnitModel>> modelAll(const Project &Subject,
   return Models;
 }
 
+/// The budget that the command line gives, or else the one that \p New's
+/// nearest block was made with.
+static unsigned registersFor(const Candidate &New, const Options &Given,
+                             Sources &Files) {
+  if (Given.Registers)
+    return *Given.Registers;
+  unsigned Registers = DefaultRegisters, Nearest = UINT_MAX;
+  for (const Mark &Each : Files[New.Where.File].Marked.Marks) {
+    unsigned Distance = AbsoluteDifference(Each.offset(), New.Where.Offset);
+    if (Each.Kind != Mark::Block || Each.Header.Rewrite != New.Rewrite ||
+        Each.Header.Name != New.Name || Distance > Nearest)
+      continue;
+    Nearest = Distance;
+    Registers = DefaultRegisters;
+    for (StringRef Option : Each.Header.Options)
+      if (Option.consume_front(RegistersOption))
+        Option.getAsInteger(10, Registers);
+  }
+  return Registers;
+}
+
 Survey surveyProject(const Project &Subject, const Options &Given,
                      Sources &Files, Problems &Errors) {
   std::optional<std::vector<UnitModel>> Models =
@@ -47,13 +68,16 @@ Survey surveyProject(const Project &Subject, const Options &Given,
                          : std::nullopt;
   std::unique_ptr<Program> Whole =
       Models ? std::make_unique<Program>(*Models, /*IsWhole=*/true) : nullptr;
+  auto Registers = [&](const Candidate &New) {
+    return registersFor(New, Given, Files);
+  };
   auto Propose = [&](Unit &U, Findings &Found) {
     Callers Known(U, Whole.get());
     bool NeedsHost = false;
     for (const Rewriter &Each : allRewriters())
       if (Given.selects(Each.Name)) {
         NeedsHost = NeedsHost || Each.NeedsHost(U);
-        Each.Propose(U, Known, Found.Proposed);
+        Each.Propose(U, Known, {Registers}, Found.Proposed);
       }
     return NeedsHost;
   };

@@ -16,21 +16,17 @@ namespace {
 
 class Builder {
 public:
-  Builder(Unit &U, const Flattened &Function, SourceLocation Anchor)
-      : U(U), Function(*Function.Source), Anchor(Anchor),
-        Used(dependenciesOf(U, Function)), Text(U, Anchor, Result) {}
+  Builder(Unit &U, const FunctionDecl &Function, Dependencies Used,
+          SourceLocation Anchor)
+      : U(U), Function(Function), Anchor(Anchor), Used(std::move(Used)),
+        Text(U, Anchor, Result) {}
 
-  OrDecline<Configuration> build(const Footprint &Accessed) {
-    for (const VarDecl *Variable : Accessed.Variables)
-      if (!isNameableAt(*Variable, Anchor, Function))
-        return Decline{
-            Reason::HiddenVariable, U.placeOf(Variable->getLocation()),
-            "an argument may point to '" + Variable->getNameAsString() +
-                "', which the guard cannot name"};
-    for (const std::string &Test : Accessed.Layout)
+  OrDecline<Configuration> build(ArrayRef<std::string> Layout,
+                                 ArrayRef<const NamedConstant *> InProof) {
+    for (const std::string &Test : Layout)
       assume(Result, {Assumption::Holds, Test});
 
-    chooseNames(Accessed);
+    chooseNames(InProof);
     if (std::optional<Decline> Refused = assumeTemplateArguments())
       return *Refused;
     if (std::optional<Decline> Refused = Text.pin(Used))
@@ -57,18 +53,12 @@ private:
   /// Decides whether constants and types may stay symbolic. If anything about
   /// one of them is fixed in the proof, all are tested, which is simple and
   /// costs only the speed of other configurations.
-  void chooseNames(const Footprint &Accessed) {
+  void chooseNames(ArrayRef<const NamedConstant *> InProof) {
     for (const auto &[Constant, Uses] : Used.Constants)
       if (isNameable(*Constant, Uses))
         Result.Nameable.insert(Constant);
-    auto Offsets =
-        llvm::map_to_vector(Accessed.Regions, std::mem_fn(&Region::Offsets));
-    llvm::SmallPtrSet<const NamedConstant *, 8> InProof;
-    for (const Range *Part : partsOf(Offsets))
-      if (const NamedConstant *Constant = Part->Source.Named) {
-        InProof.insert(Constant);
-        Used.Entangled |= !Result.Nameable.contains(Constant);
-      }
+    for (const NamedConstant *Constant : InProof)
+      Used.Entangled |= !Result.Nameable.contains(Constant);
     for (const TypedefNameDecl *Alias : Used.FloatTypes)
       Used.Entangled |= !isNameableAt(*Alias, Anchor, Function);
     for (const auto &[Constant, Uses] : Used.Constants)
@@ -77,7 +67,7 @@ private:
       return;
 
     for (const auto &[Constant, Uses] : Used.Constants)
-      if (Constant->Macro && !InProof.contains(Constant) &&
+      if (Constant->Macro && !llvm::is_contained(InProof, Constant) &&
           Text.isConfigurable(Constant->Name))
         assume(Result, {Assumption::IsConstant, Constant->Name});
     if (U.ast().getLangOpts().CPlusPlus)
@@ -155,7 +145,27 @@ private:
 OrDecline<Configuration> configurationOf(Unit &U, const Flattened &Function,
                                          const Footprint &Accessed,
                                          SourceLocation Anchor) {
-  return Builder(U, Function, Anchor).build(Accessed);
+  for (const VarDecl *Variable : Accessed.Variables)
+    if (!isNameableAt(*Variable, Anchor, *Function.Source))
+      return Decline{Reason::HiddenVariable, U.placeOf(Variable->getLocation()),
+                     "an argument may point to '" +
+                         Variable->getNameAsString() +
+                         "', which the guard cannot name"};
+  std::vector<const NamedConstant *> InProof;
+  for (const Range *Part : partsOf(llvm::map_to_vector(
+           Accessed.Regions, std::mem_fn(&Region::Offsets))))
+    if (Part->Source.Named)
+      InProof.push_back(Part->Source.Named);
+  return Builder(U, *Function.Source, dependenciesOf(U, Function), Anchor)
+      .build(Accessed.Layout, InProof);
+}
+
+OrDecline<Configuration>
+configurationOf(Unit &U, const Passage &Code,
+                ArrayRef<const NamedConstant *> InProof) {
+  return Builder(U, Code.Function, dependenciesOf(U, Code),
+                 Code.Texts.front().getBegin())
+      .build({}, InProof);
 }
 
 } // namespace hone

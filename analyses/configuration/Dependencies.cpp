@@ -32,7 +32,8 @@ TypeLoc elementLocOf(TypeLoc Type) {
 
 class Collector : public ConstDynamicRecursiveASTVisitor {
 public:
-  explicit Collector(const Unit &U) : U(U), Sources(U.sources()) {
+  Collector(const Unit &U, const NamedConstants &Constants)
+      : U(U), Sources(U.sources()), Constants(Constants) {
     ShouldVisitImplicitCode = true;
   }
 
@@ -51,12 +52,25 @@ public:
     enter(*D);
   }
 
+  void add(const Passage &Code) {
+    Host = &Code.Function;
+    Result.Passages = Code.Texts;
+    TraverseStmt(&Code.Whole);
+    for (const Construct &Each : Code.Around)
+      markOperands(Each);
+  }
+
   bool TraverseAttr(const Attr *) override { return true; }
 
   bool TraverseStmt(const Stmt *S) override {
-    if (!S || U.constants().isForwarded(S))
+    if (!S || Constants.isForwarded(S))
       return true;
-    const NamedConstant *Constant = U.constants().hiddenAt(S);
+    if (std::optional<Construct> Directive =
+            Host ? constructOf(*S) : std::nullopt) {
+      markOperands(*Directive);
+      return TraverseStmt(Directive->Body);
+    }
+    const NamedConstant *Constant = Constants.hiddenAt(S);
     if (!Constant)
       return ConstDynamicRecursiveASTVisitor::TraverseStmt(S);
     Result.Constants[Constant].push_back(
@@ -139,6 +153,31 @@ private:
     return true;
   }
 
+  /// Of the numbers in clauses, a proof uses only the count of bound loops and
+  /// whether a section starts or ends at 0.
+  void markOperands(const Construct &Directive) {
+    for (const Operand &Each : Directive.Operands)
+      forEachIn(*Each.Written, [&](const Stmt &Part) {
+        const auto *E = dyn_cast<Expr>(&Part);
+        SourceLocation Name =
+            E ? NamedConstants::macroNameOf(*E, Sources) : SourceLocation();
+        Expr::EvalResult Number;
+        if (Name.isValid() && Each.Role != Operand::LoopCount &&
+            !E->isValueDependent() && E->EvaluateAsInt(Number, U.ast()) &&
+            !Number.Val.getInt().isZero())
+          markMacros(*E, Name, Result.SymbolicMacros);
+      });
+  }
+
+  /// A passage takes such a variable's value as it finds it.
+  bool isHostsVariable(const Decl &D) const {
+    const auto *Variable = dyn_cast<VarDecl>(&D);
+    return Host && Variable && Variable->getTypeSourceInfo() &&
+           Variable->isLocalVarDeclOrParm() &&
+           Variable->getParentFunctionOrMethod() == Host &&
+           !Variable->getType()->getContainedDeducedType();
+  }
+
   static const Decl *definitionOf(const ValueDecl *D) {
     if (const auto *Enumerator = dyn_cast_or_null<EnumConstantDecl>(D))
       return cast<Decl>(Enumerator->getDeclContext());
@@ -159,6 +198,11 @@ private:
       return true;
     }
     const auto *Variable = dyn_cast<VarDecl>(&D);
+    if (Host && Variable && Variable->isLocalVarDeclOrParm() &&
+        Variable->getParentFunctionOrMethod() == Host) {
+      add(Variable);
+      return true;
+    }
     const Expr *Initial = Variable ? Variable->getAnyInitializer() : nullptr;
     bool IsFolded =
         isa<EnumConstantDecl, TemplateParamObjectDecl>(D) ||
@@ -219,6 +263,9 @@ private:
   }
 
   SourceRange textOf(const Decl &D) const {
+    if (isHostsVariable(D))
+      return {D.getBeginLoc(),
+              cast<VarDecl>(D).DeclaratorDecl::getSourceRange().getEnd()};
     if (isMutableGlobal(D))
       return elementLocOf(cast<VarDecl>(D).getTypeSourceInfo()->getTypeLoc())
           .getSourceRange();
@@ -241,6 +288,8 @@ private:
       if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
         for (const CXXBaseSpecifier &Base : Class->bases())
           addType(Base.getType());
+    } else if (isHostsVariable(D)) {
+      traverseDeclarator(cast<VarDecl>(D));
     } else if (isMutableGlobal(D)) {
       TraverseTypeLoc(
           elementLocOf(cast<VarDecl>(D).getTypeSourceInfo()->getTypeLoc()));
@@ -325,6 +374,8 @@ private:
 
   const Unit &U;
   const SourceManager &Sources;
+  const NamedConstants &Constants;
+  const FunctionDecl *Host = nullptr; ///< Of a passage.
   Dependencies Result;
   llvm::DenseSet<std::pair<const Type *, int>> SeenTypes;
   bool Symbolic = false, InRecord = false;
@@ -333,11 +384,17 @@ private:
 } // namespace
 
 Dependencies dependenciesOf(const Unit &U, const Flattened &Function) {
-  Collector Search(U);
+  Collector Search(U, U.constants());
   Search.add(Function.Source);
   // Library code can call the user's without the user naming it.
   for (const FunctionDecl *Callee : Function.Callees)
     Search.add(Callee);
+  return Search.take();
+}
+
+Dependencies dependenciesOf(const Unit &U, const Passage &Code) {
+  Collector Search(U, Code.Constants);
+  Search.add(Code);
   return Search.take();
 }
 

@@ -3,6 +3,7 @@
 #ifndef HONE_ANALYSES_CONFIGURATION_DEPENDENCIES_H
 #define HONE_ANALYSES_CONFIGURATION_DEPENDENCIES_H
 
+#include "hone/analyses/Configuration.h"
 #include "hone/analyses/Flattened.h"
 #include "hone/analyses/NamedConstants.h"
 
@@ -20,6 +21,8 @@ struct Dependencies {
     bool InRecord = false;
   };
   llvm::MapVector<const clang::Decl *, Declaration> Declarations;
+  /// Other text that counts as a declaration's does, and is not symbolic.
+  std::vector<clang::SourceRange> Passages;
 
   /// Where each named constant is used.
   llvm::MapVector<const NamedConstant *, std::vector<clang::SourceLocation>>
@@ -38,6 +41,7 @@ struct Dependencies {
 };
 
 Dependencies dependenciesOf(const Unit &U, const Flattened &Function);
+Dependencies dependenciesOf(const Unit &U, const Passage &Code);
 
 } // namespace hone
 

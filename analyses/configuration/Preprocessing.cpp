@@ -110,11 +110,15 @@ bool Preprocessing::meansTheSameAtAnchor(StringRef Macro,
 
 std::optional<Decline> Preprocessing::pin(const Dependencies &Used) {
   for (const auto &[D, Each] : Used.Declarations)
-    pinDeclaration(*D, Each.Text, Each.Symbolic && !Used.Entangled);
+    pinText(D, Each.Text, Each.Symbolic && !Used.Entangled);
+  for (SourceRange Each : Used.Passages)
+    pinText(nullptr, Each, /*Symbolic=*/false);
 
   for (const MacroUse &Use : U.macroUses()) {
     SourceLocation At = U.sources().getExpansionLoc(Use.NameLoc);
-    bool IsUsed = false, Symbolic = !Used.Entangled, InRecord = false;
+    bool IsUsed = llvm::any_of(
+        Used.Passages, [&](SourceRange Text) { return contains(Text, At); });
+    bool Symbolic = !Used.Entangled && !IsUsed, InRecord = false;
     for (const auto &[D, Each] : Used.Declarations)
       if (contains(Each.Text, At)) {
         IsUsed = true;
@@ -131,8 +135,7 @@ std::optional<Decline> Preprocessing::pin(const Dependencies &Used) {
   return Refusal;
 }
 
-void Preprocessing::pinDeclaration(const Decl &D, SourceRange Text,
-                                   bool Symbolic) {
+void Preprocessing::pinText(const Decl *D, SourceRange Text, bool Symbolic) {
   for (BranchRef Branch : choosing(Text.getBegin()))
     pinConditional(*Branch.Group, Symbolic);
   for (const Conditional *Group : Index.touching(Text))
@@ -144,7 +147,7 @@ void Preprocessing::pinDeclaration(const Decl &D, SourceRange Text,
   Result.Sources += withoutFormatting(Spelled, Comments::Drop) + "\n";
   for (const RawToken &Each : tokenise(Spelled, Comments::Drop)) {
     SourceLocation Loc = Text.getBegin().getLocWithOffset(Each.Offset);
-    if (Each.InDirective && Each.is("include") && !isa<VarDecl>(D))
+    if (Each.InDirective && Each.is("include") && !isa_and_present<VarDecl>(D))
       refuse(Loc, "part of a declaration that it uses is in another file");
     if (Each.Kind == RawToken::Word && !Each.InDirective)
       pinUndefined(Each.Text, Loc);
@@ -158,6 +161,8 @@ void Preprocessing::pinRivals(const Dependencies &Used) {
   for (const auto &[D, Each] : Used.Declarations)
     if (!Each.Symbolic || Used.Entangled)
       addNamesLookedUp(U, textOf(Each.Text), Wanted);
+  for (SourceRange Each : Used.Passages)
+    addNamesLookedUp(U, textOf(Each), Wanted);
   for (SourceRange Skipped : U.skippedRanges()) {
     bool IsLocal = llvm::any_of(U.functions(), [&](const FunctionDecl *Each) {
       return contains(

@@ -30,8 +30,7 @@ public:
   std::optional<Decline> pin(const Dependencies &Used);
 
 private:
-  void pinDeclaration(const clang::Decl &D, clang::SourceRange Text,
-                      bool Symbolic);
+  void pinText(const clang::Decl *D, clang::SourceRange Text, bool Symbolic);
   void pinRivals(const Dependencies &Used);
   void pinMacro(const MacroUse &Use, const Dependencies &Used, bool Symbolic,
                 bool InRecord);

@@ -1,10 +1,10 @@
 #include "restrict/Proof.h"
 
+#include "Exactness.h"
 #include "Qualifiable.h"
 #include "hone/analyses/AccessTable.h"
 
 #include "clang/AST/Attr.h"
-#include "clang/Basic/TargetInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -14,25 +14,6 @@ namespace hone {
 namespace {
 
 constexpr size_t MaxGuardOperations = 600;
-
-bool targetHasFMA(const Unit &U, const FunctionDecl &Function) {
-  if (!U.ast().getTargetInfo().getTriple().isX86())
-    return true;
-  llvm::StringMap<bool> Features;
-  U.ast().getFunctionFeatureMap(Features, &Function);
-  return Features.lookup("fma") || Features.lookup("fma4");
-}
-
-std::optional<std::string> restoringFlagFor(const Unit &U,
-                                            const FunctionDecl &Function) {
-  const FloatFreedom &Freedom =
-      U.side() == Side::Device ? U.command().Device : U.command().Host;
-  if (Freedom.Level == FloatFreedom::None ||
-      (Freedom.Level == FloatFreedom::FusesWithFMA &&
-       !targetHasFMA(U, Function)))
-    return std::nullopt;
-  return Freedom.RestoringFlag;
-}
 
 /// Such a parameter could point to `errno`, which the guard cannot name.
 bool isOneInt(const Region &Memory, const ASTContext &AST) {
@@ -184,7 +165,7 @@ OrDecline<Proof> prove(Unit &U, const FunctionText &Text,
   Result.Gain = benefitOfRestrict(U, Function, Qualified);
   Result.IsInlined = isInlinedOnDistinctObjects(U, Function);
   if (Result.Accessed.UsesFloatingPoint)
-    Result.RestoringFlag = restoringFlagFor(U, Instance);
+    Result.RestoringFlag = restoringFlagFor(U, Instance, U.side());
   return Result;
 }
 

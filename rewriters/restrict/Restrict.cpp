@@ -1,5 +1,6 @@
 #include "restrict/Restrict.h"
 
+#include "Exactness.h"
 #include "Instantiations.h"
 #include "hone/rewriters/Marks.h"
 #include "restrict/Launcher.h"
@@ -16,12 +17,6 @@ using namespace clang;
 
 namespace hone {
 namespace {
-
-bool contains(const Stmt *S, llvm::function_ref<bool(const Stmt &)> Test) {
-  return S && (Test(*S) || llvm::any_of(S->children(), [&](const Stmt *Child) {
-                 return contains(Child, Test);
-               }));
-}
 
 bool namesGlobalArray(const Stmt &S) {
   const auto *Name = dyn_cast<DeclRefExpr>(&S);
@@ -52,21 +47,10 @@ bool isCandidate(const FunctionDecl &Function, Side Where) {
       (Function.hasAttr<CUDADeviceAttr>() && !Function.hasAttr<CUDAHostAttr>()))
     return false;
   const Stmt *Body = Function.getBody();
-  if (contains(Body, llvm::IsaPred<CUDAKernelCallExpr>))
+  if (contains(*Body, llvm::IsaPred<CUDAKernelCallExpr>))
     return false;
   return llvm::count_if(Function.parameters(), IsPointer) > 1 ||
-         contains(Body, namesGlobalArray);
-}
-
-/// The generated text counts too, since it reflects what \p Sources leave out:
-/// template headers, default arguments, callees in system headers.
-std::string fingerprintOf(const std::set<std::string> &Sources,
-                          ArrayRef<Block> Blocks) {
-  std::string All = llvm::join(Sources, "\n");
-  for (const Block &Each : Blocks)
-    for (const Piece &Part : Each.Pieces)
-      All += withoutFormatting(Part.Generated, Comments::Drop);
-  return digestOf(All);
+         contains(*Body, namesGlobalArray);
 }
 
 class Planner {
@@ -102,11 +86,8 @@ public:
     }
     if (Proofs.empty())
       return;
-    Result.Declined.reset();
-    if (std::optional<std::string> Clash = clashWithHelpers(U))
-      Result.Declined = {Reason::NameCollision, Result.Where,
-                         "the program has its own '" + *Clash + "'"};
-    else
+    Result.Declined = clashWithHelpers(U, Result.Where);
+    if (!Result.Declined)
       Result.Planned = planFrom(std::get<FunctionText>(Text), Proofs, Result);
   }
 
@@ -189,13 +170,8 @@ private:
                       {"vectorisable_loops", Best->Gain.VectorisedLoops},
                       {"read_only_pointers", Best->Gain.ReadOnlyPointers}};
     for (const Proof &Each : Proofs)
-      if (Each.RestoringFlag) {
-        Result.RestoringFlag = *Each.RestoringFlag;
-        Result.Inexact = {
-            Reason::Inexact, Where,
-            "the compiler may round differently in the clone; build with " +
-                *Each.RestoringFlag};
-      }
+      if (Each.RestoringFlag)
+        markInexact(Result, Where, *Each.RestoringFlag);
   }
 
   Unit &U;
@@ -214,7 +190,8 @@ bool needsHostPass(Unit &U) {
          });
 }
 
-void proposeRestrict(Unit &U, Callers &Known, Proposals &Found) {
+void proposeRestrict(Unit &U, Callers &Known, const Settings &,
+                     Proposals &Found) {
   // What is there already is kernels, whose launches the host pass sees.
   for (Candidate &Each : Found.Candidates)
     if (Each.Rewrite == "restrict" && Each.Planned &&

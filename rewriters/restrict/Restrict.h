@@ -17,12 +17,12 @@
 #ifndef HONE_REWRITERS_RESTRICT_RESTRICT_H
 #define HONE_REWRITERS_RESTRICT_RESTRICT_H
 
-#include "hone/analyses/Callers.h"
-#include "hone/rewriters/Plan.h"
+#include "hone/rewriters/Rewriters.h"
 
 namespace hone {
 
-void proposeRestrict(Unit &U, Callers &Known, Proposals &Found);
+void proposeRestrict(Unit &U, Callers &Known, const Settings &Given,
+                     Proposals &Found);
 bool needsHostPass(Unit &U);
 
 } // namespace hone

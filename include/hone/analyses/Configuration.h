@@ -7,6 +7,7 @@
 #ifndef HONE_ANALYSES_CONFIGURATION_H
 #define HONE_ANALYSES_CONFIGURATION_H
 
+#include "hone/analyses/Constructs.h"
 #include "hone/analyses/Footprint.h"
 
 namespace hone {
@@ -38,6 +39,21 @@ struct Configuration {
 OrDecline<Configuration> configurationOf(Unit &U, const Flattened &Function,
                                          const Footprint &Accessed,
                                          clang::SourceLocation Anchor);
+
+/// A statement that is analysed without the rest of its function.
+struct Passage {
+  const clang::FunctionDecl &Function;
+  const clang::Stmt &Whole;
+  const NamedConstants &Constants;
+  /// Its own text first, then any other that the proof rests on.
+  std::vector<clang::SourceRange> Texts;
+  llvm::ArrayRef<Construct> Around;
+};
+
+/// For a guard in front of \p Code, whose proof uses \p InProof.
+OrDecline<Configuration>
+configurationOf(Unit &U, const Passage &Code,
+                llvm::ArrayRef<const NamedConstant *> InProof);
 
 } // namespace hone
 

@@ -36,6 +36,9 @@ public:
   /// Swaps the constants in \p U's function bodies for loads, until restore().
   void hide(Unit &U);
   void restore();
+  /// Instead only finds those in \p Passage, for an analysis of the AST.
+  void find(Unit &U, const clang::FunctionDecl &Function,
+            const clang::Stmt &Passage);
 
   /// The constant that \p Load stands for, if any.
   const NamedConstant *loadedBy(const llvm::LoadInst &Load) const;

@@ -6,6 +6,8 @@
 
 #include "hone/rewriters/Plan.h"
 
+#include <set>
+
 namespace hone {
 
 constexpr llvm::StringLiteral LaunchMarker = "/*hone*/ ";
@@ -53,6 +55,8 @@ Edit markDispatch(llvm::StringRef Statement, const Gap &At,
 
 /// A short digest, stable across versions and machines.
 std::string digestOf(llvm::StringRef Text);
+std::string fingerprintOf(const std::set<std::string> &Sources,
+                          llvm::ArrayRef<Block> Blocks);
 
 } // namespace hone
 

@@ -35,10 +35,19 @@ struct Gap {
   bool operator==(const Gap &) const = default;
 };
 
-/// A declaration in a block.
+/// The statements that stand, in a frame, for the clone and for the original.
+constexpr llvm::StringLiteral CloneHere = "hone_clone;";
+constexpr llvm::StringLiteral OriginalHere = "hone_original;";
+
+/// A declaration in a block, or half of a frame around the author's statement.
 struct Piece {
   std::string Generated; ///< Laid out when the edit is made.
-  std::string Copied;    ///< Follows it, and keeps the author's layout.
+  std::string Copied;    ///< Keeps the author's layout.
+  enum PieceShape {
+    Declaration, ///< Copied follows Generated.
+    Opening,     ///< The frame up to OriginalHere, with Copied for CloneHere.
+    Closing,     ///< The rest of the frame.
+  } Shape = Declaration;
 
   bool operator==(const Piece &) const = default;
 };
@@ -70,14 +79,19 @@ struct Separation {
 struct Plan {
   std::string Entry; ///< The generated name that the sites use.
   std::string Fingerprint;
-  std::vector<Block> Blocks; ///< In the candidate's file.
-  std::vector<Site> Sites;
+  std::vector<Block> Blocks;        ///< In the candidate's file.
+  std::vector<Site> Sites;          ///< None if the blocks are a frame.
+  std::vector<std::string> Options; ///< That shaped it, for its header.
   std::map<std::string, int> Benefit;
   std::vector<Separation> Separations;
 
   /// Objections that options or other units can overrule.
   std::optional<Decline> NoBenefit, Inexact, NoSites;
   std::string RestoringFlag; ///< If Inexact.
+
+  bool isFrame() const {
+    return Blocks.front().Pieces.front().Shape == Piece::Opening;
+  }
 };
 
 struct Candidate {

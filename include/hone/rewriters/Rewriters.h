@@ -8,10 +8,18 @@
 
 namespace hone {
 
+constexpr unsigned DefaultRegisters = 32;
+constexpr llvm::StringLiteral RegistersOption = "--registers=";
+
+struct Settings {
+  /// The budget for the temporaries of the candidate at a place.
+  llvm::function_ref<unsigned(const Candidate &)> RegistersFor;
+};
+
 struct Rewriter {
   llvm::StringRef Name;
   /// Adds the candidates that belong to the unit's side.
-  void (*Propose)(Unit &, Callers &, Proposals &);
+  void (*Propose)(Unit &, Callers &, const Settings &, Proposals &);
   /// Whether the device pass shows work for the host pass.
   bool (*NeedsHost)(Unit &);
 };

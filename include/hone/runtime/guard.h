@@ -47,6 +47,11 @@ HONE_INLINE int hone_apart(hone_range a_, hone_range b_) {
           (a_.hi_ < b_.lo_ || b_.hi_ < a_.lo_));
 }
 
+/* Whether all of a_ is above 0. */
+HONE_INLINE int hone_positive(hone_range a_) {
+  return !hone_empty(a_) && a_.lo_ > 0;
+}
+
 /* Whether x_ computes like a T_. `sizeof +x_` has no parentheses, so that it
    also rejects a macro like `4 + 4`, which would split next to `*`. */
 #define HONE_HAS_TYPE(x_, T_)                                                  \

@@ -1,0 +1,109 @@
+#include "reuse/Builder.h"
+
+using namespace clang;
+
+namespace hone::reuse {
+
+std::optional<Counter> Builder::counterOf(const ForStmt &Loop) {
+  auto [Variable, First] = startOf(Loop);
+  if (!Variable || !Variable->getType()->isIntegerType() ||
+      Uses.isExposed(*Variable) || !Loop.getCond() || !Loop.getInc() ||
+      Loop.getConditionVariable() ||
+      Uses.changesIn(*Variable, *Loop.getBody()) ||
+      Uses.changesIn(*Variable, *Loop.getCond()))
+    return std::nullopt;
+  Polynomial Own = Values.intern({.Kind = Atom::Name,
+                                  .Declaration = Variable,
+                                  .Type = typeOf(Variable->getType()).code()});
+  Counter Counts{Variable, *Own.asAtom(), First};
+  if (Polynomial Start = valueOf(*First); !Result.variesIn(Start, Loop))
+    Counts.Start = Start;
+  Counts.Stride = strideOf(Loop, *Variable);
+  bound(Counts, Loop);
+
+  // A step of 1 cannot pass a strict bound in the counter's own type.
+  std::optional<int64_t> Step = Counts.step();
+  bool IsStopped =
+      Counts.Test && Step && Counts.Bound &&
+      typeOf(Counts.Bound->getType()) == typeOf(Variable->getType()) &&
+      (Counts.Test->getOpcode() == BO_LT ||
+       Counts.Test->getOpcode() == BO_GT) &&
+      *Step == ((Counts.Test->getOpcode() == BO_LT) ==
+                        (Counts.Bound == Counts.Test->getRHS())
+                    ? 1
+                    : -1);
+  if (wraps(Variable->getType()) && !IsStopped) {
+    Counts.Start = Counts.Stride = std::nullopt;
+    if (!typeOf(Variable->getType()).Signed && !Counts.Least)
+      Counts.Least = 0;
+  } else if (Step && Counts.Start) {
+    (*Step > 0 ? Counts.Least : Counts.Most) = Counts.Start;
+  }
+  return Counts;
+}
+
+std::optional<Polynomial> Builder::strideOf(const ForStmt &Loop,
+                                            const VarDecl &Variable) {
+  const Expr *Next = Loop.getInc()->IgnoreParens();
+  if (Uses.changesIn(Variable, *Next) != 1 || Next->children().empty() ||
+      variableNamedBy(*Next->child_begin()) != &Variable)
+    return std::nullopt;
+  if (const auto *Unary = dyn_cast<UnaryOperator>(Next);
+      Unary && Unary->isIncrementDecrementOp())
+    return Unary->isIncrementOp() ? 1 : -1;
+
+  // In another type the sum would be converted back, and that wraps around.
+  const auto *Update = dyn_cast<BinaryOperator>(Next);
+  if (!Update || !AST.hasSameUnqualifiedType(Update->getRHS()->getType(),
+                                             Variable.getType()))
+    return std::nullopt;
+  Polynomial Stride = valueOf(*Update->getRHS());
+  if (Update->getOpcode() == BO_SubAssign)
+    Stride = -Stride;
+  else if (Update->getOpcode() == BO_Assign)
+    Stride = Stride - valueOf(*Update->getLHS());
+  else if (Update->getOpcode() != BO_AddAssign)
+    return std::nullopt;
+  if (Result.variesIn(Stride, Loop) || Stride == 0)
+    return std::nullopt;
+  return Stride;
+}
+
+void Builder::bound(Counter &Counts, const ForStmt &Loop) {
+  const Expr *Condition = Loop.getCond()->IgnoreParenImpCasts();
+  const auto *Test = dyn_cast<BinaryOperator>(Condition);
+  // Either half of a conjunction bounds the counter, but is not the whole test.
+  while (Test && Test->getOpcode() == BO_LAnd)
+    Test = dyn_cast<BinaryOperator>(Test->getLHS()->IgnoreParenImpCasts());
+  if (!Test || !Test->isRelationalOp() ||
+      !Test->getLHS()->getType()->isIntegerType())
+    return;
+  const Expr *Own = Test->getLHS(), *Bound = Test->getRHS();
+  BinaryOperatorKind Op = Test->getOpcode();
+  if (variableNamedBy(Own) != Counts.Variable) {
+    std::swap(Own, Bound);
+    Op = BinaryOperator::reverseComparisonOp(Op);
+  }
+  if (variableNamedBy(Own) != Counts.Variable)
+    return;
+  if (Test == Condition) {
+    Counts.Test = Test;
+    Counts.Bound = Bound;
+  }
+
+  Polynomial Compared = valueOf(*Own), Limit = valueOf(*Bound);
+  if (Result.variesIn(Limit, Loop))
+    return;
+  int64_t Sign = Op == BO_LT || Op == BO_LE ? 1 : -1;
+  Polynomial Last = Limit - (Op == BO_LT || Op == BO_GT ? Sign : 0);
+  // Converting a negative counter to an unsigned type only makes it greater.
+  if (Sign > 0)
+    Counts.Most = Last;
+  else if (Compared.asAtom() == Counts.Id)
+    Counts.Least = Last;
+  if (Counts.Test && Counts.Start)
+    Counts.Lead =
+        (Last - Values.replace(Compared, Counts.Id, *Counts.Start)) * Sign + 1;
+}
+
+} // namespace hone::reuse

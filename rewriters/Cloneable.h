@@ -1,0 +1,22 @@
+// Finds what would tell a clone from its original.
+
+#ifndef HONE_REWRITERS_CLONEABLE_H
+#define HONE_REWRITERS_CLONEABLE_H
+
+#include "hone/analyses/Unit.h"
+
+namespace hone {
+
+/// For a clone that is another function. Checks a template's instantiations
+/// too.
+std::optional<Decline>
+findObstacleToCloning(Unit &U, const clang::FunctionDecl &Function);
+
+/// For a clone of \p Statement, which is written in \p Text, next to it.
+std::optional<Decline>
+findObstacleToCloning(Unit &U, const clang::FunctionDecl &Function,
+                      const clang::Stmt &Statement, clang::SourceRange Text);
+
+} // namespace hone
+
+#endif

@@ -1,0 +1,57 @@
+#include "scalars/Finder.h"
+
+namespace hone::reuse {
+
+constexpr size_t MaxReferences = 2000;
+
+Choice chooseTemporaries(const Unit &U, Body &Code, const Spelling &Spelled,
+                         Surroundings &Around, unsigned Budget) {
+  if (Code.References.size() > MaxReferences)
+    return {.Obstacle =
+                Decline{Reason::TooComplex, U.placeOf(Code.Whole.getBeginLoc()),
+                        "it has too many references"}};
+  Finder Search(U, Code, Spelled, Around);
+  Search.run();
+  std::vector<Temporary> &All = Search.Found;
+  auto Worth = [&](const Temporary &Each) {
+    unsigned Cost = Each.registers(U.ast());
+    return std::pair(Each.Saved.Real / Cost, Each.Saved.Nominal / Cost);
+  };
+  llvm::stable_sort(All, [&](const Temporary &A, const Temporary &B) {
+    return Worth(A) > Worth(B);
+  });
+
+  Choice Result{.Obstacle = Search.Obstacle};
+  llvm::DenseSet<const Reference *> Taken;
+  std::vector<unsigned> Live(Code.References.size());
+  for (Temporary &Each : All) {
+    if (Result.Pays && Each.Saved.Real <= 0)
+      break;
+    References Uses = Each.uses();
+    auto Life =
+        llvm::make_range(Live.begin() + Each.Statements.front()->FirstReference,
+                         Live.begin() + Each.Statements.back()->EndReference);
+    unsigned Cost = Each.registers(U.ast()),
+             Peak = *llvm::max_element(Life) + Cost;
+    if (Peak > Budget ||
+        llvm::any_of(Uses, [&](auto *Use) { return Taken.contains(Use); }))
+      continue;
+    Taken.insert_range(Uses);
+    for (unsigned &Count : Life)
+      Count += Cost;
+    Result.Registers = std::max(Result.Registers, Peak);
+    Result.Pays |= Each.Saved.Real > 0;
+    Result.Chosen.push_back(std::move(Each));
+  }
+  return Result;
+}
+
+void addBenefit(const Choice &Made, std::map<std::string, int> &Benefit) {
+  for (const Temporary &Each : Made.Chosen) {
+    Benefit["loads_saved"] += Each.Saved.Loads;
+    Benefit["stores_saved"] += Each.Saved.Stores;
+  }
+  Benefit["registers"] = Made.Registers;
+}
+
+} // namespace hone::reuse

@@ -1,0 +1,252 @@
+// Writes temporaries into the text.
+
+#include "Guard.h"
+#include "scalars/Temporary.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace hone::reuse {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+class Editor {
+public:
+  Editor(Unit &U, const Body &Code, const Spelling &Spelled)
+      : U(U), Code(Code), Spelled(Spelled), Text(Spelled.Text) {}
+
+  std::vector<Edit> run(ArrayRef<Temporary> Chosen) {
+    // Temporaries are declared in the order in which the source uses them.
+    llvm::DenseMap<const Reference *, const Temporary *> Owners;
+    for (const Temporary &Each : Chosen)
+      for (const Reference *Use : Each.uses())
+        Owners[Use] = &Each;
+    llvm::SetVector<const Temporary *> InOrder;
+    for (const Reference &Each : Code.References)
+      if (const Temporary *Owner = Owners.lookup(&Each))
+        InOrder.insert(Owner);
+    for (const Temporary *Each : InOrder)
+      Each->Kind == Temporary::Window ? addWindow(*Each) : addElement(*Each);
+
+    keepVariablesUsed();
+    insertInto(Code.Nodes.front());
+    for (const auto &[Part, New] : Replacements)
+      Edits.push_back({Part.Begin, Part.End - Part.Begin, New});
+    return std::move(Edits);
+  }
+
+private:
+  /// `p[i].x` gives `p_i_x`. What stays the same all along is left out.
+  std::string stemOf(const Reference &Use, bool WithSubscripts) const {
+    llvm::SetVector<StringRef> Words;
+    Words.insert(Use.At.From->Variable->getName().rtrim('_'));
+    for (const Step &Each : Use.At.Path) {
+      if (Each.Member && Each.Member->getIdentifier())
+        Words.insert(Each.Member->getName().trim('_'));
+      Code.Values.anyIn(Each.Index, [&](const Atom &Part) {
+        if (WithSubscripts && Part.variable() &&
+            Code.Uses.changesIn(*Part.variable(), Code.Whole))
+          Words.insert(Part.variable()->getName().trim('_'));
+        return false;
+      });
+    }
+    return llvm::join(Words, "_") +
+           (WithSubscripts && Words.size() == 1 ? "_value" : "");
+  }
+
+  void replaceUses(const Temporary &Made, const Temporary::Slot &Slot,
+                   const std::string &Name) {
+    for (const Reference *Use : Slot.Uses) {
+      Extent Part = *Spelled.extentOf(*Use);
+      bool GoesThrough = Use->Writes && Made.Kind != Temporary::Delayed;
+      Replacements[Part] = Use == Made.Declaring ? Made.Type + " " + Name
+                           : GoesThrough ? Text[Part].str() + " = " + Name
+                                         : Name;
+      // `(a[i])` and `*(a + i)` need no space next to a word, but a name does.
+      if (isAsciiIdentifierContinue(Text.all()[Part.Begin - 1]))
+        Replacements[Part].insert(0, " ");
+      if (!GoesThrough)
+        forEachIn(*Use->Written, [&](const Stmt &S) { Removed.insert(&S); });
+    }
+  }
+
+  /// The name of a flag that says whether the loop of \p Made is entered.
+  std::string flagFor(const Temporary &Made) {
+    const Node *Loop = Made.Statements.front();
+    if (!Made.TestsLoad && !Made.TestsStore)
+      return "";
+    std::string &Name = Flags[Loop];
+    if (Name.empty()) {
+      Name = freshName(U, Loop->Counts->Variable->getName() + "_runs", Names);
+      Before[Loop].push_back("const int " + Name + " = " + Made.EntryTest +
+                             ";");
+    }
+    return Name;
+  }
+
+  void declare(const Node *At, const std::string &Type, const std::string &Name,
+               const std::string &Value, const std::string &Flag = "") {
+    Before[At].push_back(
+        Type + " " + Name + " = " +
+        (Flag.empty() ? Value : Flag + " ? " + Value + " : 0") + ";");
+  }
+
+  void addElement(const Temporary &Made) {
+    const Temporary::Slot &Only = Made.Slots.front();
+    std::string Name = freshName(U, stemOf(*Only.Uses.front(), true), Names);
+    std::string Flag = flagFor(Made);
+    replaceUses(Made, Only, Name);
+    if (!Made.Declaring)
+      declare(Made.Statements.front(),
+              (Made.Kind == Temporary::Read ? "const " : "") + Made.Type, Name,
+              Only.IsLoaded ? Only.Element : "0", Made.TestsLoad ? Flag : "");
+    if (Made.Kind == Temporary::Delayed)
+      After[Made.Statements.back()].push_back(
+          (Made.TestsStore ? "if (" + Flag + ") " : "") + Only.Element + " = " +
+          Name + ";");
+    Ordered.insert_range(Made.Ordered);
+  }
+
+  void addWindow(const Temporary &Made) {
+    const Node *Loop = Made.Statements.front();
+    std::string Flag = flagFor(Made),
+                Stem = stemOf(*Made.uses().front(), false);
+    // Several windows on one array are told apart by a letter.
+    unsigned Earlier = WindowsOn[Stem]++;
+    Stem += Earlier ? std::string{'_', char('a' + Earlier % 26)} : "_";
+    std::string Previous;
+    for (auto [Number, Each] : llvm::enumerate(Made.Slots)) {
+      std::string Name = freshName(U, Stem + Twine(Number), Names);
+      replaceUses(Made, Each, Name);
+      if (&Each != &Made.Slots.back())
+        declare(Loop, Made.Type, Name, Each.Element, Flag);
+      else
+        declare(Made.Refill, Made.Type, Name,
+                Each.IsLoaded ? Each.Element : "0");
+      if (Number)
+        After[Loop->Children.front()->Children.back()].push_back(
+            Previous + " = " + Name + ";");
+      Previous = Name;
+    }
+    Ordered.insert_range(Made.Ordered);
+  }
+
+  /// A variable that only subscripts used would draw a warning.
+  void keepVariablesUsed() {
+    llvm::MapVector<const VarDecl *, bool> IsStillUsed;
+    forEachIn(Code.Whole, [&](const Stmt &S) {
+      if (isa<DeclRefExpr>(S) && variableNamedBy(&S))
+        IsStillUsed[variableNamedBy(&S)] |= !Removed.contains(&S);
+    });
+    for (const Assignment &Each : Code.Assignments) {
+      auto *Known = IsStillUsed.find(Each.Variable);
+      if (Known == IsStillUsed.end() || Known->second ||
+          Each.In->Kind != Node::Simple || isWrittenAgain(Each) ||
+          !Text.lastTokenOf(*Each.In->Whole))
+        continue;
+      After[Each.In].push_back("(void)" + Each.Variable->getNameAsString() +
+                               ";");
+    }
+  }
+
+  /// Whether a new line in the scope of \p Declared has its name.
+  bool isWrittenAgain(const Assignment &Declared) const {
+    for (const auto &[At, Added] :
+         llvm::concat<const std::pair<const Node *const, Lines>>(Before, After))
+      if (At->isWithin(*Declared.In->Parent) &&
+          At->FirstReference >= Declared.In->EndReference)
+        for (const std::string &Line : Added)
+          for (const RawToken &Word : tokenise(Line, Comments::Drop))
+            if (Word.is(Declared.Variable->getName()))
+              return true;
+    return false;
+  }
+
+  unsigned startOf(const Node &N) const {
+    return Text.offsetOf(N.Core->getBeginLoc()).value_or(0);
+  }
+
+  /// Adds \p Added after the token at \p Token, indented like \p Peer.
+  void insert(unsigned Token, const Node &Peer, const Lines &Added) {
+    Gap At = Text.gaps().after(startOf(Peer), Token);
+    // A statement on the line of its loop or test stands one level deeper.
+    if (!Text.all().take_front(startOf(Peer)).rtrim(" \t").ends_with("\n"))
+      At.Indent += At.Indent.ends_with("\t") ? "\t" : "  ";
+    for (const std::string &Line : Added)
+      Edits.push_back(
+          {At.Offset, 0,
+           (At.Kind == Gap::Split ? " " : "\n" + At.Indent) + Line});
+  }
+
+  void markSequential(const Node &Loop) {
+    unsigned Begin = startOf(Loop);
+    StringRef Above = Text.all().take_front(Begin).rtrim(" \t");
+    std::string Indent = Text.gaps().after(Begin, Begin).Indent;
+    // The directive follows the region's own, indented or not.
+    bool IsFlush =
+        Text.all().take_front(startOf(Code.Nodes.front())).ends_with("\n");
+    std::string Line = (IsFlush ? "" : Indent) + "#pragma acc loop seq\n";
+    if (Above.ends_with("\n"))
+      Edits.push_back({unsigned(Above.size()), 0, Line});
+    else
+      Edits.push_back({Begin, 0, "\n" + Line + Indent});
+  }
+
+  // Text that goes to one place must be added in the order in which it reads.
+  void insertInto(const Node &N) {
+    bool NeedsBraces = N.Kind == Node::Block && !N.IsBraced &&
+                       (Before.contains(N.Children.front()) ||
+                        After.contains(N.Children.front()));
+    if (NeedsBraces) {
+      const RawToken &Opener =
+          Text.gaps().tokensFrom(*Text.openerOf(N)).front();
+      if (Opener.InDirective)
+        insert(Opener.Offset, *N.Children.front(), {"{"});
+      else
+        Edits.push_back({Opener.end(), 0, " {"});
+    }
+    for (const Node *Child : N.Children) {
+      if (auto Added = Before.find(Child); Added != Before.end())
+        insert(*Text.tokenBefore(*Child), *Child, Added->second);
+      if (Ordered.contains(Child))
+        markSequential(*Child);
+      insertInto(*Child);
+      if (auto Added = After.find(Child); Added != After.end())
+        insert(*Text.lastTokenOf(*Child->Whole), *Child, Added->second);
+    }
+    if (NeedsBraces) {
+      bool IsUnderDirective = N.Parent->Kind == Node::Directive;
+      Gap At = Text.gaps().after(
+          startOf(IsUnderDirective ? *N.Children.front() : *N.Parent),
+          *Text.lastTokenOf(*N.Whole));
+      Edits.push_back({At.Offset, 0,
+                       At.Kind == Gap::Split ? " }" : "\n" + At.Indent + "}"});
+    }
+  }
+
+  Unit &U;
+  const Body &Code;
+  const Spelling &Spelled;
+  const FileText &Text;
+
+  std::set<std::string> Names;
+  std::map<std::string, unsigned> WindowsOn;
+  std::map<const Node *, std::string> Flags;
+  std::map<const Node *, Lines> Before, After;
+  llvm::DenseSet<const Node *> Ordered;
+  std::map<Extent, std::string> Replacements;
+  llvm::DenseSet<const Stmt *> Removed;
+  std::vector<Edit> Edits;
+};
+
+} // namespace
+
+std::vector<Edit> editsFor(Unit &U, const Body &Code, const Spelling &Spelled,
+                           ArrayRef<Temporary> Chosen) {
+  return Editor(U, Code, Spelled).run(Chosen);
+}
+
+} // namespace hone::reuse

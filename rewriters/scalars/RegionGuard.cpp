@@ -1,0 +1,254 @@
+#include "scalars/RegionGuard.h"
+
+#include "Guard.h"
+#include "RangePrinter.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace hone::reuse {
+
+static std::string nameOf(const Base &Memory) {
+  return Memory.Variable->getNameAsString();
+}
+
+RegionGuard::RegionGuard(Unit &U, Callers &Known, const Body &Code,
+                         const FileText &Text, const Construct &Region,
+                         const Placement &Data)
+    : U(U), Known(Known), Code(Code), Text(Text), Data(Data),
+      Ranges(U, Code, Data) {
+  this->Region = &Region;
+}
+
+// One of the two is written. `restrict` then rules out any way to the same
+// memory that is not derived from the pointer, as a fixed parameter is not.
+bool RegionGuard::areApartByDeclaration(const Base &A, const Base &B) const {
+  auto IsIndependent = [&](const Base &Memory) {
+    return Memory.Kind == Base::Object ||
+           (isa<ParmVarDecl>(Memory.Variable) &&
+            (Memory.Kind == Base::Referee ||
+             Code.Uses.isFixed(*Memory.Variable)));
+  };
+  auto IsRestricted = [](const Base &Memory) {
+    return Memory.Kind != Base::Object &&
+           Memory.Variable->getType().isRestrictQualified();
+  };
+  if (A.IsLocal || B.IsLocal ||
+      (A.Kind == Base::Object && B.Kind == Base::Object))
+    return true;
+  // It speaks of host addresses, and two of them can be one on the device.
+  if (Data.spaceOf(A) != Data.spaceOf(B) && Data.spaceOf(A) != Space::Host &&
+      Data.spaceOf(B) != Space::Host && !(IsRestricted(A) && IsRestricted(B)))
+    return false;
+  return IsIndependent(A) && IsIndependent(B) &&
+         (IsRestricted(A) || IsRestricted(B));
+}
+
+bool RegionGuard::areApartInAllCalls(const Base &A, const Base &B) {
+  const FunctionDecl &Function = Code.Uses.function();
+  auto MemoryOf = [&](const Base &Memory) -> std::optional<NamedMemory> {
+    const VarDecl &Variable = *Memory.Variable;
+    if (Memory.Kind == Base::Pointee && isa<ParmVarDecl>(Variable) &&
+        Code.Uses.isFixed(Variable))
+      return NamedMemory{NamedMemory::Parameter, nameOf(Memory)};
+    if (Memory.Kind == Base::Object && Variable.isFileVarDecl())
+      return NamedMemory{NamedMemory::Global, nameOf(Memory)};
+    return std::nullopt;
+  };
+  return MemoryOf(A) && MemoryOf(B) && Known.mayAllBeKnown(Function) &&
+         U.generateIR(/*Symbolic=*/true) &&
+         Known.program().areAlwaysApart(U.placeOf(Function.getLocation()),
+                                        *MemoryOf(A), *MemoryOf(B));
+}
+
+/// What sends a probe to the region's device, if it can be written.
+std::optional<std::string> RegionGuard::probeClauses() const {
+  std::string Clauses;
+  for (auto [Name, Value] : {std::pair("device", Region->Device),
+                             std::pair("if", Region->Condition)}) {
+    if (!Value)
+      continue;
+    std::optional<Extent> Part = Text.extentOf(Value->getSourceRange());
+    if (!Part || Value->HasSideEffects(U.ast()) ||
+        Text.all()[Text.offsetOf(Region->Directive->getBeginLoc())
+                       .value_or(0)] != '#')
+      return std::nullopt;
+    Clauses += (Twine(" ") + Name + "(" + Text[*Part] + ")").str();
+  }
+  return Clauses;
+}
+
+// Translation keeps distinct host bytes distinct. A device address, though, can
+// equal what a host address turns into. That storage is on the device before
+// the region starts, so a probe in front of the region finds it.
+OrDecline<RegionGuard::Method> RegionGuard::methodFor(const Reference &A,
+                                                      const Reference &B) {
+  const Base &First = *A.At.From, &Second = *B.At.From;
+  if (areApartByDeclaration(First, Second))
+    return Method::Nothing;
+  Space One = Data.spaceOf(First), Other = Data.spaceOf(Second);
+  bool IsMixed = One != Space::Host && Other != Space::Host &&
+                 (One != Other || One == Space::Unstated);
+  for (const Reference *Each : {&A, &B}) {
+    if (!Rows.contains(Each))
+      Rows.emplace(Each, Ranges.rowsOf(*Each));
+    if (const auto *Refused = std::get_if<Decline>(&Rows.at(Each))) {
+      if (Refused->Why == Reason::UnboundedAccess &&
+          areApartInAllCalls(First, Second))
+        return Method::Callers;
+      return *Refused;
+    }
+  }
+  if (!IsMixed)
+    return Method::Host;
+  if (Data.canProbe(First) && Data.canProbe(Second) && probeClauses())
+    return Method::HostAndDevice;
+  return Decline{Reason::MixedAddresses, U.placeOf(B.Written->getBeginLoc()),
+                 "the host cannot tell whether '" + nameOf(First) + "' and '" +
+                     nameOf(Second) + "' overlap on the device"};
+}
+
+std::optional<Decline> RegionGuard::objectionTo(const Reference &A,
+                                                const Reference &B) {
+  OrDecline<Method> How = methodFor(A, B);
+  auto *Refused = std::get_if<Decline>(&How);
+  return Refused ? std::optional(*Refused) : std::nullopt;
+}
+
+bool RegionGuard::canAssumePositive(const Polynomial &P) {
+  return Ranges.valueOf(P);
+}
+
+void RegionGuard::require(const Reference &A, const Reference &B) {
+  Method How = std::get<Method>(methodFor(A, B));
+  if (How == Method::Nothing)
+    return;
+  Pair Both(A.At.From, B.At.From);
+  if (Pairs.contains({Both.second, Both.first}))
+    std::swap(Both.first, Both.second);
+  // What all calls show holds for any subscripts.
+  if (Method &Chosen = Pairs[Both]; Chosen != Method::Callers)
+    Chosen = How;
+  if (How != Method::Callers)
+    for (const Reference *Each : {&A, &B})
+      Tested[Each->At.From].insert(std::get<const Range *>(Rows.at(Each)));
+}
+
+void RegionGuard::require(const Temporary &Made) {
+  for (const Reference *Other : Made.Apart)
+    for (const Reference *Own : Made.uses())
+      require(*Own, *Other);
+  for (const Polynomial &Each : Made.Positive)
+    Positive.insert(Ranges.valueOf(Each));
+}
+
+// The ranges hold until a store changes such a variable, and no store within
+// them does.
+bool RegionGuard::protectTrusted() {
+  for (const Reference *Variable : Code.Trusted)
+    for (const Reference &Store : Code.References) {
+      if (!Store.Writes)
+        continue;
+      if (objectionTo(Store, *Variable))
+        return false;
+      require(Store, *Variable);
+    }
+  return true;
+}
+
+std::string RegionGuard::addressOf(const Base &Memory) const {
+  return (isTakenWhole(Memory) ? "&" : "") + nameInFront(*Memory.Variable);
+}
+
+std::string RegionGuard::tests(const std::string &Flag,
+                               const Configuration &Assumed) {
+  std::set<std::string> Names{Flag};
+  auto NameFor = [&](const Twine &Wanted) {
+    return freshName(U, Wanted, Names);
+  };
+  llvm::MapVector<const Base *, const Range *> Indices;
+  std::vector<const Range *> Roots(Positive.begin(), Positive.end());
+  for (const auto &[Memory, Parts] : Tested) {
+    const Range *All = Ranges.pool().none();
+    for (const Range *Each : Parts)
+      All = Ranges.pool().make(Range::Either, {All, Each});
+    Roots.push_back(Indices[Memory] = All);
+  }
+  RangePrinter Printer(U.ast().getLangOpts().CPlusPlus, Assumed, "");
+  std::string Lines = Printer.declare(Roots, NameFor);
+
+  auto BytesOf = [&](const Base &Memory, const std::string &Address) {
+    return "HONE_BYTES(" + Address + ", sizeof " +
+           (isTakenWhole(Memory) ? "" : "*") + nameInFront(*Memory.Variable) +
+           ", " + Printer.print(*Indices[&Memory]) + ")";
+  };
+  llvm::DenseMap<const Base *, std::string> OnHost, OnDevice;
+  std::string Probe, Asked, Answers;
+  std::vector<std::string> HostTests, DeviceTests, Results;
+  for (const Range *Each : Positive)
+    HostTests.push_back("hone_positive(" + Printer.print(*Each) + ")");
+  auto HostBytes = [&](const Base *Memory) {
+    if (!OnHost.contains(Memory)) {
+      OnHost[Memory] = NameFor(nameOf(*Memory) + "_bytes");
+      Lines += "const hone_range " + OnHost[Memory] + " = " +
+               BytesOf(*Memory, addressOf(*Memory)) + ";\n";
+    }
+    return OnHost[Memory];
+  };
+  auto DeviceBytes = [&](const Base *Memory) {
+    if (Data.spaceOf(*Memory) == Space::Device)
+      return OnHost[Memory];
+    if (!OnDevice.contains(Memory)) {
+      std::string Pointer = NameFor(nameOf(*Memory) + "_here");
+      Results.push_back(NameFor(nameOf(*Memory) + "_there"));
+      Probe += "const char *" + Pointer + " = (const char *)" +
+               addressOf(*Memory) + ";\n__UINTPTR_TYPE__ " + Results.back() +
+               " = 0;\n";
+      Asked += Results.back() + " = (__UINTPTR_TYPE__)" + Pointer + ";\n";
+      OnDevice[Memory] = NameFor(nameOf(*Memory) + "_device_bytes");
+      Answers += "const hone_range " + OnDevice[Memory] + " = " +
+                 BytesOf(*Memory, Results.back()) + ";\n";
+    }
+    return OnDevice[Memory];
+  };
+  for (const auto &[Both, How] : Pairs) {
+    auto Apart = [&](auto Bytes) {
+      std::string First = Bytes(Both.first);
+      return "hone_apart(" + First + ", " + Bytes(Both.second) + ")";
+    };
+    if (How == Method::Callers)
+      Lines += "/* Every call keeps '" + nameOf(*Both.first) +
+               "' apart from '" + nameOf(*Both.second) + "'. */\n";
+    else
+      HostTests.push_back(Apart(HostBytes));
+    if (How == Method::HostAndDevice)
+      DeviceTests.push_back(Apart(DeviceBytes));
+  }
+  Lines += Flag + " = " +
+           (HostTests.empty() ? "1" : llvm::join(HostTests, " && ")) + ";\n";
+  if (DeviceTests.empty())
+    return Lines;
+  return Lines + "if (" + Flag +
+         ") {\n/* Addresses that differ here may be equal on the device. */\n" +
+         Probe + "#pragma omp target map(from: " + llvm::join(Results, ", ") +
+         ")" + *probeClauses() + "\n{\n" + Asked + "}\n" + Answers + Flag +
+         " = " + llvm::join(DeviceTests, " && ") + ";\n}\n";
+}
+
+std::string RegionGuard::statements(const std::string &Flag,
+                                    const Configuration &Assumed,
+                                    ArrayRef<const NamedConstant *> InProof) {
+  std::vector<std::string> Tests{"HONE_ENABLED"};
+  for (const Assumption &Each : Assumed.Assumptions)
+    if (Each.Kind != Assumption::Directive)
+      Tests.push_back(spell(Each));
+  for (const NamedConstant *Each : InProof)
+    if (Assumed.Nameable.contains(Each))
+      Tests.push_back(typeTestOf(U, *Each));
+  std::string Test = "if (" + llvm::join(Tests, " && ") + ") {\n" +
+                     tests(Flag, Assumed) + "}\n";
+  return "int " + Flag + " = 0;\n" + underDirectives(Assumed, Test);
+}
+
+} // namespace hone::reuse

@@ -1,0 +1,237 @@
+#include "scalars/Scalars.h"
+
+#include "Exactness.h"
+#include "Guard.h"
+#include "hone/rewriters/Marks.h"
+#include "scalars/RegionGuard.h"
+#include "scalars/RegionText.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace hone::reuse {
+namespace {
+
+bool isOffload(const Stmt &S) {
+  std::optional<Construct> Directive = constructOf(S);
+  return Directive && Directive->isOffload();
+}
+
+/// The outermost regions. A host region yields to those that it starts.
+void findRegions(const Stmt &S, std::vector<Construct> &Found) {
+  std::optional<Construct> Directive = constructOf(S);
+  if (Directive &&
+      (Directive->isOffload() ||
+       (Directive->Kind == Construct::HostParallel && !contains(S, isOffload))))
+    return Found.push_back(*Directive);
+  // A lambda is a function of its own.
+  if (!isa<LambdaExpr>(S))
+    for (const Stmt *Child : childrenOf(S))
+      findRegions(*Child, Found);
+}
+
+class RegionPlanner {
+public:
+  RegionPlanner(Unit &U, Callers &Known, const Usage &Uses,
+                const Construct &Region, const Candidate &About,
+                unsigned Budget)
+      : U(U), Known(Known), Uses(Uses), Function(Uses.function()),
+        Region(Region), About(About), Budget(Budget),
+        Text(U, Region.Directive->getBeginLoc()), Data(Uses, Region) {}
+
+  OrDecline<Plan> plan(const std::string &Flag) {
+    OrDecline<RegionText> Framed = RegionText::of(U, Text, Function, Region);
+    if (auto *Refused = std::get_if<Decline>(&Framed))
+      return *Refused;
+    Constants.find(U, Function, *Region.Directive);
+    for (Trust Given : {Trust::ExposedVariables, Trust::Nothing}) {
+      Code = modelBody(U, Uses, Constants, *Region.Directive, Given);
+      Guard.emplace(U, Known, *Code, Text, Region, Data);
+      if (Guard->protectTrusted())
+        break;
+    }
+    if (std::optional<Decline> Race = findRace(U, *Code, Region))
+      return *Race;
+
+    Spelling Spelled(U, Text, *Code);
+    Choice Made = chooseTemporaries(U, *Code, Spelled, *Guard, Budget);
+    Decline Idle = Made.Obstacle.value_or(
+        Decline{Reason::NoBenefit, About.Where,
+                "a compiler can save the same accesses by itself"});
+    if (Made.Chosen.empty())
+      return Made.Obstacle.value_or(
+          Decline{Reason::NothingToKeep, About.Where,
+                  "no element that is used again fits into a variable"});
+    if (std::optional<Decline> Clash = clashWithHelpers(U, About.Where))
+      return *Clash;
+    for (const Temporary &Each : Made.Chosen)
+      Guard->require(Each);
+
+    const RegionText &Copied = std::get<RegionText>(Framed);
+    OrDecline<Plan> Result = frame(
+        Copied, Copied.copy(Text, editsFor(U, *Code, Spelled, Made.Chosen)),
+        Flag);
+    if (auto *Planned = std::get_if<Plan>(&Result)) {
+      addBenefit(Made, Planned->Benefit);
+      Planned->NoBenefit = Made.Pays ? std::nullopt : std::optional(Idle);
+      noteFreedom(*Planned);
+    }
+    return Result;
+  }
+
+private:
+  OrDecline<Plan> frame(const RegionText &Copied, const std::string &Clone,
+                        const std::string &Flag) {
+    Passage Proved{Function, *Region.Directive, Constants, Copied.Texts,
+                   Data.dataConstructs()};
+    for (const Construct &Each : Data.dataConstructs())
+      Proved.Texts.push_back(Text.rangeOfDirective(*Each.Directive));
+    std::vector<const NamedConstant *> InProof;
+    for (const Atom &Each : Code->Values)
+      if (Each.Named)
+        InProof.push_back(Each.Named);
+    OrDecline<Configuration> Settled = configurationOf(U, Proved, InProof);
+    if (auto *Refused = std::get_if<Decline>(&Settled))
+      return *Refused;
+    const Configuration &Assumed = std::get<Configuration>(Settled);
+
+    // In another configuration the clone's own edits may not even balance.
+    std::string Fast = (CloneHere + "\n").str();
+    std::string Frame =
+        ("{\n" + Guard->statements(Flag, Assumed, InProof) +
+         "if (HONE_CHOOSE(\"" + About.Name + "\", " + Flag + ")) {\n" +
+         (Copied.HasConditionals ? underDirectives(Assumed, Fast) : Fast) +
+         "} else {\n" + OriginalHere + "\n}\n}")
+            .str();
+    Plan Result{Flag};
+    Result.Blocks = {{Copied.Opening, {{Frame, Clone, Piece::Opening}}},
+                     {Copied.Closing, {{Frame, "", Piece::Closing}}}};
+    if (Budget != DefaultRegisters)
+      Result.Options.push_back((RegistersOption + Twine(Budget)).str());
+    Result.Fingerprint = fingerprintOf(
+        {Assumed.Sources, llvm::join(Result.Options, " ")}, Result.Blocks);
+    return Result;
+  }
+
+  /// An offload region also has code for the host.
+  void noteFreedom(Plan &Planned) const {
+    llvm::SetVector<std::string, std::vector<std::string>,
+                    std::set<std::string>>
+        Flags;
+    for (Side On : {Side::Host, Side::Device})
+      if (std::optional<std::string> Flag = restoringFlagFor(U, Function, On);
+          Flag && Code->UsesFloatingPoint &&
+          (On == Side::Host || Region.isOffload()))
+        Flags.insert(*Flag);
+    if (!Flags.empty())
+      markInexact(Planned, About.Where, llvm::join(Flags, " "));
+  }
+
+  Unit &U;
+  Callers &Known;
+  const Usage &Uses;
+  const FunctionDecl &Function;
+  const Construct &Region;
+  const Candidate &About;
+  unsigned Budget;
+  FileText Text;
+  Placement Data;
+  NamedConstants Constants;
+  std::unique_ptr<Body> Code;
+  std::optional<RegionGuard> Guard;
+};
+
+std::string plainNameOf(const FunctionDecl &Function) {
+  if (Function.getIdentifier())
+    return Function.getName().str();
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  return Method && Method->getParent()->getIdentifier()
+             ? Method->getParent()->getName().str()
+             : "operator";
+}
+
+class Proposer {
+public:
+  Proposer(Unit &U, Callers &Known, const Settings &Given, Proposals &Found)
+      : U(U), Known(Known), Given(Given), Found(Found) {}
+
+  void propose(const FunctionDecl &Function) {
+    std::vector<Construct> Regions;
+    findRegions(*Function.getBody(), Regions);
+    std::string Name = plainNameOf(Function);
+    // Clang may have dropped the very directive that makes the region.
+    if (std::optional<Message> Rejected = U.rejectedDirectiveIn(Function);
+        Rejected && Regions.empty() &&
+        Function.getBody()->getSourceRange().isValid() &&
+        U.placeOf(Function.getBeginLoc()) < Rejected->Where)
+      candidateAt(U.placeOf(Function.getLocation()), Name).Declined = {
+          Reason::RejectedDirective, Rejected->Where,
+          "Clang says: " + Rejected->Text};
+    if (Regions.empty())
+      return;
+
+    Usage Uses(Function);
+    for (const Construct &Region : Regions) {
+      Place Where = U.placeOf(
+          U.sources().getExpansionLoc(Region.Directive->getBeginLoc()));
+      // A template's guard admits the instantiations that are like the first
+      // one with a plan. The others take the original.
+      Candidate &Made = candidateAt(Where, Name);
+      if (Function.isTemplated() || Made.Planned)
+        continue;
+      std::string &Flag = Flags[Where];
+      if (Flag.empty())
+        Flag = freshName(U, Name + "_fast", Names);
+      OrDecline<Plan> Result =
+          RegionPlanner(U, Known, Uses, Region, Made, Given.RegistersFor(Made))
+              .plan(Flag);
+      if (auto *Planned = std::get_if<Plan>(&Result)) {
+        Made.Planned = std::move(*Planned);
+        Made.Declined.reset();
+      } else if (!Made.Declined) {
+        Made.Declined = std::get<Decline>(Result);
+      }
+    }
+  }
+
+private:
+  Candidate &candidateAt(const Place &Where, const std::string &Name) {
+    auto [Entry, IsNew] = Numbers.try_emplace(Where, Found.Candidates.size());
+    if (IsNew)
+      Found.Candidates.emplace_back("scalars", Name, Where);
+    return Found.Candidates[Entry->second];
+  }
+
+  Unit &U;
+  Callers &Known;
+  const Settings &Given;
+  Proposals &Found;
+  std::map<Place, size_t> Numbers;
+  std::map<Place, std::string> Flags;
+  std::set<std::string> Names;
+};
+
+} // namespace
+} // namespace hone::reuse
+
+namespace hone {
+
+bool mayHaveRegions(Unit &U) {
+  return llvm::any_of(U.command().Arguments, [](StringRef Each) {
+    return Each.starts_with("-fopenmp") || Each == "-fopenacc";
+  });
+}
+
+void proposeScalars(Unit &U, Callers &Known, const Settings &Given,
+                    Proposals &Found) {
+  if (U.side() == Side::Device || !mayHaveRegions(U))
+    return;
+  reuse::Proposer Regions(U, Known, Given, Found);
+  for (const FunctionDecl *Function : U.functions())
+    if (Function->getBody())
+      Regions.propose(*Function);
+}
+
+} // namespace hone

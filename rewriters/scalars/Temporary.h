@@ -1,0 +1,93 @@
+// A variable, or a few, that stand in for an array element for a while.
+
+#ifndef HONE_REWRITERS_SCALARS_TEMPORARY_H
+#define HONE_REWRITERS_SCALARS_TEMPORARY_H
+
+#include "scalars/Spelling.h"
+
+namespace hone::reuse {
+
+using References = std::vector<const Reference *>;
+
+struct Savings {
+  /// Accesses that a compiler could not remove by itself, and all of them. Each
+  /// loop around an access multiplies its weight.
+  double Real = 0, Nominal = 0;
+  /// The real ones, in one iteration of each loop that has any.
+  int Loads = 0, Stores = 0;
+};
+
+struct Temporary {
+  enum TemporaryKind {
+    Read,    ///< The element is not written.
+    Delayed, ///< It is stored once, after the statements.
+    Through, ///< Each write also goes to memory.
+    Window,  ///< Slots move down by one after each iteration of a loop.
+  } Kind;
+  Span Statements; ///< For a window, the loop.
+
+  struct Slot {
+    References Uses;
+    std::string Element; ///< For the load and the store, if there are any.
+    bool IsLoaded = false;
+  };
+  std::vector<Slot> Slots;
+  std::string Type;
+
+  /// A plain assignment at the start, which becomes the declaration.
+  const Reference *Declaring = nullptr;
+  /// The statement of the body in front of which a window's last slot is set.
+  const Node *Refill = nullptr;
+  /// Whether the loop will be entered, if its load or its store needs to know.
+  std::string EntryTest;
+  bool TestsLoad = false, TestsStore = false;
+  /// Loops that a compiler must be told to run in order.
+  std::vector<const Node *> Ordered;
+
+  /// What the guard must establish: memory of other bases that lies apart from
+  /// all of the uses, and numbers that are at least 1.
+  References Apart;
+  std::vector<Polynomial> Positive;
+
+  Savings Saved;
+
+  References uses() const;
+  unsigned registers(const clang::ASTContext &AST) const;
+};
+
+/// What the code around a Body can be made to promise.
+class Surroundings {
+public:
+  virtual ~Surroundings() = default;
+
+  /// Why two references with different bases cannot be kept apart, if so.
+  virtual std::optional<Decline> objectionTo(const Reference &A,
+                                             const Reference &B) = 0;
+  virtual bool canAssumePositive(const Polynomial &P) = 0;
+
+  /// The region's directive. Null in a kernel, whose compiler knows that the
+  /// bases are apart.
+  const Construct *Region = nullptr;
+};
+
+struct Choice {
+  std::vector<Temporary> Chosen;
+  unsigned Registers = 0;          ///< The most that are live at once.
+  bool Pays = false;               ///< Otherwise a compiler would do as well.
+  std::optional<Decline> Obstacle; ///< To the best of those that failed.
+};
+
+/// Takes temporaries by their savings per register, while \p Budget lasts.
+Choice chooseTemporaries(const Unit &U, Body &Code, const Spelling &Spelled,
+                         Surroundings &Around, unsigned Budget);
+
+/// The edits of the file that put \p Chosen in place.
+std::vector<Edit> editsFor(Unit &U, const Body &Code, const Spelling &Spelled,
+                           llvm::ArrayRef<Temporary> Chosen);
+
+/// Adds what \p Made saves and takes to a plan's benefit.
+void addBenefit(const Choice &Made, std::map<std::string, int> &Benefit);
+
+} // namespace hone::reuse
+
+#endif
