@@ -84,7 +84,9 @@ Construct::ConstructKind kindOf(OpenACCDirectiveKind Kind) {
 Construct::ConstructKind kindOf(OpenMPDirectiveKind Kind) {
   if (isOpenMPTargetExecutionDirective(Kind))
     return Construct::Target;
-  if (isOpenMPParallelDirective(Kind))
+  // All teams must reach the same `distribute`, so it starts no region.
+  if (isOpenMPParallelDirective(Kind) &&
+      !isOpenMPNestingDistributeDirective(Kind))
     return Construct::HostParallel;
   if (isOpenMPLoopTransformationDirective(Kind))
     return Construct::Transformation;

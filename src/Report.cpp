@@ -65,15 +65,21 @@ std::string benefitOf(const Plan &Planned) {
       {"stores_out_of_loops", "store", " out of loops"},
       {"accesses_removed", "access", " removed"},
       {"vectorisable_loops", "loop", " vectorisable"},
-      {"read_only_pointers", "pointer", " read-only"},
-      {"loads_saved", "load", " saved per iteration"},
-      {"stores_saved", "store", " saved per iteration"},
-      {"registers", "register", ""}};
-  std::vector<std::string> Parts;
-  for (auto [Key, Noun, Rest] : Phrases)
+      {"read_only_pointers", "pointer", " read-only"}};
+  auto Add = [&](std::vector<std::string> &To, StringRef Key, StringRef Noun,
+                 StringRef Rest) {
     if (auto Known = Planned.Benefit.find(Key.str());
         Known != Planned.Benefit.end() && Known->second > 0)
-      Parts.push_back(counted(Known->second, Noun) + Rest.str());
+      To.push_back(counted(Known->second, Noun) + Rest.str());
+  };
+  std::vector<std::string> Parts, Saved;
+  for (auto [Key, Noun, Rest] : Phrases)
+    Add(Parts, Key, Noun, Rest);
+  Add(Saved, "loads_saved", "load", "");
+  Add(Saved, "stores_saved", "store", "");
+  if (!Saved.empty())
+    Parts.push_back(join(Saved, " and ") + " saved per iteration");
+  Add(Parts, "registers", "register", " used");
   return Parts.empty() ? "" : " (" + join(Parts, ", ") + ")";
 }
 

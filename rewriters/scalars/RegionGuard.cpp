@@ -150,7 +150,7 @@ bool RegionGuard::protectTrusted() {
     for (const Reference &Store : Code.References) {
       if (!Store.Writes)
         continue;
-      if (objectionTo(Store, *Variable))
+      if (Store.At.From == Variable->At.From || objectionTo(Store, *Variable))
         return false;
       require(Store, *Variable);
     }
@@ -158,7 +158,13 @@ bool RegionGuard::protectTrusted() {
 }
 
 std::string RegionGuard::addressOf(const Base &Memory) const {
-  return (isTakenWhole(Memory) ? "&" : "") + nameInFront(*Memory.Variable);
+  std::string Name = nameInFront(*Memory.Variable);
+  if (!isTakenWhole(Memory))
+    return Name;
+  // A class may have its own `&`.
+  return Memory.Variable->getType().getNonReferenceType()->getAsCXXRecordDecl()
+             ? "__builtin_addressof(" + Name + ")"
+             : "&" + Name;
 }
 
 std::string RegionGuard::tests(const std::string &Flag,
