@@ -40,6 +40,7 @@ struct LibraryCall {
     Synchronises,
   } Does = Computes;
   llvm::StringRef HiddenState;
+  bool IsPerThread = false; ///< It matters which thread calls it.
 
   char useOf(unsigned Argument) const {
     return Arguments[std::min<size_t>(Argument, Arguments.size() - 1)];

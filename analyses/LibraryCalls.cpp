@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -26,7 +28,7 @@ const Row Rows[] = {
     {"strtol strtoul strtoll strtoull strtod strtof",
      {"ew", LibraryCall::SetsErrno}},
     {"strcpy strncpy strcat strncat", {"cr"}},
-    {"sprintf snprintf", {"wr"}},
+    {"sprintf snprintf", {"wr"}}, // But see mayStoreCount().
     {"sscanf", {"rrw"}},
     {"rand_r erand48", {"w"}},
     {"rand srand random srandom drand48 lrand48 mrand48 srand48",
@@ -47,8 +49,13 @@ const Row Rows[] = {
      {"-", LibraryCall::Allocates}},
     {AllocationFunction, {"-", LibraryCall::Allocates}},
     {"strdup", {"r", LibraryCall::Allocates}},
-    {"posix_memalign cudaMalloc cudaMallocManaged cudaMallocHost",
-     {"-", LibraryCall::AllocatesInto}},
+    {"posix_memalign", {"-", LibraryCall::AllocatesInto}},
+    // Each thread has a current device.
+    {"cudaMalloc cudaMallocManaged cudaMallocHost",
+     {.Arguments = "-",
+      .Does = LibraryCall::AllocatesInto,
+      .IsPerThread = true}},
+    {"pthread_self thrd_current", {.Arguments = "-", .IsPerThread = true}},
     {"free cudaFree cudaFreeHost _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm", {"f"}},
     {"abort _exit _Exit __assert_fail __assertfail",
      {"-", LibraryCall::Leaves}},
@@ -63,6 +70,16 @@ bool isPrograms(const Unit &U, const Function &Callee) {
          all_of(Source->redecls(), [&](const clang::Decl *Each) {
            return U.isUserCode(Each->getLocation());
          });
+}
+
+/// Whether the format that \p Call prints may hold `%n`.
+bool mayStoreCount(const CallBase &Call) {
+  static const Regex Count("%[^a-zA-Z%]*[hljztLq]*n");
+  unsigned Fixed = Call.getFunctionType()->getNumParams();
+  StringRef Format;
+  return Fixed == 0 ||
+         !getConstantStringInfo(Call.getArgOperand(Fixed - 1), Format) ||
+         Count.match(Format);
 }
 
 } // namespace
@@ -84,6 +101,8 @@ std::optional<LibraryCall> libraryCallOf(const Unit &U, const CallBase &Call) {
     StringRef Name = Callee->getName();
     if (Name.starts_with("__isoc"))
       Name = Name.drop_front(strlen("__isoc99_"));
+    if ((Name == "sprintf" || Name == "snprintf") && mayStoreCount(Call))
+      return LibraryCall{"w"};
     if (auto Known = Table.find(Name); Known != Table.end())
       return Known->second;
   }

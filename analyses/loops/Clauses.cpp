@@ -19,6 +19,16 @@ bool isOwn(const Touch &T, const Scope &Loop) {
   return T.In->Frame == Loop.Frame && !T.IsCallees;
 }
 
+/// The base of \p Object, as \p Loop's function sees it if it does.
+const Base *baseOf(const Studied &In, const Scope &Loop, const Group &Object) {
+  if (Object.From->isExactly(Base::Global))
+    for (auto [Number, Each] : enumerate(Loop.Model->Bases))
+      if (In.Tree.Facts.Program.pointerTo(Loop.Function, Number) ==
+          Object.From->Sources[0].From)
+        return &Each;
+  return Object.From->Model;
+}
+
 void noteLargeCopy(const Base &Variable, LoopTraits &Traits) {
   if (Variable.Size > LargeCopy)
     Traits.Notes.push_back(
@@ -38,6 +48,7 @@ bool addReduction(Studied &In, const Scope &Loop, const Group &Object,
                !Each->IsShared && !Each->IsWhole;
       }))
     return false;
+  const Base *Own = baseOf(In, Loop, Object);
   if (Update->SectionSize) {
     // The caller's array may be longer than the parameter says.
     bool Fits =
@@ -52,8 +63,7 @@ bool addReduction(Studied &In, const Scope &Loop, const Group &Object,
         });
     if (!Fits)
       return false;
-  } else if (!Update->IsReference &&
-             !(Object.From->Model && Object.From->Model->IsCopyable)) {
+  } else if (!Update->IsReference && !(Own && Own->IsCopyable)) {
     return false;
   }
   Traits.Reductions.push_back(Update->As);
@@ -62,7 +72,7 @@ bool addReduction(Studied &In, const Scope &Loop, const Group &Object,
                            Update->As.Section +
                            "' to exist, as its parameter declares");
   else if (!Update->IsReference)
-    noteLargeCopy(*Object.From->Model, Traits);
+    noteLargeCopy(*Own, Traits);
   return true;
 }
 
@@ -114,7 +124,7 @@ bool addClause(Liveness &Lives, const Scope &Loop, const Group &Object,
     return false;
   if (addReduction(In, Loop, Object, Traits))
     return true;
-  const Base *Variable = Object.From->Model;
+  const Base *Variable = baseOf(In, Loop, Object);
   if (!Variable || !Variable->IsCopyable ||
       any_of(
           Object.Touches,

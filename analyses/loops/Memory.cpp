@@ -31,8 +31,7 @@ public:
       if (Each.IsShared && !std::exchange(IsShared, true))
         Traits.Obstacles.push_back(
             {"synchronisation", Each.Model->Where,
-             "'" + Each.Model->Location +
-                 "' is volatile, atomic or thread-local"});
+             "'" + Each.Model->Location + "' is volatile or atomic"});
       AtomId Pointer = In.Known.pointerOf(Each);
       Group &Own =
           Groups.try_emplace(Pointer, Pointer, Each.From).first->second;

@@ -83,8 +83,9 @@ void Nest::addSteps(Scope &S, Scope &Frame, ArrayRef<model::Step> Steps) {
            Frame.Call ? Model.Bases[Made.At.Base].Kind == Base::Global
                       : Made.IsCallees});
     } else if (Each.Kind == model::Step::Event) {
-      S.Events.try_emplace(Model.Events[Each.Number].Kind,
-                           &Model.Events[Each.Number]);
+      if (const model::Event &Made = Model.Events[Each.Number];
+          Facts.Program.happens(Made))
+        S.Events.try_emplace(Made.Kind, &Made);
     } else if (Each.Kind == model::Step::Call) {
       addCall(S, Each.Number, Each.Guard);
     } else {

@@ -8,6 +8,7 @@ using namespace llvm;
 
 namespace hone {
 
+using model::Base;
 using model::Condition;
 using model::Event;
 
@@ -72,6 +73,14 @@ private:
         Traits.Obstacles.push_back(
             {"synchronisation", Each->Where,
              "'" + Each->Name + "' synchronises threads"});
+      else if (Kind == Event::PerThread)
+        Traits.Obstacles.push_back(
+            {"synchronisation", Each->Where,
+             "'" + Each->Name + "' differs from thread to thread"});
+      else if (Kind == Event::Library)
+        Traits.Obstacles.push_back(
+            {"unknown-call", Each->Where,
+             "the program replaces the library's '" + Each->Name + "'"});
     }
   }
 
@@ -136,13 +145,49 @@ private:
             .intersect(In.Isl.conditionOf(Loop.Loop->Continues, Loop, false))));
   }
 
+  /// Whether \p T, just before the loop, may be repeated while that runs.
+  bool isRepeatable(const Touch &T) {
+    bool IsTemporary = all_of(T.From->Sources, [&](const Origin::Source &Each) {
+      Base::BaseKind Kind = In.Tree.Facts.Aims.kindOf(Each.From);
+      return Each.Frame == Loop.Frame
+                 ? Kind == Base::Local && T.From->Name.empty()
+                 : Kind == Base::Local || Kind == Base::Allocation;
+    });
+    return IsTemporary || (In.Tree.isInert(*T.From) && !T.IsShared) ||
+           (!T.Writes && !In.Tree.mayWrite(Loop, T));
+  }
+
+  bool isRepeatable(const model::Step &Made) {
+    auto IsMaths = [](Event::EventKind Kind) { return Kind == Event::Maths; };
+    if (Made.Kind == model::Step::Event)
+      return IsMaths(Loop.Model->Events[Made.Number].Kind) ||
+             !In.Tree.Facts.Program.happens(Loop.Model->Events[Made.Number]);
+    if (Made.Kind == model::Step::Access)
+      return isRepeatable(In.Tree.touchFor(*Loop.Frame, Made.Number));
+    bool IsKnown = false;
+    for (const Scope &Call : In.Tree.scopes()) {
+      if (Call.Call != &Loop.Model->Calls[Made.Number])
+        continue;
+      IsKnown = true;
+      if (Call.UnknownCall || !all_of(make_first_range(Call.Events), IsMaths) ||
+          !all_of(In.Tree.touchesIn(Call),
+                  [&](const Touch &Each) { return isRepeatable(Each); }))
+        return false;
+    }
+    return IsKnown;
+  }
+
   /// Why no directive will do, or "".
   std::string refusal() {
     if (!Loop.Loop->Refusal.empty())
       return Loop.Loop->Refusal;
     if ((Loop.Loop->Counter != model::None && !HasCounter) ||
         !all_of(Linear, std::mem_fn(&Induction::Step)))
-      return "OpenMP takes it only with constant steps for its inductions";
+      return "OpenMP takes it only if its inductions are integers or pointers "
+             "with constant steps";
+    if (!all_of(Loop.Loop->Start,
+                [&](const model::Step &Each) { return isRepeatable(Each); }))
+      return model::RepeatedStart.str();
     for (const Induction &Each : Linear)
       if (isInHeader(Each.Name))
         return "OpenMP takes it only if '" + Each.Name +
@@ -188,8 +233,11 @@ private:
                            Each.Name + Each.Section);
     for (const Induction &Each : Linear)
       Add("linear", Each.Name + ":" + itostr(*Each.Step));
-    if (!Loop.Loop->Caveat.empty())
-      Traits.Notes.push_back(Loop.Loop->Caveat);
+    append_range(Traits.Notes, Loop.Loop->Caveats);
+    if (In.Tree.Facts.Program.UsesFloatEnvironment)
+      Traits.Notes.emplace_back(
+          "the program uses the floating-point environment, "
+          "and each thread has its own");
     for (const model::Update &Each : Loop.Loop->Updates)
       if (Each.MakesBoolean && is_contained(Traits.Reductions, Each.As))
         Traits.Notes.push_back("the reduction leaves 0 or 1 in '" +

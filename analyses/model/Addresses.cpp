@@ -132,6 +132,12 @@ Address Modeller::deriveAddress(const Value &Pointer) {
   Addresses[&Pointer] = {Number};
   Base Made = describeBase(Pointer);
   Result.Bases[Number] = std::move(Made);
+  // The constant that holds its address may be missing from the IR.
+  if (const clang::VarDecl *Variable = isa<GlobalVariable>(Pointer)
+                                           ? U.accesses().variableOf(Pointer)
+                                           : nullptr;
+      Variable && Text.Indirect.contains(Variable->getCanonicalDecl()))
+    Result.Escaping.push_back(Number);
   return {Number};
 }
 
@@ -246,9 +252,8 @@ Base Modeller::describeVariable(Base Made, const clang::VarDecl *Variable) {
     return Made;
   if (Type->isConstantSizeType())
     Made.Size = U.ast().getTypeSizeInChars(Type).getQuantity();
-  Made.IsCopyable = Type.isPODType(U.ast()) &&
-                    !U.ast().getBaseElementType(Type).isVolatileQualified() &&
-                    !Variable->isImplicit() && !Spelling.empty() &&
+  Made.IsCopyable = isCopyable(Type, U.ast()) && !Variable->isImplicit() &&
+                    !Spelling.empty() &&
                     !Variable->hasAttr<clang::CUDASharedAttr>() &&
                     !Variable->getTLSKind();
   return Made;

@@ -28,7 +28,6 @@ int Modeller::loopDeclaring(const clang::VarDecl *Variable) const {
 /// A macro gives several loops one position. They match in order, if all have
 /// code.
 void Modeller::matchLoops() {
-  using Position = std::pair<unsigned, unsigned>;
   std::map<Position, SmallVector<const Loop *, 1>> Compiled;
   for (const Loop *Each : Code.Loops.getLoopsInPreorder()) {
     LoopNumbers[Each] = Result.Loops.size();
@@ -57,7 +56,28 @@ void Modeller::matchLoops() {
       for (auto [Each, Number] : zip(Compiled[At], Numbers)) {
         SourceOf[Each] = Number;
         LoopFor[Number] = LoopNumbers[Each];
+        const clang::Stmt &Statement = *Text.Loops[Number].Statement;
+        if (const clang::Expr *Value = startOf(Statement))
+          Starts.push_back(
+              {PositionOf(Statement.getBeginLoc()),
+               PositionOf(
+                   U.sources().getExpansionRange(Value->getEndLoc()).getEnd()),
+               LoopNumbers[Each]});
       }
+}
+
+int Modeller::loopStartedBy(const Instruction &I) const {
+  const DILocation *Site = I.getDebugLoc();
+  while (Site && Site->getInlinedAt())
+    Site = Site->getInlinedAt();
+  if (!Site)
+    return None;
+  Position At(Site->getLine(), Site->getColumn());
+  auto Found = find_if(Starts, [&](const Start &Each) {
+    return Each.First <= At && At <= Each.Last &&
+           Result.Loops[Each.Loop].Parent == loopOf(I);
+  });
+  return Found == Starts.end() ? None : Found->Loop;
 }
 
 void Modeller::describeExits(const Loop &Loop, const SourceLoop &Source,
@@ -110,7 +130,8 @@ model::Scalar Modeller::describeScalar(const ScalarUse &Use, const Loop &Loop) {
     Made.Unit = Pointee->isConstantSizeType()
                     ? U.ast().getTypeSizeInChars(Pointee).getQuantity()
                     : 0;
-  else if (Phi->getType()->isPointerTy()) // An iterator.
+  else if (Phi->getType()->isPointerTy() || // An iterator.
+           (Use.Variable && Use.Variable->getType()->isEnumeralType()))
     Made.Unit = 0;
   return Made;
 }
@@ -135,6 +156,10 @@ void Modeller::describeLoop(const Loop &Loop) {
     if (Use.Variable && Text.isInside(Use.Variable, Number))
       continue;
     Made.Scalars.push_back(describeScalar(Use, Loop));
+    if (Use.Variable && !Use.Variable->isImplicit() && Form.Refusal.empty() &&
+        !isCopyable(Use.Variable->getType(), U.ast()))
+      Form.Refusal = "OpenMP cannot make a plain copy of '" +
+                     Use.Variable->getNameAsString() + "'";
     if (Form.Counter && Use.Variable == Form.Counter->getCanonicalDecl()) {
       Made.Counter = Made.Scalars.back().Variable;
       IsSteady = Use.Writes == 1;
@@ -144,12 +169,13 @@ void Modeller::describeLoop(const Loop &Loop) {
                      ? Form.Refusal
                      : "OpenMP takes it only if its body leaves the counter "
                        "alone";
-  Made.Caveat = Form.Caveat;
+  Made.Caveats = std::move(Form.Caveats);
+  SmallVector<const clang::Stmt *, 3> Header{startOf(*Source.Statement)};
   if (const auto *For = dyn_cast<clang::ForStmt>(Source.Statement))
-    for (const clang::Stmt *Part : std::initializer_list<const clang::Stmt *>{
-             For->getInit(), For->getCond(), For->getInc()})
-      for (const clang::VarDecl *Each : variablesIn(Part))
-        Made.InHeader.push_back(variableNumber(Each));
+    Header = {For->getInit(), For->getCond(), For->getInc()};
+  for (const clang::Stmt *Part : Header)
+    for (const clang::VarDecl *Each : variablesIn(Part))
+      Made.InHeader.push_back(variableNumber(Each));
 
   auto OnlyReads = [&](const clang::FunctionDecl &Callee) {
     return Code.Callees.onlyReads(Callee);
@@ -157,7 +183,9 @@ void Modeller::describeLoop(const Loop &Loop) {
   for (auto &[Variable, Update] :
        updatesIn(*Source.Statement, U.ast(), OnlyReads)) {
     Update.As.Name = Text.nameOf(*Variable);
-    if (Text.isInside(Variable, Number) || Update.As.Name.empty())
+    // A parameter that has moved no longer points to the array it declares.
+    if (Text.isInside(Variable, Number) || Update.As.Name.empty() ||
+        (Update.SectionSize && Text.Assigned.contains(Variable)))
       continue;
     Update.Variable = variableNumber(Variable);
     Made.Updates.push_back(Update);

@@ -70,13 +70,17 @@ private:
   // Steps.cpp
   void addStep(model::Step::StepKind Kind, int Number,
                const llvm::BasicBlock &In);
+  std::vector<model::Step> &stepsOf(const llvm::BasicBlock &Block);
+  /// Or a subtraction; it matters only if both are pointers.
+  void addComparison(const llvm::Value &Left, const llvm::Value &Right);
   void addInstruction(const llvm::Instruction &I);
   void addLoad(const llvm::LoadInst &Load);
   int accessOf(const llvm::LoadInst &Load);
   model::Access describeAccess(const MemoryOperand &Operand);
   model::Access accessBy(const llvm::Instruction &I, model::Address At);
   int addAccess(model::Access Made, const llvm::Instruction &I);
-  void addEvent(model::Event::EventKind Kind, const llvm::CallBase &Call);
+  void addEvent(model::Event::EventKind Kind, const llvm::CallBase &Call,
+                llvm::StringRef Name = "");
   void addLibraryCall(const llvm::CallBase &Call, const LibraryCall &Effect);
   void addCall(const llvm::CallBase &Call);
   int callNumber(const llvm::CallBase &Call);
@@ -85,6 +89,8 @@ private:
 
   // Loops.cpp
   void matchLoops();
+  /// The loop whose first value or range \p I helps to compute, or None.
+  int loopStartedBy(const llvm::Instruction &I) const;
   void describeLoop(const llvm::Loop &Loop);
   void describeExits(const llvm::Loop &Loop, const SourceLoop &Source,
                      model::Loop &Made);
@@ -116,6 +122,14 @@ private:
   llvm::DenseMap<const clang::VarDecl *, int> Variables;
   llvm::DenseMap<const llvm::Loop *, int> LoopNumbers, SourceOf;
   llvm::DenseMap<int, int> LoopFor; ///< For each source loop that has one.
+
+  using Position = std::pair<unsigned, unsigned>; ///< A line and a column.
+  /// The text from a loop's keyword to the end of its first value or range.
+  struct Start {
+    Position First, Last;
+    int Loop;
+  };
+  std::vector<Start> Starts;
 };
 
 } // namespace hone

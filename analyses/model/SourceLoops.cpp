@@ -27,12 +27,12 @@ public:
       Result.Loops[At].Calls |= isa<CallExpr>(S);
     }
     if (const auto *Declarations = dyn_cast<DeclStmt>(S))
-      for (const Decl *Each : Declarations->decls())
+      for (const Decl *Each : Declarations->decls()) {
         if (const auto *Variable = dyn_cast<VarDecl>(Each))
           Result.DeclaredIn[Variable] = Around;
-    if (const auto *Name = dyn_cast<DeclRefExpr>(S);
-        Name && Name->hasQualifier())
-      Result.Qualified.insert(variableNamedBy(Name));
+        Result.ImportsNames |=
+            Around != model::None && isa<UsingDecl, UsingDirectiveDecl>(Each);
+      }
     if (const auto *Captured = dyn_cast<CapturedStmt>(S))
       return search(Captured->getCapturedStmt(), Around);
     if (const auto *If = dyn_cast<IfStmt>(S);
@@ -82,7 +82,113 @@ private:
   const ASTContext &AST;
 };
 
+/// Notes how a function refers to variables.
+class NameFinder {
+public:
+  explicit NameFinder(SourceLoops &Result) : Result(Result) {}
+
+  /// With \p IsHidden, \p S is not part of the function's text.
+  void search(const Stmt *S, bool IsHidden) {
+    if (!S)
+      return;
+    if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S))
+      return search(Argument->getExpr(), true);
+    if (const auto *Member = dyn_cast<CXXDefaultInitExpr>(S))
+      return search(Member->getExpr(), true);
+    if (const auto *Captured = dyn_cast<CapturedStmt>(S))
+      return search(Captured->getCapturedStmt(), IsHidden);
+    if (const auto *List = dyn_cast<InitListExpr>(S))
+      search(List->getArrayFiller(), IsHidden);
+    if (const auto *Constant = dyn_cast<ConstantExpr>(S);
+        Constant && Constant->hasAPValueResult())
+      addTargets(Constant->getAPValueResult());
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+      addName(*Name->getDecl(), Name->hasQualifier(), IsHidden);
+    if (const auto *Member = dyn_cast<MemberExpr>(S))
+      addName(*Member->getMemberDecl(), true, IsHidden);
+    if (const auto *Binary = dyn_cast<BinaryOperator>(S);
+        Binary && Binary->isAssignmentOp())
+      Result.Assigned.insert(variableNamedBy(Binary->getLHS()));
+    if (const auto *Unary = dyn_cast<UnaryOperator>(S);
+        Unary && Unary->isIncrementDecrementOp())
+      Result.Assigned.insert(variableNamedBy(Unary->getSubExpr()));
+    for (const Stmt *Child : S->children())
+      search(Child, IsHidden || isa<SubstNonTypeTemplateParmExpr>(S));
+  }
+
+private:
+  void addName(const ValueDecl &Named, bool IsQualified, bool IsHidden) {
+    if (const auto *Object = dyn_cast<TemplateParamObjectDecl>(&Named))
+      addTargets(Object->getValue());
+    if (const auto *Binding = dyn_cast<BindingDecl>(&Named))
+      search(Binding->getBinding(), true);
+    const auto *Variable = dyn_cast<VarDecl>(Named.getCanonicalDecl());
+    if (!Variable)
+      return;
+    if (IsQualified)
+      Result.Qualified.insert(Variable);
+    if (IsHidden && Variable->hasGlobalStorage())
+      Result.Indirect.insert(Variable);
+    // Clang may put the value of a constant in place of its name.
+    const ASTContext &AST = Variable->getASTContext();
+    QualType Type = Variable->getType();
+    if ((!Type->isReferenceType() && !Type.isConstant(AST)) ||
+        AST.getBaseElementType(Type)->isArithmeticType() ||
+        !Evaluated.insert(Variable).second)
+      return;
+    const VarDecl *Definition = nullptr;
+    if (const Expr *Initial = Variable->getAnyInitializer(Definition);
+        Initial && !isa<ParmVarDecl>(Variable) && !Definition->isTemplated() &&
+        !Initial->isValueDependent())
+      if (const APValue *Value = Definition->evaluateValue())
+        addTargets(*Value);
+  }
+
+  void addTargets(const APValue &Value) {
+    if (Value.isLValue()) {
+      if (const auto *Target =
+              Value.getLValueBase().dyn_cast<const ValueDecl *>())
+        addName(*Target, false, true);
+    } else if (Value.isArray()) {
+      for (unsigned I = 0; I < Value.getArrayInitializedElts(); ++I)
+        addTargets(Value.getArrayInitializedElt(I));
+      if (Value.hasArrayFiller())
+        addTargets(Value.getArrayFiller());
+    } else if (Value.isStruct()) {
+      for (unsigned I = 0; I < Value.getStructNumBases(); ++I)
+        addTargets(Value.getStructBase(I));
+      for (unsigned I = 0; I < Value.getStructNumFields(); ++I)
+        addTargets(Value.getStructField(I));
+    } else if (Value.isUnion() && Value.getUnionField()) {
+      addTargets(Value.getUnionValue());
+    }
+  }
+
+  SourceLoops &Result;
+  llvm::DenseSet<const VarDecl *> Evaluated;
+};
+
 } // namespace
+
+bool isCopyable(QualType Type, const ASTContext &AST) {
+  Type = AST.getBaseElementType(Type);
+  if (Type.isVolatileQualified() || Type.isConstQualified() ||
+      !Type.isTriviallyCopyableType(AST))
+    return false;
+  if (const auto *Record = Type->getAsCanonical<RecordType>();
+      Record && Record->hasConstFields())
+    return false;
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return !Class ||
+         (Class->hasSimpleCopyConstructor() &&
+          Class->hasSimpleCopyAssignment() && Class->hasDefaultConstructor() &&
+          (Class->hasTrivialDefaultConstructor() ||
+           Class->hasConstexprDefaultConstructor()) &&
+          llvm::none_of(Class->ctors(), [](const CXXConstructorDecl *Each) {
+            return Each->isDefaultConstructor() &&
+                   (Each->isDeleted() || Each->getAccess() != AS_public);
+          }));
+}
 
 const VarDecl *variableNamedBy(const Expr *E) {
   const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
@@ -107,9 +213,11 @@ SmallVector<const VarDecl *> variablesIn(const Stmt *Text) {
 std::string SourceLoops::nameOf(const VarDecl &Variable) const {
   // OpenMP holds static members to be shared.
   if (Variable.isStaticDataMember() ||
-      isa<VarTemplateSpecializationDecl>(Variable))
+      isa<VarTemplateSpecializationDecl>(Variable) ||
+      Indirect.contains(Variable.getCanonicalDecl()))
     return "";
-  if (!Qualified.contains(Variable.getCanonicalDecl()))
+  if (!Qualified.contains(Variable.getCanonicalDecl()) &&
+      !(ImportsNames && Variable.isFileVarDecl()))
     return Variable.getNameAsString();
   return isGloballyNamed(Variable) ? globalName(Variable) : "";
 }
@@ -143,6 +251,8 @@ LoopTraits traitsOf(const Unit &U, const FunctionDecl &Function,
 SourceLoops sourceLoopsOf(const FunctionDecl &Function) {
   LoopFinder Finder(Function);
   Finder.search(Function.getBody(), model::None);
+  if (!Function.isTemplated())
+    NameFinder(Finder.Result).search(Function.getBody(), /*IsHidden=*/false);
   return std::move(Finder.Result);
 }
 

@@ -25,7 +25,12 @@ struct SourceLoops {
   llvm::DenseMap<const clang::VarDecl *, int> DeclaredIn;
   /// The variables that the function names with a qualifier.
   llvm::DenseSet<const clang::VarDecl *> Qualified;
+  /// Those that its code reaches where its text does not name them: in a
+  /// default or template argument, or by a constant pointer or reference.
+  llvm::DenseSet<const clang::VarDecl *> Indirect;
+  llvm::DenseSet<const clang::VarDecl *> Assigned;
   bool Catches = false;
+  bool ImportsNames = false; ///< By a `using` in a loop.
 
   /// A name by which a clause in the function can refer to \p Variable, or "".
   std::string nameOf(const clang::VarDecl &Variable) const;
@@ -34,6 +39,9 @@ struct SourceLoops {
 
 SourceLoops sourceLoopsOf(const clang::FunctionDecl &Function);
 
+/// Whether a clause can make and assign copies of this type, with no effect.
+bool isCopyable(clang::QualType Type, const clang::ASTContext &AST);
+
 /// What the text of the loop \p Number says about it.
 LoopTraits traitsOf(const Unit &U, const clang::FunctionDecl &Function,
                     const SourceLoops &All, int Number);
@@ -41,11 +49,15 @@ LoopTraits traitsOf(const Unit &U, const clang::FunctionDecl &Function,
 /// It holds provided that only the loop's header changes Counter.
 struct OpenMPForm {
   const clang::VarDecl *Counter = nullptr;
-  std::string Refusal, Caveat; ///< As in model::Loop.
+  std::string Refusal; ///< As in model::Loop.
+  std::vector<std::string> Caveats;
 };
 
 OpenMPForm openMPFormOf(const clang::Stmt &Loop,
                         const clang::FunctionDecl &Function);
+
+/// The first value of \p Loop's counter, or its range, or null.
+const clang::Expr *startOf(const clang::Stmt &Loop);
 
 /// Whether a call changes nothing but `errno`.
 using EffectTest = llvm::function_ref<bool(const clang::FunctionDecl &)>;

@@ -78,8 +78,19 @@ void Modeller::run() {
       addStep(Step::Loop, loopOf(*Block),
               *Code.Loops.getLoopFor(Block)->getLoopPreheader());
     Available.clear();
-    for (const Instruction &I : *Block)
+    for (const Instruction &I : *Block) {
+      size_t Before = stepsOf(*Block).size();
       addInstruction(I);
+      ArrayRef<Step> Added = ArrayRef(stepsOf(*Block)).drop_front(Before);
+      int Started =
+          !Added.empty() || isa<LoadInst>(I) ? loopStartedBy(I) : None;
+      if (Started == None)
+        continue;
+      if (const auto *Load = dyn_cast<LoadInst>(&I)) // It may share its step.
+        Result.Loops[Started].Start.push_back({Step::Access, accessOf(*Load)});
+      else
+        append_range(Result.Loops[Started].Start, Added);
+    }
   }
   for (const Loop *Each : Code.Loops.getLoopsInPreorder())
     describeLoop(*Each);
@@ -98,20 +109,38 @@ int Modeller::variableNumber(const clang::VarDecl *Variable) {
   return Number->second;
 }
 
+std::vector<Step> &Modeller::stepsOf(const BasicBlock &Block) {
+  return loopOf(Block) == None ? Result.Steps
+                               : Result.Loops[loopOf(Block)].Steps;
+}
+
 void Modeller::addStep(Step::StepKind Kind, int Number, const BasicBlock &In) {
-  Step Made{Kind, Number, guardOf(In)};
-  (loopOf(In) == None ? Result.Steps : Result.Loops[loopOf(In)].Steps)
-      .push_back(Made);
+  stepsOf(In).push_back({Kind, Number, guardOf(In)});
 }
 
 void Modeller::escape(const Value &Pointer) {
   Result.Escaping.push_back(addressOf(Pointer).Base);
 }
 
+void Modeller::addComparison(const Value &Left, const Value &Right) {
+  SmallVector<int, 2> Bases;
+  for (const Value *Each : {&Left, &Right}) {
+    if (const auto *Number = dyn_cast<PtrToIntOperator>(Each))
+      Each = Number->getPointerOperand();
+    if (!Each->getType()->isPointerTy() || isa<ConstantPointerNull>(Each))
+      return;
+    Bases.push_back(addressOf(*Each).Base);
+  }
+  if (Bases[0] != Bases[1])
+    append_range(Result.Compared, Bases);
+}
+
 void Modeller::addInstruction(const Instruction &I) {
   for (const Use &Operand : I.operands())
     if (Operand->getType()->isPointerTy() && !isFollowed(Operand))
       escape(*Operand);
+  if (isa<ICmpInst>(I) || I.getOpcode() == Instruction::Sub)
+    addComparison(*I.getOperand(0), *I.getOperand(1));
   if (I.mayWriteToMemory())
     Available.clear();
   if (const auto *Load = dyn_cast<LoadInst>(&I))
@@ -184,11 +213,8 @@ Access Modeller::describeAccess(const MemoryOperand &Operand) {
                   : numberOf(*Operand.Length, false);
   Made.Reads = Operand.Reads;
   Made.Writes = Operand.Writes;
-  const Value *Object = getUnderlyingObject(Operand.Address);
-  Made.Type = typeOf(I, *Object);
-  const auto *Global = dyn_cast<GlobalVariable>(Object);
-  Made.IsShared =
-      I.isVolatile() || I.isAtomic() || (Global && Global->isThreadLocal());
+  Made.Type = typeOf(I, *getUnderlyingObject(Operand.Address));
+  Made.IsShared = I.isVolatile() || I.isAtomic();
 
   const Value *Stored = isa<StoreInst>(I) ? I.getOperand(0) : nullptr;
   if (Stored && Stored->getType()->isPointerTy())
@@ -220,8 +246,10 @@ int Modeller::addAccess(Access Made, const Instruction &I) {
   return Result.Accesses.size() - 1;
 }
 
-void Modeller::addEvent(Event::EventKind Kind, const CallBase &Call) {
-  Result.Events.push_back({Kind, calleeName(U, Call), U.placeOf(Call)});
+void Modeller::addEvent(Event::EventKind Kind, const CallBase &Call,
+                        StringRef Name) {
+  Result.Events.push_back(
+      {Kind, Name.empty() ? calleeName(U, Call) : Name.str(), U.placeOf(Call)});
   addStep(Step::Event, Result.Events.size() - 1, *Call.getParent());
 }
 
@@ -234,8 +262,19 @@ void Modeller::addLibraryCall(const CallBase &Call, const LibraryCall &Effect) {
     Made.MovesBytes = MovesBytes;
     addAccess(std::move(Made), Call);
   };
+  if (Call.getIntrinsicID() == Intrinsic::threadlocal_address) {
+    int Variable = addressOf(Call).Base;
+    return addEvent(Event::PerThread, Call, Result.Bases[Variable].Name);
+  }
+  if (const Function *Callee = Call.getCalledFunction();
+      Callee && !Callee->isIntrinsic()) {
+    addEvent(Event::Library, Call);
+    Result.Events.back().Symbol = Callee->getName();
+  }
+  if (Effect.IsPerThread)
+    addEvent(Event::PerThread, Call);
   for (const Use &Argument : Call.args()) {
-    if (!Argument->getType()->isPointerTy() || &withoutCasts(Call) != &Call)
+    if (!Argument->getType()->isPointerTy())
       continue;
     char Use = Effect.useOf(Argument.getOperandNo());
     if (Use != '-')
@@ -268,7 +307,7 @@ int Modeller::callNumber(const CallBase &Call) {
 
 void Modeller::addCall(const CallBase &Call) {
   if (Call.getCalledOperand()->getName() == ErrnoFunction)
-    return;
+    return addEvent(Event::PerThread, Call, model::Errno);
   const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
   model::Call Made{.Symbol = Callee ? Callee->getName().str() : "",
                    .Name = Call.isInlineAsm() ? "asm" : calleeName(U, Call),

@@ -4,12 +4,16 @@
 #include "model/Modeller.h"
 
 #include "hone/analyses/AccessTable.h"
-#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/CFG.h"
 
 using namespace llvm;
 
 namespace hone {
 namespace {
+
+constexpr StringLiteral FloatEnvironment[] = {
+    "fesetround",   "fesetenv",        "feenableexcept",
+    "fetestexcept", "fegetexceptflag", "llvm.x86.sse.ldmxcsr"};
 
 class UnitModeller {
 public:
@@ -32,6 +36,8 @@ public:
         Result.Published.push_back(Each.getName().str());
       Result.ReadsErrno |=
           Each.getName() == ErrnoFunction || Each.getName() == "perror";
+      Result.UsesFloatEnvironment |=
+          is_contained(FloatEnvironment, Each.getName());
     }
     for (const clang::FunctionDecl *Each : U.functions())
       addSkippedLoops(*Each);
@@ -65,7 +71,7 @@ private:
       Opaque.insert(&Source);
       return;
     }
-    Modelled.insert(&Original);
+    addModelledBlocks(Original, Text.Catches);
     for (const Function *Each : Code.InlinedCallees)
       Made.Inlined.push_back(Each->getName().str());
     Modeller(
@@ -76,11 +82,21 @@ private:
       Matched.emplace(Each.Source.Where, Each.Source.Ordinal);
   }
 
+  /// Unless \p Original \p Catches, its model lacks the clean-ups that an
+  /// exception runs.
+  void addModelledBlocks(const Function &Original, bool Catches) {
+    for (SmallVector<const BasicBlock *> Pending{&Original.getEntryBlock()};
+         !Pending.empty();)
+      if (const BasicBlock *Next = Pending.pop_back_val();
+          (Catches || !Next->isLandingPad()) && Modelled.insert(Next).second)
+        append_range(Pending, successors(Next));
+  }
+
   /// Whether code without a model, or an initialiser, has \p V's address.
   bool isUsedElsewhere(const Value &V) const {
     return any_of(V.users(), [&](const User *By) {
       if (const auto *I = dyn_cast<Instruction>(By))
-        return !Modelled.contains(I->getFunction());
+        return !Modelled.contains(I->getParent());
       return !isa<GEPOperator, AddrSpaceCastOperator>(By) ||
              isUsedElsewhere(*By);
     });
@@ -91,7 +107,7 @@ private:
            any_of(Callee.uses(), [&](const Use &Each) {
              const auto *Call = dyn_cast<CallBase>(Each.getUser());
              return !Call || !Call->isCallee(&Each) ||
-                    !Modelled.contains(Call->getFunction());
+                    !Modelled.contains(Call->getParent());
            });
   }
 
@@ -139,7 +155,7 @@ private:
   Leaves Inlined;
   UnitModel Result;
   StringMap<int> Numbers;
-  DenseSet<const Function *> Modelled;
+  DenseSet<const BasicBlock *> Modelled;
   DenseSet<const clang::FunctionDecl *> Opaque;
   std::set<std::pair<Place, unsigned>> Matched;
 };

@@ -252,8 +252,7 @@ public:
         continue;
       model::Update &Made = Result[Variable];
       Made.As = {Variable->getNameAsString(), Operator.str(),
-                 Type->isFloatingType() &&
-                     (Operator == "+" || Operator == "*")};
+                 Type->isFloatingType() && !IsLogical};
       Made.IsReference = Variable->getType()->isReferenceType();
       Made.MakesBoolean =
           (Operator == "&&" || Operator == "||") && !Type->isBooleanType();
@@ -262,8 +261,10 @@ public:
               Parameter
                   ? AST.getAsConstantArrayType(Parameter->getOriginalType())
                   : nullptr) {
-        Made.As.Section = "[0:" + std::to_string(Array->getZExtSize()) + "]";
         Made.SectionSize = AST.getTypeSizeInChars(Array).getQuantity();
+        for (; Array;
+             Array = AST.getAsConstantArrayType(Array->getElementType()))
+          Made.As.Section += "[0:" + std::to_string(Array->getZExtSize()) + "]";
       }
     }
     return Result;

@@ -24,6 +24,7 @@ Linked::Linked(ArrayRef<UnitModel> Units, bool IsWhole) {
   std::map<SymbolKey, int> Numbers;
   for (auto [Unit, Model] : enumerate(Units)) {
     ReadsErrno |= Model.ReadsErrno;
+    UsesFloatEnvironment |= Model.UsesFloatEnvironment;
     GlobalsOfUnit.emplace_back();
     for (const model::Global &Each : Model.Globals) {
       auto [Number, IsNew] = Numbers.try_emplace(
@@ -58,6 +59,8 @@ void Linked::linkCalls(ArrayRef<UnitModel> Units, bool IsWhole) {
     Definitions[keyOf(Model.Symbol, Model.IsInternal, Each.Unit,
                       Units[Each.Unit])]
         .push_back(Number);
+    if (!Model.IsInternal)
+      Exported.insert(Model.Symbol);
     if (!Model.IsInternal && !Model.IsReplaceable)
       Definitions[{Each.Unit, Model.Symbol}].push_back(Number);
     Each.IsOpen = !Model.IsInternal && (!IsWhole || Model.Symbol == "main");
@@ -138,6 +141,7 @@ bool Linked::findCaptures(LinkedFunction &Function) {
            });
   };
   for_each(Model.Escaping, Capture);
+  for_each(Model.Compared, Capture);
   for (const model::Address &Each : Model.Returned)
     Capture(Each.Base);
   for (const model::Access &Each : Model.Accesses)

@@ -31,7 +31,8 @@ struct LinkedFunction {
   bool IsOpen = false;     ///< Unseen code may call it, with any arguments.
   bool IsUncalled = false; ///< It is open only for want of callers.
   bool IsInlined = false;  ///< Callers lacks some calls.
-  /// For each base, whether its address may end up in memory or be returned.
+  /// For each base, whether its address may end up in memory, be returned or be
+  /// compared with another object's.
   std::vector<bool> IsCaptured;
 };
 
@@ -44,16 +45,22 @@ struct Linked {
   Pointer pointerTo(int Function, int Base) const;
   /// The pointers from which \p Base may be derived. None of them is a merge.
   llvm::SmallVector<Pointer, 2> sourcesOf(int Function, int Base) const;
+  bool happens(const model::Event &Event) const {
+    return Event.Kind != model::Event::Library ||
+           Exported.contains(Event.Symbol);
+  }
 
   std::vector<LinkedFunction> Functions;
   std::vector<model::Global> Globals;
   std::vector<std::vector<int>> GlobalsOfUnit;
-  bool ReadsErrno = false;
+  bool ReadsErrno = false, UsesFloatEnvironment = false;
 
 private:
   void linkCalls(llvm::ArrayRef<UnitModel> Units, bool IsWhole);
   void openUncalled();
   bool findCaptures(LinkedFunction &Function);
+
+  std::set<llvm::StringRef> Exported; ///< The symbols of functions.
 };
 
 } // namespace hone

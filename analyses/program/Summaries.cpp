@@ -51,7 +51,8 @@ private:
           add(Function, Each.At.Base, {{}, Writes, Each.IsShared, Each.Type},
               {Function, &Each});
     for (const model::Event &Each : Model.Events)
-      All[Function].Events.try_emplace(Each.Kind, &Each);
+      if (Program.happens(Each))
+        All[Function].Events.try_emplace(Each.Kind, &Each);
     for (auto [Call, Callees] :
          zip(Model.Calls, Program.Functions[Function].Callees))
       if (Callees.empty() && !All[Function].UnknownCall)

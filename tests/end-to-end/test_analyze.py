@@ -127,6 +127,45 @@ def test_openmp_pragmas_prove_nothing(project):
     assert [each["alias"] for each in loop["dependences"]] == ["from"]
 
 
+def test_a_library_function_that_another_unit_replaces_is_unknown(project):
+    project.add("fill.cpp", "int *p[9];\nvoid fill() { for (int *&q : p) q = new int; }\n")
+    assert verdicts_of(project) == [("fill.cpp", True)]
+    project.add(
+        "pool.cpp",
+        "static char pool[999], *next = pool;\n"
+        "void *operator new(unsigned long size) { return next += size; }\n",
+    )
+    [loop] = loops_of(project)
+    assert [each["code"] for each in loop["obstacles"]] == ["unknown-call"]
+
+
+@pytest.mark.parametrize(
+    "body, remark",
+    [
+        ("for (int i = 0; i < 9; i++) if (p[i] > *p) s = fmax(s, p[i]);", "NaN, infinities"),
+        ("fesetround(FE_UPWARD); for (int i = 0; i < 9; i++) p[i] /= 3;", "environment"),
+        ("for (unsigned i = m; i != n; i++) p[i] = 0;", "'i' not to wrap"),
+        ("for (unsigned i = 0; i < n; i += m) p[i] = 0;", "the step of 'i'"),
+        ("for (short i = (short)m; i < 9; i++) p[i] = 0;", "to fit the type of 'i'"),
+    ],
+)
+def test_a_directive_states_what_may_change_the_result(project, body, remark):
+    project.add(
+        "f.c",
+        "#include <fenv.h>\n#include <math.h>\n"
+        f"double f(double *p, double s, unsigned m, unsigned n) {{ {body} return s; }}\n",
+    )
+    report = project.hone("analyze").stdout
+    assert "#pragma omp parallel for" in report and remark in report
+
+
+@needs_cuda
+def test_allocating_on_the_current_device_keeps_a_loop_serial(project):
+    project.add("all.cu", "int *p[4];\nvoid all() { for (int *&q : p) cudaMalloc(&q, 16); }\n")
+    [loop] = loops_of(project)
+    assert [each["code"] for each in loop["obstacles"]] == ["synchronisation"]
+
+
 @needs_cuda
 def test_device_loops_get_verdicts_but_no_directives(project):
     project.add(

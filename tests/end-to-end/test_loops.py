@@ -10,6 +10,7 @@ A comment on a loop's line gives its verdict and traits that must be reported:
 
     // loop: parallel private(t,u) reduction(+:s) induction(k,3)
     // loop: serial flow(a,1) output(b) alias(p,q) obstacle(io)
+    // loop: parallel directive(no)
 
 The labels are model-labelled. Loops without one are still run under their directives.
 """
@@ -55,7 +56,9 @@ def labels_in(text):
         if label := re.search(r"// loop: (\w+)(.*)", line):
             traits = {label[1]}
             for trait, argument in re.findall(r"(\w+)\(([^)]*)\)", label[2].replace(" ", "")):
-                operator, colon, names = argument.rpartition(":")
+                operator, colon, names = argument.partition(":")
+                if trait != "reduction":
+                    operator, colon, names = "", "", argument
                 is_list = trait.endswith("private") or trait == "reduction"
                 for name in names.split(",") if is_list else [names]:
                     traits.add(f"{trait}({operator}{colon}{name})")
@@ -65,6 +68,7 @@ def labels_in(text):
 def traits_of(loop):
     """All that a label may say about the loop."""
     traits = {"parallel" if loop["parallel"] else "serial"}
+    traits.add("directive(yes)" if loop["directive"] else "directive(no)")
     for clause in ("private", "firstprivate", "lastprivate", "threadprivate"):
         traits |= {f"{clause}({name})" for name in loop[clause]}
     traits |= {f"reduction({each['op']}:{each['name']})" for each in loop["reduction"]}

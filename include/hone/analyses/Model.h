@@ -132,9 +132,17 @@ struct Call {
 };
 
 struct Event {
-  enum EventKind { InputOutput, Leaves, Synchronises, Maths } Kind = Leaves;
+  enum EventKind {
+    InputOutput,
+    Leaves,
+    Synchronises,
+    Maths,
+    PerThread, ///< It uses something of which each thread has its own.
+    Library,   ///< It counts only if the program defines Symbol after all.
+  } Kind = Leaves;
   std::string Name;
   Place Where;
+  std::string Symbol;
 };
 
 struct Step {
@@ -162,6 +170,10 @@ struct Update {
   bool MakesBoolean = false; ///< Of a variable that may hold more.
 };
 
+constexpr llvm::StringLiteral RepeatedStart =
+    "under OpenMP each thread evaluates its first value or its range, so that "
+    "must be computed before it";
+
 struct Loop {
   int Parent = None;
   std::vector<Step> Steps;
@@ -175,8 +187,10 @@ struct Loop {
   LoopTraits Source;
   int Counter = None;  ///< A variable, if the loop has OpenMP's canonical form.
   std::string Refusal; ///< Why OpenMP does not take it, if so.
-  std::string Caveat;  ///< What a directive assumes, if anything.
+  std::vector<std::string> Caveats; ///< What a directive assumes.
   std::vector<int> InHeader; ///< The variables that it names outside its body.
+  /// The steps of its parent that compute its first value or its range.
+  std::vector<Step> Start;
   std::vector<Update> Updates;
 };
 
@@ -206,6 +220,8 @@ struct Function {
   std::vector<std::string> Inlined; ///< Symbols.
   std::vector<Address> Returned;
   std::vector<int> Escaping; ///< Bases that go where the model cannot follow.
+  /// Bases whose address is compared with another's, which tells a copy apart.
+  std::vector<int> Compared;
   /// Variables whose address is kept in another, and the loop that does so.
   std::vector<std::pair<int, int>> Captures;
 };
@@ -232,7 +248,7 @@ struct UnitModel {
   std::set<std::string> Mentioned;
   /// Loops for which there is no code.
   std::vector<LoopTraits> Skipped;
-  bool ReadsErrno = false, IsDevice = false;
+  bool ReadsErrno = false, UsesFloatEnvironment = false, IsDevice = false;
 };
 
 /// \p U must have IR.
