@@ -155,6 +155,7 @@ std::optional<std::string> Spelling::moved(const Expr &E,
   if (Fails)
     return std::nullopt;
   std::vector<Edit> Edits;
+  Edits.reserve(Changes.size());
   for (const auto &[Name, New] : Changes)
     Edits.push_back({Name.Begin - Whole->Begin, Name.End - Name.Begin, New});
   return applyEdits(Text[*Whole], Edits);

@@ -124,6 +124,7 @@ std::optional<Decline> Finder::completeWindow(Temporary &Made) {
   const Node &Loop = *Made.Statements.front();
   const Reference &First = *Made.Slots.front().Uses.front();
   std::vector<Address> Elements;
+  Elements.reserve(Made.Slots.size());
   for (size_t Distance = 0; Distance < Made.Slots.size(); ++Distance)
     Elements.push_back(Code.shifted(First.At, *Loop.Counts, Distance));
 
