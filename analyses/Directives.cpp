@@ -71,6 +71,8 @@ private:
       Result.StateChanges.push_back(Start);
     if ((Keyword == "define" || Keyword == "undef") && !Rest.empty()) {
       Change &Added = Result.Changes[spell(Rest[0])].emplace_back(Start);
+      Added.IsFunctionLike = Rest.size() > 1 && Rest[1].is(tok::l_paren) &&
+                             !Rest[1].hasLeadingSpace();
       for (const Token &T : Rest.drop_front())
         Added.Body.push_back(spell(T));
       if (Item == 1 && Open.size() == 1 && opensGuard(spell(Rest[0])))

@@ -244,9 +244,8 @@ std::string flawOfDeclaration(const FunctionDecl &Function, const Unit &U) {
 }
 
 std::optional<Decline> findObstacleIn(Unit &U, const FunctionDecl &Function) {
-  if (std::optional<Message> Rejected = U.rejectedDirectiveIn(Function))
-    return Decline{Reason::RejectedDirective, Rejected->Where,
-                   "Clang says: " + Rejected->Text};
+  if (std::optional<Decline> Rejected = findRejectedDirective(U, Function))
+    return Rejected;
   if (std::string Flaw = flawForHelpers(Function, U); !Flaw.empty())
     return Decline{Reason::UnsupportedDeclaration,
                    U.placeOf(Function.getLocation()), Flaw};
@@ -265,6 +264,14 @@ std::optional<Decline> findMovingMacro(Unit &U, SourceRange Text) {
 }
 
 } // namespace
+
+std::optional<Decline> findRejectedDirective(const Unit &U,
+                                             const FunctionDecl &Function) {
+  if (std::optional<Message> Rejected = U.rejectedDirectiveIn(Function))
+    return Decline{Reason::RejectedDirective, Rejected->Where,
+                   "Clang says: " + Rejected->Text};
+  return std::nullopt;
+}
 
 std::optional<Decline> findObstacleToCloning(Unit &U,
                                              const FunctionDecl &Function) {

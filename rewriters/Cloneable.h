@@ -7,6 +7,9 @@
 
 namespace hone {
 
+std::optional<Decline>
+findRejectedDirective(const Unit &U, const clang::FunctionDecl &Function);
+
 /// For a clone that is another function. Checks a template's instantiations
 /// too.
 std::optional<Decline>

@@ -343,7 +343,8 @@ std::optional<std::string> FunctionText::qualified(unsigned Index) const {
                                HasRows ? "(" + Pointer + ")" : Pointer}});
 }
 
-Piece FunctionText::clone(StringRef Name, ArrayRef<unsigned> Restricted) const {
+Piece FunctionText::clone(StringRef Name, ArrayRef<unsigned> Restricted,
+                          std::vector<Edit> InBody) const {
   unsigned NameAt = offsetOf(Function->getLocation());
   std::vector<Edit> Edits{
       {0, Begin},
@@ -354,8 +355,9 @@ Piece FunctionText::clone(StringRef Name, ArrayRef<unsigned> Restricted) const {
     Edits.push_back({Parameters[Index].Begin,
                      Parameters[Index].End - Parameters[Index].Begin,
                      *qualified(Index)});
+  InBody.push_back({0, Close + 1});
   return {applyEdits(Text.take_front(Close + 1), Edits),
-          Text.slice(Close + 1, offsetOf(end()) + 1).str()};
+          applyEdits(Text.take_front(offsetOf(end()) + 1), std::move(InBody))};
 }
 
 unsigned FunctionText::numTemplateParameters() const {

@@ -25,7 +25,9 @@ public:
   /// Whether parameter \p Index can be spelled with `__restrict__`.
   bool canQualify(unsigned Index) const { return qualified(Index).has_value(); }
   /// A static copy, with the parameters in \p Restricted qualified.
-  Piece clone(llvm::StringRef Name, llvm::ArrayRef<unsigned> Restricted) const;
+  /// \p InBody count from the start of the file.
+  Piece clone(llvm::StringRef Name, llvm::ArrayRef<unsigned> Restricted,
+              std::vector<Edit> InBody) const;
 
   /// The declaration of one parameter, and its ` = value` if it has one.
   std::string parameter(unsigned Index) const;

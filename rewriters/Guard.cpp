@@ -70,7 +70,8 @@ public:
       return join(Tests, " && ");
     for (const Range *Part : partsOf(Offsets))
       if (const NamedConstant *Constant = Part->Source.Named;
-          Assumed.Nameable.contains(Constant))
+          Assumed.Nameable.contains(Constant) &&
+          !is_contained(Tests, typeTestOf(U, *Constant)))
         Tests.push_back(typeTestOf(U, *Constant));
     return join(Tests, " && ");
   }

@@ -273,9 +273,9 @@ std::string digestOf(StringRef Text) {
 // The generated text counts too, since it reflects what the sources leave out:
 // template headers, default arguments, callees in system headers.
 std::string fingerprintOf(const std::set<std::string> &Sources,
-                          ArrayRef<Block> Blocks) {
-  std::string All = llvm::join(Sources, "\n");
-  for (const Block &Each : Blocks)
+                          const Plan &Planned) {
+  std::string All = join(Sources, "\n") + join(Planned.Options, " ");
+  for (const Block &Each : Planned.Blocks)
     for (const Piece &Part : Each.Pieces)
       All += withoutFormatting(Part.Generated + Part.Copied, Comments::Drop);
   return digestOf(All);

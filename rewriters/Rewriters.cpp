@@ -5,6 +5,11 @@
 
 namespace hone {
 
+void recordBudget(Plan &Planned, unsigned Budget) {
+  if (Budget != DefaultRegisters)
+    Planned.Options.push_back((RegistersOption + llvm::Twine(Budget)).str());
+}
+
 llvm::ArrayRef<Rewriter> allRewriters() {
   static const Rewriter Table[] = {
       {"restrict", proposeRestrict, needsHostPass},

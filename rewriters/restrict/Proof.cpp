@@ -139,7 +139,7 @@ OrDecline<Proof> prove(Unit &U, const FunctionText &Text,
   if (auto *Refused = std::get_if<Decline>(&Accessed))
     return *Refused;
 
-  Proof Result{std::move(std::get<Footprint>(Accessed))};
+  Proof Result{std::move(std::get<Footprint>(Accessed)), &Instance};
   if (std::optional<Decline> Refused = chooseParameters(U, Text, Result))
     return *Refused;
   if (std::optional<Decline> Refused =

@@ -14,6 +14,7 @@ namespace hone {
 /// every parameter but those in Excluded keeps the promise of restrict.
 struct Proof {
   Footprint Accessed;
+  const clang::FunctionDecl *Instance;
   Configuration Assumed;
   std::vector<unsigned> Qualified, Excluded;
   Benefit Gain;

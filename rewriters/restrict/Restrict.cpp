@@ -3,10 +3,11 @@
 #include "Exactness.h"
 #include "Instantiations.h"
 #include "hone/rewriters/Marks.h"
+#include "restrict/CallSites.h"
 #include "restrict/Launcher.h"
 #include "restrict/Proof.h"
+#include "scalars/Kernel.h"
 
-#include "restrict/CallSites.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -55,8 +56,8 @@ bool isCandidate(const FunctionDecl &Function, Side Where) {
 
 class Planner {
 public:
-  Planner(Unit &U, Callers &Known)
-      : U(U), Known(Known), Uses(kernelUsesOf(U)) {}
+  Planner(Unit &U, Callers &Known, const Settings &Given)
+      : U(U), Known(Known), Given(Given), Uses(kernelUsesOf(U)) {}
 
   void plan(const FunctionDecl &Function, Candidate &Result) {
     OrDecline<FunctionText> Text = FunctionText::of(U, Function);
@@ -94,7 +95,22 @@ public:
   const KernelUses &uses() const { return Uses; }
 
 private:
-  std::optional<Plan> planFrom(const FunctionText &Text, ArrayRef<Proof> Proofs,
+  /// One clone serves all instantiations, so they must agree on its text.
+  KernelScalars scalarsFor(MutableArrayRef<Proof> Proofs,
+                           ArrayRef<unsigned> Qualified, unsigned Budget) {
+    KernelScalars Result;
+    for (Proof &Each : Proofs) {
+      KernelScalars Own =
+          replaceScalarsIn(U, *Each.Instance, Qualified, Budget, Each.Assumed);
+      if (&Each != Proofs.begin() && Own.Edits != Result.Edits)
+        return {};
+      Result = std::move(Own);
+    }
+    return Result;
+  }
+
+  std::optional<Plan> planFrom(const FunctionText &Text,
+                               MutableArrayRef<Proof> Proofs,
                                Candidate &About) {
     std::set<unsigned> Qualified;
     std::set<std::string> Sources;
@@ -114,6 +130,10 @@ private:
         Qualified.erase(Index);
 
     bool IsKernel = U.side() == Side::Device;
+    unsigned Budget = IsKernel ? Given.RegistersFor(About) : DefaultRegisters;
+    KernelScalars Scalars =
+        IsKernel ? scalarsFor(Proofs, llvm::to_vector(Qualified), Budget)
+                 : KernelScalars();
     std::string Clone = freshName(U, About.Name + "_restrict", Names);
     std::string GuardName = freshName(U, About.Name + "_guard", Names);
     Guard Test = buildGuard(U, Text, GuardName, Cases);
@@ -124,15 +144,20 @@ private:
                          : GuardName};
     Result.Blocks.push_back(
         {IsKernel ? Text.gapAfter() : Text.gapBefore(),
-         {Text.clone(Clone, llvm::to_vector(Qualified)), {Test.Definition}}});
+         {Text.clone(Clone, llvm::to_vector(Qualified), Scalars.Edits),
+          {Test.Definition}}});
     if (IsKernel)
       addLauncher(U, Text, Uses, Proofs.front().Accessed.IgnoredIndices, Clone,
                   Test, Result, About.Warnings);
     else
       Result.Sites.push_back(dispatchFor(Text, Clone, Test, About));
-    Result.Fingerprint = fingerprintOf(Sources, Result.Blocks);
+    recordBudget(Result, Budget);
+    Result.Fingerprint = fingerprintOf(Sources, Result);
     Result.Separations = separationsOf(Proofs.front().Accessed);
     weigh(Proofs, About.Where, Result);
+    if (!Scalars.Edits.empty())
+      Result.NoBenefit.reset();
+    Result.Benefit.merge(Scalars.Benefit);
     return Result;
   }
 
@@ -176,6 +201,7 @@ private:
 
   Unit &U;
   Callers &Known;
+  const Settings &Given;
   KernelUses Uses;
   std::set<std::string> Names;
 };
@@ -190,14 +216,14 @@ bool needsHostPass(Unit &U) {
          });
 }
 
-void proposeRestrict(Unit &U, Callers &Known, const Settings &,
+void proposeRestrict(Unit &U, Callers &Known, const Settings &Given,
                      Proposals &Found) {
   // What is there already is kernels, whose launches the host pass sees.
   for (Candidate &Each : Found.Candidates)
     if (Each.Rewrite == "restrict" && Each.Planned &&
         U.generateIR(/*Symbolic=*/true))
       objectToOverlap(Known.program(), Each, /*IsKernel=*/true);
-  Planner Plans(U, Known);
+  Planner Plans(U, Known, Given);
   if (U.side() == Side::Device)
     for (const auto &[Loc, Call] : Plans.uses().Launches)
       Found.Calls.push_back(placeOf(U, Call));

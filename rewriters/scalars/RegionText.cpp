@@ -5,6 +5,7 @@
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -79,10 +80,30 @@ std::optional<Decline> checkContents(Unit &U, const FileText &Text,
     return Decline{Reason::MacroDefinition, U.placeOf(Change),
                    "a copy would repeat this directive"};
   for (const Conditional *Group : U.directives().touching(Span))
-    if (Group->begin() < Span.getBegin() || Span.getEnd() < Group->End)
+    if (Span.getEnd() < Group->End)
       return Decline{Reason::ConditionalCode, U.placeOf(Group->begin()),
                      "a conditional cuts through the region"};
   return Refused;
+}
+
+void findConditionalsAroundOpening(Unit &U, const FileText &Text,
+                                   RegionText &Result) {
+  std::vector<std::string> Tests;
+  SourceRange Tokens = Result.Texts.front();
+  for (auto [Group, Taken] : U.directives().around(Tokens.getBegin())) {
+    if (!llvm::is_contained(U.directives().touching(Tokens), Group) ||
+        Group->begin() == Tokens.getBegin())
+      continue;
+    Tests.push_back(Group->testFor(Taken));
+    SourceLocation Rest = Taken + 1 < Group->Branches.size()
+                              ? Group->Branches[Taken + 1].Start
+                              : Group->End;
+    size_t From = Text.all().rfind('\n', *Text.offsetOf(Rest)) + 1;
+    size_t To = Text.gaps().after(0, *Text.offsetOf(Group->End) + 1).Offset;
+    Result.Omitted.push_back(
+        {unsigned(From), unsigned(Text.all().find('\n', To) + 1)});
+  }
+  Result.OpeningTest = llvm::join(Tests, " && ");
 }
 
 /// Inactive code may map, hide or take the address of one of \p Words.
@@ -147,6 +168,7 @@ OrDecline<RegionText> RegionText::of(Unit &U, const FileText &Text,
   Result.Whole.End = Result.Closing.Offset;
   Result.HasConditionals =
       !U.directives().touching(Result.Texts.front()).empty();
+  findConditionalsAroundOpening(U, Text, Result);
   addInactiveParts(U, Text, Function, *Region.Directive, Result.Texts);
   return Result;
 }
@@ -155,6 +177,8 @@ std::string RegionText::copy(const FileText &Text,
                              std::vector<Edit> Edits) const {
   StringRef Before = Text.all().take_front(Whole.Begin);
   StringRef Above = Before.rtrim(" \t");
+  for (Extent Each : Omitted)
+    Edits.push_back({Each.Begin, Each.End - Each.Begin});
   for (Edit &Each : Edits)
     Each.Offset -= Whole.Begin;
   return (Above.ends_with("\n") ? Before.drop_front(Above.size()).str()

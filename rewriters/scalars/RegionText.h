@@ -19,6 +19,10 @@ struct RegionText {
   Extent Whole; ///< With the conditionals that choose its directive.
   Gap Opening, Closing;
   bool HasConditionals = false;
+  /// If its directive is in a conditional that ends before it does: the test
+  /// for that branch, and the rest of the conditional, which a copy leaves out.
+  std::string OpeningTest;
+  std::vector<Extent> Omitted;
   /// Its tokens, and a place in each inactive part of the function that could
   /// change their meaning.
   std::vector<clang::SourceRange> Texts;

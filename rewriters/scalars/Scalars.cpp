@@ -1,5 +1,6 @@
 #include "scalars/Scalars.h"
 
+#include "Cloneable.h"
 #include "Exactness.h"
 #include "Guard.h"
 #include "hone/rewriters/Marks.h"
@@ -42,9 +43,6 @@ public:
         Text(U, Region.Directive->getBeginLoc()), Data(Uses, Region) {}
 
   OrDecline<Plan> plan(const std::string &Flag) {
-    OrDecline<RegionText> Framed = RegionText::of(U, Text, Function, Region);
-    if (auto *Refused = std::get_if<Decline>(&Framed))
-      return *Refused;
     Constants.find(U, Function, *Region.Directive);
     for (Trust Given : {Trust::ExposedVariables, Trust::Nothing}) {
       Code = modelBody(U, Uses, Constants, *Region.Directive, Given);
@@ -57,13 +55,14 @@ public:
 
     Spelling Spelled(U, Text, *Code);
     Choice Made = chooseTemporaries(U, *Code, Spelled, *Guard, Budget);
-    Decline Idle = Made.Obstacle.value_or(
-        Decline{Reason::NoBenefit, About.Where,
-                "a compiler can save the same accesses by itself"});
+    if (!Made.Pays && Made.Obstacle)
+      return *Made.Obstacle;
     if (Made.Chosen.empty())
-      return Made.Obstacle.value_or(
-          Decline{Reason::NothingToKeep, About.Where,
-                  "no element that is used again fits into a variable"});
+      return Decline{Reason::NothingToKeep, About.Where,
+                     "no element that is used again fits into a variable"};
+    OrDecline<RegionText> Framed = RegionText::of(U, Text, Function, Region);
+    if (auto *Refused = std::get_if<Decline>(&Framed))
+      return *Refused;
     if (std::optional<Decline> Clash = clashWithHelpers(U, About.Where))
       return *Clash;
     for (const Temporary &Each : Made.Chosen)
@@ -75,7 +74,10 @@ public:
         Flag);
     if (auto *Planned = std::get_if<Plan>(&Result)) {
       addBenefit(Made, Planned->Benefit);
-      Planned->NoBenefit = Made.Pays ? std::nullopt : std::optional(Idle);
+      if (!Made.Pays)
+        Planned->NoBenefit = {
+            Reason::NoBenefit, About.Where,
+            "a compiler can save the same accesses by itself"};
       noteFreedom(*Planned);
     }
     return Result;
@@ -99,19 +101,22 @@ private:
 
     // In another configuration the clone's own edits may not even balance.
     std::string Fast = (CloneHere + "\n").str();
+    std::string Closing = "}\n}";
     std::string Frame =
         ("{\n" + Guard->statements(Flag, Assumed, InProof) +
          "if (HONE_CHOOSE(\"" + About.Name + "\", " + Flag + ")) {\n" +
          (Copied.HasConditionals ? underDirectives(Assumed, Fast) : Fast) +
-         "} else {\n" + OriginalHere + "\n}\n}")
+         "} else {\n" + OriginalHere + "\n")
             .str();
     Plan Result{Flag};
-    Result.Blocks = {{Copied.Opening, {{Frame, Clone, Piece::Opening}}},
-                     {Copied.Closing, {{Frame, "", Piece::Closing}}}};
-    if (Budget != DefaultRegisters)
-      Result.Options.push_back((RegistersOption + Twine(Budget)).str());
-    Result.Fingerprint = fingerprintOf(
-        {Assumed.Sources, llvm::join(Result.Options, " ")}, Result.Blocks);
+    Result.Blocks = {
+        {Copied.Opening, {{Frame + Closing, Clone, Piece::Opening}}}};
+    if (!Copied.OpeningTest.empty())
+      Closing = "#if " + Copied.OpeningTest + "\n" + Closing + "\n#endif";
+    Result.Blocks.push_back(
+        {Copied.Closing, {{Frame + Closing, "", Piece::Closing}}});
+    recordBudget(Result, Budget);
+    Result.Fingerprint = fingerprintOf({Assumed.Sources}, Result);
     return Result;
   }
 
@@ -146,6 +151,9 @@ private:
 std::string plainNameOf(const FunctionDecl &Function) {
   if (Function.getIdentifier())
     return Function.getName().str();
+  if (const auto *Outer =
+          dyn_cast_or_null<FunctionDecl>(Function.getParentFunctionOrMethod()))
+    return plainNameOf(*Outer);
   const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
   return Method && Method->getParent()->getIdentifier()
              ? Method->getParent()->getName().str()
@@ -161,14 +169,11 @@ public:
     std::vector<Construct> Regions;
     findRegions(*Function.getBody(), Regions);
     std::string Name = plainNameOf(Function);
+    std::optional<Decline> Rejected = findRejectedDirective(U, Function);
     // Clang may have dropped the very directive that makes the region.
-    if (std::optional<Message> Rejected = U.rejectedDirectiveIn(Function);
-        Rejected && Regions.empty() &&
-        Function.getBody()->getSourceRange().isValid() &&
+    if (Rejected && Regions.empty() &&
         U.placeOf(Function.getBeginLoc()) < Rejected->Where)
-      candidateAt(U.placeOf(Function.getLocation()), Name).Declined = {
-          Reason::RejectedDirective, Rejected->Where,
-          "Clang says: " + Rejected->Text};
+      candidateAt(U.placeOf(Function.getLocation()), Name).Declined = Rejected;
     if (Regions.empty())
       return;
 
@@ -179,7 +184,9 @@ public:
       // A template's guard admits the instantiations that are like the first
       // one with a plan. The others take the original.
       Candidate &Made = candidateAt(Where, Name);
-      if (Function.isTemplated() || Made.Planned)
+      if (Rejected)
+        Made.Declined = Rejected;
+      if (Rejected || Function.isTemplated() || Made.Planned)
         continue;
       std::string &Flag = Flags[Where];
       if (Flag.empty())

@@ -94,6 +94,31 @@ bool Spelling::isDeclaredTwice(StringRef Name, Span Statements) const {
   });
 }
 
+/// In another configuration the guard fails, but \p Spelled must still compile,
+/// whichever of its arguments a macro uses then.
+bool Spelling::mayUseLocals(StringRef Spelled, Span Statements) const {
+  llvm::StringSet<> Words;
+  std::vector<RawToken> Tokens = tokenise(Spelled, Comments::Drop);
+  for (auto [Number, Each] : llvm::enumerate(Tokens)) {
+    if (Number && (Tokens[Number - 1].is(".") || Tokens[Number - 1].is("->")))
+      continue;
+    Words.insert(Each.Text);
+    for (const std::string &Macro : wordsBehind(U, Each.Text)) {
+      ArrayRef<Directives::Change> Variants = U.directives().changesOf(Macro);
+      for (const Directives::Change &Variant : Variants)
+        for (const std::string &Word : Variant.Body)
+          if (Variants.size() > 1 && !Variant.hasParameter(Word))
+            Words.insert(Word);
+    }
+  }
+  return llvm::any_of(Code.Assignments, [&](const Assignment &Each) {
+    return Words.contains(Each.Variable->getName()) &&
+           llvm::any_of(Statements, [&](const Node *In) {
+             return Code.Uses.isDeclaredIn(*Each.Variable, *In->Whole);
+           });
+  });
+}
+
 /// \p Value as \p Variable would hold it, fit to stand in place of that name.
 std::optional<std::string> Spelling::asOperand(const Expr &Value,
                                                const VarDecl &Variable,
@@ -164,8 +189,11 @@ std::optional<std::string> Spelling::moved(const Expr &E,
 std::optional<std::string> Spelling::moved(const Reference &Use,
                                            Span Statements, const Node *Loop,
                                            int64_t Later) const {
-  return extentOf(Use) ? moved(*Use.Written, {Statements, Loop, Later})
-                       : std::nullopt;
+  std::optional<std::string> Spelled =
+      extentOf(Use) ? moved(*Use.Written, {Statements, Loop, Later})
+                    : std::nullopt;
+  return Spelled && !mayUseLocals(*Spelled, Statements) ? Spelled
+                                                        : std::nullopt;
 }
 
 std::optional<std::string> Spelling::entryTestOf(const Node &Loop) const {

@@ -88,6 +88,7 @@ private:
                                        const clang::VarDecl &Variable,
                                        const Destination &To) const;
   std::optional<std::string> nameOf(clang::TypeLoc Type) const;
+  bool mayUseLocals(llvm::StringRef Spelled, Span Statements) const;
   bool isQuotedByMacro(Extent Part) const;
   bool isDeclaredTwice(llvm::StringRef Name, Span Statements) const;
 

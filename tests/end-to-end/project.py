@@ -45,6 +45,12 @@ def verdicts(report: dict[str, Any]) -> dict[str, str]:
     }
 
 
+def host_as_device() -> tuple[str, ...]:
+    """Clang's flags for running `omp target` on the host, with memory of its own."""
+    libraries = Path(shutil.which("clang-22") or "").resolve().parents[1] / "lib"
+    return "-fopenmp-targets=x86_64-pc-linux-gnu", f"-Wl,-rpath,{libraries}"
+
+
 class Project:
     """A git checkout in `root`. Build products go to `outside`, so that it stays clean."""
 
@@ -106,11 +112,17 @@ class Project:
         done = self.hone("check", "--format", "json", *arguments, status=status)
         return verdicts(json.loads(done.stdout))
 
-    def build(self, *arguments: str | Path, compiler: str | Path = "") -> Result:
+    def build(
+        self, *arguments: str | Path, compiler: str | Path = "", offload: bool = False
+    ) -> Result:
         """Builds the program that execute() runs. The first argument is a source."""
         suffix = Path(arguments[0]).suffix
         compiler = compiler or (EMULATOR if suffix == ".cu" else COMPILERS[suffix][0])
         optimise = [] if compiler == EMULATOR else ["-O2"]
+        if str(compiler) in ("gcc", "g++"):
+            arguments += ("-foffload=disable",)
+        elif "-fopenmp" in arguments and offload:
+            arguments += host_as_device()
         return self.run(compiler, *optimise, "-o", self.outside / "program", *arguments)
 
     def execute(self, **env: str) -> Result:

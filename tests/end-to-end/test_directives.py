@@ -17,7 +17,7 @@ def function(name, directive="", loop=LOOP):
 
 def report_on(project, source, name="a.c"):
     project.add(name, source, *FLAGS)
-    done = project.hone("check", "--all", "--format", "json", status=1)
+    done = project.hone("check", "--all", "--only", "restrict", "--format", "json", status=1)
     assert "error" not in done.stderr
     return json.loads(done.stdout)
 
@@ -49,7 +49,7 @@ def test_a_rejected_directive_costs_its_function(project, name, directive, loop)
         "before": REGION,
         "bad": REJECTED,
         "after": REGION,
-        "plain": "pending",
+        "plain": "rewritten",
     }
 
 
@@ -72,34 +72,34 @@ def test_more_rejections_than_the_error_limit(project):
     names = [f"bad{number}" for number in range(30)]
     source = "".join(function(name, "#pragma acc region") for name in names)
     source += function("good", "#pragma acc kernels") + function("plain")
-    expected = dict.fromkeys(names, REJECTED) | {"good": REGION, "plain": "pending"}
+    expected = dict.fromkeys(names, REJECTED) | {"good": REGION, "plain": "rewritten"}
     assert verdicts(report_on(project, source)) == expected
 
 
 def test_a_macro_costs_each_function_that_uses_it(project):
     source = '#define OFFLOAD _Pragma("acc region")\n'
     source += function("one", "OFFLOAD") + function("plain") + function("two", "OFFLOAD")
-    expected = {"one": REJECTED, "plain": "pending", "two": REJECTED}
+    expected = {"one": REJECTED, "plain": "rewritten", "two": REJECTED}
     assert verdicts(report_on(project, source)) == expected
 
 
 def test_a_directive_in_an_included_body(project):
     project.write("loop.inc", f"#pragma acc region\n{LOOP}\n")
     source = function("bad", '#include "loop.inc"', "") + function("plain")
-    assert verdicts(report_on(project, source)) == {"bad": REJECTED, "plain": "pending"}
+    assert verdicts(report_on(project, source)) == {"bad": REJECTED, "plain": "rewritten"}
 
 
 def test_a_directive_that_fails_on_instantiation(project):
     source = "template <int Depth>\n" + function("bad", "#pragma omp simd collapse(Depth)")
     source += function("plain") + "void use(int *p) { bad<2>(1, p, p + 1); }\n"
     found = verdicts(report_on(project, source, "a.cpp"))
-    assert (found["bad"], found["plain"]) == (REJECTED, "pending")
+    assert (found["bad"], found["plain"]) == (REJECTED, "rewritten")
 
 
 def test_old_clause_names_are_accepted(project):
     source = function("old", "#pragma acc kernels pcopy(out[0:1]) present_or_copyin(in[0:n])")
     found = verdicts(report_on(project, source + function("plain")))
-    assert found == {"old": REGION, "plain": "pending"}
+    assert found == {"old": REGION, "plain": "rewritten"}
 
 
 def test_a_directive_outside_functions_costs_later_ones_with_directives(project):
@@ -109,13 +109,13 @@ def test_a_directive_outside_functions_costs_later_ones_with_directives(project)
         + function("plain")
         + function("after", "#pragma acc kernels")
     )
-    expected = {"before": REGION, "plain": "pending", "after": REJECTED}
+    expected = {"before": REGION, "plain": "rewritten", "after": REJECTED}
     assert verdicts(report_on(project, source)) == expected
 
 
 def test_a_rejected_routine_costs_the_function_that_it_declares(project):
     source = "#pragma acc routine unknown\n" + function("routine_") + function("plain")
-    assert verdicts(report_on(project, source)) == {"routine_": REJECTED, "plain": "pending"}
+    assert verdicts(report_on(project, source)) == {"routine_": REJECTED, "plain": "rewritten"}
 
 
 def test_a_true_error_stays_an_error(project):
@@ -136,17 +136,17 @@ int devices(void) {
   return acc_get_num_devices(kind) + (kind == acc_device_nvidia) + omp_get_num_devices();
 }
 """
-    assert verdicts(report_on(project, source + function("plain"), name)) == {"plain": "pending"}
+    assert verdicts(report_on(project, source + function("plain"), name)) == {"plain": "rewritten"}
 
 
 def test_another_openacc_header_comes_first(project):
     project.write("vendor/openacc.h", "typedef int vendor_type;\n")
     source = "#include <openacc.h>\nvendor_type value;\n" + function("plain")
     project.add("a.c", source, "-idirafter", "vendor", *FLAGS)
-    assert project.check("--all", status=1) == {"plain": "pending"}
+    assert project.check("--all", status=1) == {"plain": "rewritten"}
 
 
 def test_c_that_gcc_only_warns_about(project):
     source = "old(void) { int *p = undeclared(); float *q = p; return q; }\n" + function("plain")
-    assert verdicts(report_on(project, source)) == {"plain": "pending"}
+    assert verdicts(report_on(project, source)) == {"plain": "rewritten"}
     project.build("a.c", "-c")

@@ -1,4 +1,4 @@
-"""Rewrites each file of programs/restrict with --all, and compares it with the original.
+"""Applies to each file of programs/REWRITE that rewrite, and compares it with the original.
 
 To add a test, add a program. These lines in its first comment may each be repeated:
 
@@ -11,6 +11,7 @@ An expectation gives the paths seen under -DHONE_TRACE (a list gives those of ea
 order), or the reason for declining.
 """
 
+import functools
 import itertools
 import json
 import re
@@ -20,7 +21,12 @@ import pytest
 
 from project import COMPILERS, EMULATOR, PROGRAMS, REPOSITORY, needs_cuda, paths_taken, verdicts
 
-FILES = sorted(path for path in (PROGRAMS / "restrict").iterdir() if path.suffix in COMPILERS)
+FILES = sorted(
+    path
+    for rewrite in ("restrict", "scalars")
+    for path in (PROGRAMS / rewrite).iterdir()
+    if path.suffix in COMPILERS
+)
 WARNINGS = ["-Wall", "-Wextra"]
 
 
@@ -57,11 +63,14 @@ def summarise(paths, expected):
 
 @pytest.mark.parametrize(
     "path",
-    [pytest.param(f, id=f.name, marks=[needs_cuda] if f.suffix == ".cu" else []) for f in FILES],
+    [
+        pytest.param(f, id=f"{f.parent.name}/{f.name}", marks=[needs_cuda] * (f.suffix == ".cu"))
+        for f in FILES
+    ],
 )
 def test_program(project, path):
     header, expected = header_of(path), expectations_of(path)
-    flags = shlex.split(header["Flags"])
+    flags = [*shlex.split(header["Flags"]), f"-I{path.parent}"]
     build_flags = [*flags, *shlex.split(header["Rebuild"])]
     is_cuda = path.suffix == ".cu"
     project.add(path.name, path.read_bytes(), *flags)
@@ -70,17 +79,16 @@ def test_program(project, path):
     original.write_bytes(path.read_bytes())
 
     report = project.outside / "report.json"
-    project.hone("rewrite", "-i", "--all", "--report", report)
+    project.hone("rewrite", "-i", "--all", "--only", path.parent.name, "--report", report)
     statuses = verdicts(json.loads(report.read_text()))
     assert expected or "rewritten" in statuses.values(), "nothing is tested"
 
     outputs = {}
     for compiler in [EMULATOR] if is_cuda else COMPILERS[path.suffix]:
-        old_build = project.build(original, *WARNINGS, *build_flags, compiler=compiler)
+        build = functools.partial(project.build, compiler=compiler, offload=True)
+        old_build = build(original, *WARNINGS, *build_flags)
         outputs[compiler] = project.execute().stdout
-        new_build = project.build(
-            path.name, *WARNINGS, *build_flags, "-DHONE_TRACE", compiler=compiler
-        )
+        new_build = build(path.name, *WARNINGS, *build_flags, "-DHONE_TRACE")
         new = project.execute()
         assert new.stdout == outputs[compiler], compiler
         assert warnings_in(new_build) <= warnings_in(old_build), new_build.stderr
@@ -101,7 +109,7 @@ def test_program(project, path):
             old_build = project.build(original, *options, *build_flags, compiler=compiler)
             assert added <= warnings_in(old_build), new_build.stderr
 
-    project.hone("check")
+    project.hone("check", "--only", path.parent.name)
     project.hone("revert")
     assert project.snapshot() == before
 

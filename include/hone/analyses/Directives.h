@@ -43,6 +43,11 @@ public:
   struct Change {
     clang::SourceLocation Loc;
     std::vector<std::string> Body; ///< Tokens after the name.
+    bool IsFunctionLike = false;
+
+    bool hasParameter(llvm::StringRef Word) const {
+      return IsFunctionLike && llvm::find(Body, Word) < llvm::find(Body, ")");
+    }
   };
 
   explicit Directives(const Unit &U);

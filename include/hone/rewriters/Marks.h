@@ -56,7 +56,7 @@ Edit markDispatch(llvm::StringRef Statement, const Gap &At,
 /// A short digest, stable across versions and machines.
 std::string digestOf(llvm::StringRef Text);
 std::string fingerprintOf(const std::set<std::string> &Sources,
-                          llvm::ArrayRef<Block> Blocks);
+                          const Plan &Planned);
 
 } // namespace hone
 

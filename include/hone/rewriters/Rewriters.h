@@ -16,6 +16,9 @@ struct Settings {
   llvm::function_ref<unsigned(const Candidate &)> RegistersFor;
 };
 
+/// Keeps an unusual \p Budget in the headers of \p Planned, for later runs.
+void recordBudget(Plan &Planned, unsigned Budget);
+
 struct Rewriter {
   llvm::StringRef Name;
   /// Adds the candidates that belong to the unit's side.
