@@ -111,6 +111,7 @@ Construct describe(const OpenACCConstructStmt &Directive) {
                    .IsOpenACC = true};
   Result.MapsByDefault = Result.Kind == Construct::Kernels;
   auto Has = [&](auto Test) { return llvm::any_of(Directive.clauses(), Test); };
+  Result.IsDeferred = Has(llvm::IsaPred<OpenACCAsyncClause, OpenACCWaitClause>);
   // With device_type, a clause holds on some devices only.
   if (Has(llvm::IsaPred<OpenACCAutoClause, OpenACCDeviceTypeClause>))
     Result.Schedule = Construct::Chosen;

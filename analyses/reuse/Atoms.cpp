@@ -7,8 +7,14 @@ static bool holds(IntegerType Wide, IntegerType Narrow) {
                                       : Wide.Signed && Wide.Bits > Narrow.Bits;
 }
 
-Polynomial Atoms::intern(const Atom &Made) {
-  if (!llvm::all_of(Made.Operands, std::mem_fn(&Polynomial::isExact)))
+Polynomial Atoms::intern(Atom Made) {
+  constexpr unsigned MaxSize = 64;
+  Made.Size = 1;
+  for (const Polynomial &Each : Made.Operands)
+    for (AtomId Id : Each.atoms())
+      Made.Size += All[Id].Size;
+  if (Made.Size > MaxSize ||
+      !llvm::all_of(Made.Operands, std::mem_fn(&Polynomial::isExact)))
     return Polynomial::inexact();
   if (Made.Op == Range::Wrap) {
     const Polynomial &Inner = Made.Operands.front();

@@ -90,11 +90,12 @@ private:
   Node *Current = nullptr;
   const Node *Repeater = nullptr;
   bool IsConditional = false;
-  unsigned OpenAtomics = 0;
+  unsigned Sealed =
+      0; ///< Statements around this one that must stay as they are.
   std::optional<Construct> Binder;
   unsigned LoopsToBind = 0;
   unsigned Unknowns = 0; ///< How many were made so far.
-  std::map<const clang::VarDecl *, Definition> Defined;
+  std::map<const clang::VarDecl *, Definition> Defined, DefinedAtSwitch;
   llvm::SmallPtrSet<const clang::VarDecl *, 4> Privatised;
 };
 

@@ -92,6 +92,9 @@ void Builder::bound(Counter &Counts, const ForStmt &Loop) {
   }
 
   Polynomial Compared = valueOf(*Own), Limit = valueOf(*Bound);
+  Counts.AlwaysRuns = Counts.Test && Op == BO_LE &&
+                      Counts.Start == Polynomial(0) &&
+                      Bound->getType()->isUnsignedIntegerType();
   if (Result.variesIn(Limit, Loop))
     return;
   int64_t Sign = Op == BO_LT || Op == BO_LE ? 1 : -1;

@@ -27,6 +27,12 @@ OrDecline<const Range *> Extents::rowsOf(const Reference &Use) {
     return Decline{Reason::StaleOnHost, Where,
                    "the device may have another value of '" +
                        Memory.Variable->getNameAsString() + "'"};
+  if (Memory.Kind == Base::Pointee &&
+      (Code.Uses.mayBeUnset(*Memory.Variable, Code.Whole) ||
+       Memory.Variable->getType()->getPointeeType()->isIncompleteType()))
+    return Decline{Reason::UnboundedAccess, Where,
+                   "the guard cannot be sure of the value or the size of '*" +
+                       Memory.Variable->getNameAsString() + "'"};
   if (isTakenWhole(Memory))
     return Pool.number(0);
   Cause.reset();
@@ -108,7 +114,8 @@ const Range *Extents::rangeOfName(AtomId Id, const Node *Loop) {
   const Atom &Value = Code.Values[Id];
   std::string Name = "'" + Value.Declaration->getNameAsString() + "'";
   if (const VarDecl *Variable = Value.variable()) {
-    if (Code.Uses.changesIn(*Variable, Code.Whole))
+    if (Code.Uses.changesIn(*Variable, Code.Whole) ||
+        Code.Uses.mayBeUnset(*Variable, Code.Whole))
       return unbounded(Reason::UnboundedAccess,
                        Name + " is not known on entry");
     if (!Data.isCurrent(*Variable))

@@ -13,14 +13,14 @@ Placement::Placement(const Usage &Uses, const Construct &Region)
     std::optional<Construct> Directive = constructOf(S);
     if (!Directive || &S == Region.Directive)
       return;
-    bool Encloses = Directive->Kind == Construct::Data &&
-                    contains(S, [&](const Stmt &Inner) {
-                      return &Inner == Region.Directive;
-                    });
+    bool Holds = contains(
+        S, [&](const Stmt &Inner) { return &Inner == Region.Directive; });
+    bool Encloses = Holds && Directive->Kind == Construct::Data;
+    IsNested |= Holds && !Encloses && !Directive->IsOpenACC;
     if (Encloses)
       Around.push_back(*Directive);
     // What another construct maps is gone again when it ends.
-    if (Encloses || !Directive->Body)
+    if (Encloses || !Directive->Body || Directive->IsDeferred)
       llvm::append_range(Encloses ? Structured : Others, Directive->Operands);
   });
   for (const DeclContext *Scope = &Function; Scope; Scope = Scope->getParent())
@@ -38,8 +38,11 @@ bool Placement::isNamed(const VarDecl &Variable, Operand::OperandRole Role,
 // A scalar is firstprivate unless something maps it. A mapped one is fresh only
 // if it cannot have been on the device before, or cannot have changed since.
 bool Placement::isCurrent(const VarDecl &Variable) const {
-  if (!Region.isOffload() || Variable.getType().isConstQualified())
+  if (Variable.getType().isConstQualified())
     return true;
+  // The threads around a nested region may change what they share meanwhile.
+  if (!Region.isOffload())
+    return !IsNested || Uses.isFixed(Variable);
   if (isNamed(Variable, Operand::Data, Others) ||
       Variable.getMostRecentDecl()->hasAttr<OMPDeclareTargetDeclAttr>() ||
       (!Region.IsOpenACC &&
@@ -49,9 +52,9 @@ bool Placement::isCurrent(const VarDecl &Variable) const {
   if (isNamed(Variable, Operand::Data, Structured) ||
       isNamed(Variable, Operand::Data, Declared))
     return Uses.isFixed(Variable);
-  // A global pointer may be attached, so that only the device's copy is right.
   if (Region.MapsByDefault || isNamed(Variable, Operand::Data, Region.Operands))
-    return !Uses.isExposed(Variable);
+    return Region.IsDeferred ? Uses.isFixed(Variable)
+                             : !Uses.isExposed(Variable);
   return true;
 }
 
@@ -69,30 +72,50 @@ Space Placement::spaceOf(const Base &Memory) const {
   if (Region.IsOpenACC || Memory.Kind != Base::Pointee)
     return Space::Mapped;
 
-  // Clang and GCC copy such a pointer as it is.
-  if (isNamed(Variable, Operand::FirstPrivate, Region.Operands) ||
-      isNamed(Variable, Operand::Data, Region.Operands) || Region.MapsByDefault)
-    return Space::Unstated;
+  return mappingOf(Variable) ? Space::Mapped : Space::Unstated;
+}
+
+const Operand *Placement::mappingOf(const VarDecl &Pointer) const {
+  // These pass the pointer on as it is, or make it a device address.
+  if (Region.MapsByDefault ||
+      isNamed(Pointer, Operand::FirstPrivate, Region.Operands) ||
+      isNamed(Pointer, Operand::Data, Region.Operands))
+    return nullptr;
   auto MapsPointee = [&](const Operand &Each) {
-    if (Each.Variable != &Variable || Each.Role != Operand::Data ||
-        Each.IsWhole)
-      return false;
-    // An empty section maps nothing.
-    const auto *Section = dyn_cast<ArraySectionExpr>(Each.Written);
-    return !Section || !Section->getLength() ||
-           !Section->getLength()->isNullPointerConstant(
-               Variable.getASTContext(), Expr::NPC_ValueDependentIsNull);
+    return Each.Variable == &Pointer && Each.Role == Operand::Data &&
+           !Each.IsWhole;
   };
-  auto IsTranslated = [&](const Operand &Each) {
-    return Each.Variable == &Variable && Each.Role == Operand::Other &&
-           Each.IsWhole;
+  for (const Operand &Each : Region.Operands)
+    if (MapsPointee(Each))
+      return &Each;
+  if (!Uses.isFixed(Pointer) || isNamed(Pointer, Operand::Other, Structured))
+    return nullptr;
+  // The length must still be what it was then.
+  auto HasChanged = [&](const Stmt &Part) {
+    const VarDecl *Variable = variableNamedBy(&Part);
+    return isa<CallExpr, MemberExpr, ArraySubscriptExpr, UnaryOperator>(Part) ||
+           (Variable &&
+            (!Uses.isFixed(*Variable) || Uses.hasNamesake(*Variable)));
   };
-  return llvm::any_of(Region.Operands, MapsPointee) ||
-                 (Uses.isFixed(Variable) &&
-                  llvm::any_of(Structured, MapsPointee) &&
-                  llvm::none_of(Structured, IsTranslated))
-             ? Space::Mapped
-             : Space::Unstated;
+  for (const Operand &Each : Structured)
+    if (MapsPointee(Each) && !contains(*Each.Written, HasChanged))
+      return &Each;
+  return nullptr;
+}
+
+std::vector<const Expr *> Placement::lengthsOf(const Base &Memory) const {
+  std::vector<const Expr *> Lengths;
+  if (Region.Kind != Construct::Target || Memory.Kind != Base::Pointee ||
+      spaceOf(Memory) != Space::Mapped)
+    return Lengths;
+  const Expr *Part = mappingOf(*Memory.Variable)->Written;
+  while (const auto *Section =
+             dyn_cast<ArraySectionExpr>(Part->IgnoreParenImpCasts())) {
+    if (Section->getLength())
+      Lengths.push_back(Section->getLength());
+    Part = Section->getBase();
+  }
+  return Lengths;
 }
 
 // The probe looks up the base's own address, which a section may leave out.

@@ -30,7 +30,7 @@ public:
           continue;
         if (Read.At == Write.At && !tellsIterationsApart(Write))
           return "every iteration updates " + quoted(U, *Write.Written);
-        if (Read.At != Write.At && recurs(Write.At, Read.At))
+        if (Read.At != Write.At && recurs(Write, Read))
           return "one iteration writes " + quoted(U, *Write.Written) +
                  " and another reads it as " + quoted(U, *Read.Written);
       }
@@ -39,12 +39,11 @@ public:
   }
 
 private:
-  /// Whether only loops, and no test or other directive, lead to \p At.
+  /// Whether only loops, and no test, lead to \p At.
   bool isAlwaysRun(const Node *At) const {
     for (; At != &Loop; At = At->Parent) {
       if (!At->Parent || At->Parent->Kind == Node::If ||
-          At->Parent->Kind == Node::Switch ||
-          (At->Kind == Node::Directive && At->Fence))
+          At->Parent->Kind == Node::Switch)
         return false;
       for (const Node *Earlier : At->Parent->Children) {
         if (Earlier == At)
@@ -107,11 +106,21 @@ private:
     });
   }
 
-  bool recurs(const Address &Write, const Address &Read) const {
+  bool recurs(const Reference &Write, const Reference &Read) const {
     if (!Loop.Counts || !Loop.Counts->step())
       return false;
+    // A red-black sweep starts its inner loop by turns, and never meets itself.
+    for (const Reference *Each : {&Write, &Read})
+      for (const Node *At = Each->In->Enclosing; At && At != &Loop;
+           At = At->Enclosing)
+        if (!At->Counts || std::abs(At->Counts->step().value_or(0)) != 1)
+          return false;
+    int64_t Length = Loop.Counts->Lead.value_or(Polynomial::inexact())
+                         .asNumber()
+                         .value_or(INT64_MAX);
     for (int64_t Distance = -MaxDistance; Distance <= MaxDistance; ++Distance)
-      if (Code.shifted(Write, *Loop.Counts, Distance) == Read)
+      if (std::abs(Distance * *Loop.Counts->step()) < Length &&
+          Code.shifted(Write.At, *Loop.Counts, Distance) == Read.At)
         return true;
     return false;
   }
@@ -132,6 +141,10 @@ std::optional<Decline> findRace(const Unit &U, Body &Code,
     if (!Loop.Binder || !(Loop.Binder->Schedule == Construct::Shared ||
                           (Loop.Binder->Schedule == Construct::Unstated &&
                            Region.Kind == Construct::Parallel)))
+      continue;
+    // A call may take a lock, and a single iteration has no rival.
+    if (Loop.Fence || (Loop.Counts && Loop.Counts->Lead &&
+                       isPositive(Code, 2 - *Loop.Counts->Lead, nullptr)))
       continue;
     std::string Finding = RaceFinder(U, Code, Loop).find();
     if (Finding.empty())

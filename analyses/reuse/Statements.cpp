@@ -1,12 +1,27 @@
 #include "reuse/Builder.h"
 
+#include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
+#include "clang/AST/StmtOpenMP.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
 namespace hone::reuse {
+
+static bool asksToVectorise(const Stmt &Loop) {
+  const auto *Hinted = dyn_cast<AttributedStmt>(&Loop);
+  return Hinted && llvm::any_of(Hinted->getAttrs(), [](const Attr *Each) {
+           const auto *Hint = dyn_cast<LoopHintAttr>(Each);
+           return Hint && Hint->getState() != LoopHintAttr::Disable &&
+                  llvm::is_contained(
+                      {LoopHintAttr::Vectorize, LoopHintAttr::VectorizeWidth,
+                       LoopHintAttr::Interleave, LoopHintAttr::InterleaveCount,
+                       LoopHintAttr::VectorizePredicate},
+                      Hint->getOption());
+         });
+}
 
 void Builder::run() {
   forEachIn(Result.Whole, [&](const Stmt &S) {
@@ -45,21 +60,26 @@ void Builder::close() {
 }
 
 void Builder::fence(Reason Why, const Stmt &At, const Twine &Text) {
-  Result.MayWriteAnywhere |= Why == Reason::OpaqueCall;
+  // These order only the threads of the region, whose stores are all in sight.
+  Result.MayWriteAnywhere |=
+      !isa<OMPBarrierDirective, OMPSingleDirective, OMPMasterDirective,
+           OMPMaskedDirective, OMPSectionsDirective, OMPSectionDirective>(At);
   if (!Current->Fence)
     Current->Fence = {Why, U.placeOf(At.getBeginLoc()), Text.str()};
 }
 
 Node &Builder::addBlock(const Stmt &S) {
   Node &Made = open(Node::Block, S, S);
-  Made.TakesStatements = !LoopsToBind && !OpenAtomics;
+  Made.TakesStatements = !LoopsToBind && !Sealed;
   Made.IsBraced = isa<CompoundStmt>(S);
-  llvm::SaveAndRestore Scope(Defined);
+  const auto Outside = Defined;
   if (!Made.IsBraced)
     addStatement(S, S);
   else
     for (const Stmt *Each : S.children())
       addStatement(*Each, *Each);
+  std::erase_if(
+      Defined, [&](const auto &Each) { return !Outside.contains(Each.first); });
   close();
   return Made;
 }
@@ -73,7 +93,7 @@ void Builder::addStatement(const Stmt &Whole, const Stmt &Core) {
       At->TakesStatements = false;
       At->Counts.reset();
     }
-    Defined.clear();
+    Defined = DefinedAtSwitch;
     return addStatement(Whole, *Case->getSubStmt());
   }
   if (std::optional<Construct> Directive = constructOf(Core))
@@ -186,6 +206,12 @@ void Builder::addLoop(const Stmt &Whole, const Stmt &Core) {
     Made.Binder = Binder;
     Made.HoldsParallelLoop = !Made.isSequential();
   }
+  // Any edit could let the vectoriser succeed where it did not.
+  bool MayReorder = Result.UsesFloatingPoint && asksToVectorise(Whole);
+  llvm::SaveAndRestore Closed(Sealed, Sealed + MayReorder);
+  if (MayReorder)
+    fence(Reason::UnsupportedRegion, Core,
+          "a hint lets Clang reorder this loop's sums");
   const auto *For = dyn_cast<ForStmt>(&Core);
   if (For) {
     addSimple(For->getInit());
@@ -227,6 +253,7 @@ void Builder::addBranch(const Stmt &Whole, const Stmt &Core) {
         addBlock(*Arm);
   } else {
     AddHeader(cast<SwitchStmt>(Core));
+    llvm::SaveAndRestore Outer(DefinedAtSwitch, Defined);
     addBlock(*cast<SwitchStmt>(Core).getBody());
   }
   close();
@@ -249,14 +276,18 @@ void Builder::addConstruct(const Stmt &Whole, const Construct &Directive) {
       }))
     return addStatement(Whole, *Directive.Body);
 
+  // GCC takes just one statement on each side of it.
+  if (isa<OMPScanDirective>(Directive.Directive))
+    Current->TakesStatements = false;
   Node &Made = open(Node::Directive, Whole, *Directive.Directive);
-  if (Directive.Loops || Directive.Kind <= Construct::HostParallel)
+  if (Directive.Loops || Directive.Kind <= Construct::HostParallel ||
+      isa<OMPTeamsDirective>(Directive.Directive))
     Made.HoldsParallelLoop = true;
   else
     fence(Reason::Synchronisation, *Directive.Directive,
           "other threads may access the element at this directive");
-  llvm::SaveAndRestore Atomics(
-      OpenAtomics, OpenAtomics + (Directive.Kind == Construct::Atomic));
+  llvm::SaveAndRestore Atomics(Sealed,
+                               Sealed + (Directive.Kind == Construct::Atomic));
   if (Directive.Body) {
     Node &Inner = addBlock(*Directive.Body);
     // Only sections may stand in the one, and a loop nest of its own is a

@@ -194,6 +194,16 @@ Polynomial Builder::residueOf(const Expr &E) {
     return residueOfOperator(*Binary);
   if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
     return valueOfChoice(*Choice);
+  if (const auto *Made = dyn_cast<MaterializeTemporaryExpr>(&E))
+    return valueOf(*Made->getSubExpr());
+  if (const auto *Full = dyn_cast<ExprWithCleanups>(&E))
+    return valueOf(*Full->getSubExpr());
+  if (std::optional<Range::Operation> Op = extremeTakenBy(E))
+    return Values.intern({.Kind = Atom::Formula,
+                          .Op = *Op,
+                          .Operands = {valueOf(*cast<CallExpr>(E).getArg(0)),
+                                       valueOf(*cast<CallExpr>(E).getArg(1))},
+                          .Type = typeOf(E.getType()).code()});
   const auto *Unary = dyn_cast<UnaryOperator>(&E);
   if (Unary &&
       (Unary->getOpcode() == UO_Plus || Unary->getOpcode() == UO_Minus))
@@ -206,7 +216,8 @@ Polynomial Builder::residueOfCast(const CastExpr &Cast) {
   const Expr &Inner = *Cast.getSubExpr();
   switch (Cast.getCastKind()) {
   case CK_LValueToRValue:
-    return isa<DeclRefExpr, ConditionalOperator>(Inner.IgnoreParenImpCasts())
+    return isa<DeclRefExpr, ConditionalOperator, CallExpr>(
+               Inner.IgnoreParenImpCasts())
                ? residueOf(*Inner.IgnoreParenImpCasts())
                : unknown(Cast);
   case CK_NoOp:

@@ -6,6 +6,17 @@ using namespace clang;
 
 namespace hone::reuse {
 
+std::optional<Range::Operation> extremeTakenBy(const Stmt &E) {
+  const auto *Call = dyn_cast<CallExpr>(&E);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (!Callee || !Callee->isInStdNamespace() || !Callee->getIdentifier() ||
+      Call->getNumArgs() != 2 ||
+      !Call->getArg(0)->getType()->isArithmeticType() ||
+      !llvm::is_contained({"min", "max"}, Callee->getName()))
+    return std::nullopt;
+  return Callee->getName() == "min" ? Range::Min : Range::Max;
+}
+
 std::pair<const VarDecl *, const Expr *> startOf(const ForStmt &Loop) {
   const VarDecl *Variable = nullptr;
   const Expr *First = nullptr;
@@ -71,6 +82,8 @@ void Usage::note(const Stmt &S, Context Within, unsigned Number) {
     for (const Operand &Each : Directive->Operands)
       if (!Each.IsWhole)
         scan(*Each.Written, Context::Read);
+      else if (Each.Role != Operand::Private)
+        Variables[Each.Variable].IsUsedOtherwise = true;
   }
 }
 
@@ -101,14 +114,8 @@ Usage::Context Usage::contextOf(const Stmt &Child, const Stmt &Parent,
   if (isa<ParenExpr, ConditionalOperator, ExprWithCleanups>(Parent))
     return Within;
   // `std::min(a, b)` only reads, and so does whatever uses its result at once.
-  const auto *Call = dyn_cast<CallExpr>(&Parent);
-  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  return Callee && Callee->isInStdNamespace() && Callee->getIdentifier() &&
-                 llvm::is_contained({"min", "max", "clamp"},
-                                    Callee->getName()) &&
-                 Within == Context::Read
-             ? Context::Read
-             : Context::Other;
+  return extremeTakenBy(Parent) && Within == Context::Read ? Context::Read
+                                                           : Context::Other;
 }
 
 const Usage::Uses &Usage::usesOf(const VarDecl &Variable) const {
@@ -142,6 +149,47 @@ bool Usage::isFixed(const VarDecl &Variable) const {
   const Uses &Known = usesOf(Variable);
   return !isExposed(Variable) &&
          Known.Changes.size() == size_t(Known.Declared.has_value());
+}
+
+/// Whether control that goes on past \p S, or reaches \p At inside it, has set
+/// \p Variable. Like compilers' warnings, this trusts loops and switches.
+bool Usage::sets(const Stmt &S, const VarDecl &Variable, const Stmt &At) const {
+  auto [Begin, End] = Extents.lookup(&S);
+  unsigned Goal = Extents.lookup(&At).first;
+  if (Begin >= Goal || isa<DeclStmt>(S))
+    return false;
+  const auto *Call = dyn_cast<CallExpr>(&S);
+  if (isa<ReturnStmt, CXXThrowExpr>(S) ||
+      (Call && Call->getDirectCallee() &&
+       Call->getDirectCallee()->isNoReturn()))
+    return true;
+  auto Sets = [&](const Stmt *Part) {
+    return Part && sets(*Part, Variable, At);
+  };
+  if (const auto *If = dyn_cast<IfStmt>(&S)) {
+    if (Goal >= End)
+      return Sets(If->getCond()) ||
+             (Sets(If->getThen()) && Sets(If->getElse()));
+    bool IsInThen = Goal < Extents.lookup(If->getThen()).second;
+    return Sets(If->getCond()) ||
+           Sets(IsInThen ? If->getThen() : If->getElse());
+  }
+  return isa<Expr>(S) ? changesIn(Variable, S) > 0
+                      : llvm::any_of(childrenOf(S), Sets);
+}
+
+bool Usage::mayBeUnset(const VarDecl &Variable, const Stmt &At) const {
+  return !isa<ParmVarDecl>(Variable) && !Variable.hasInit() &&
+         !isExposed(Variable) && Variable.hasLocalStorage() &&
+         !sets(*Function.getBody(), Variable, At);
+}
+
+bool Usage::hasNamesake(const VarDecl &Variable) const {
+  return llvm::any_of(llvm::make_first_range(Variables),
+                      [&](const VarDecl *Other) {
+                        return Other != &Variable &&
+                               Other->getDeclName() == Variable.getDeclName();
+                      });
 }
 
 bool Usage::isOnlyCounter(const VarDecl &Variable) const {

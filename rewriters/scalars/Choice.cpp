@@ -4,6 +4,22 @@ namespace hone::reuse {
 
 constexpr size_t MaxReferences = 2000;
 
+/// Each of two elements has been told apart from the references to the other,
+/// but perhaps only inside a loop that does not run, while both are held.
+static bool mayBeOneElement(const Body &Code, const Temporary &A,
+                            const Temporary &B) {
+  const Address &One = A.uses().front()->At, &Other = B.uses().front()->At;
+  const Node &StartA = *A.Statements.front(), &StartB = *B.Statements.front();
+  if (One.From != Other.From || A.Kind == Temporary::Window ||
+      B.Kind == Temporary::Window ||
+      (A.Kind == Temporary::Read && B.Kind == Temporary::Read) ||
+      A.Statements.back()->EndReference <= StartB.FirstReference ||
+      B.Statements.back()->EndReference <= StartA.FirstReference)
+    return false;
+  const Node &Inner = StartA.isWithin(*StartB.Parent) ? StartA : StartB;
+  return !areDistinct(Code, One, Other, Inner.Enclosing);
+}
+
 Choice chooseTemporaries(const Unit &U, Body &Code, const Spelling &Spelled,
                          Surroundings &Around, unsigned Budget) {
   if (Code.References.size() > MaxReferences)
@@ -33,7 +49,10 @@ Choice chooseTemporaries(const Unit &U, Body &Code, const Spelling &Spelled,
                          Live.begin() + Each.Statements.back()->EndReference);
     unsigned Cost = Each.registers(U.ast()),
              Peak = *llvm::max_element(Life) + Cost;
-    if (Peak > Budget ||
+    auto Clashes = [&](const Temporary &Other) {
+      return mayBeOneElement(Code, Each, Other);
+    };
+    if (Peak > Budget || llvm::any_of(Result.Chosen, Clashes) ||
         llvm::any_of(Uses, [&](auto *Use) { return Taken.contains(Use); }))
       continue;
     Taken.insert_range(Uses);

@@ -65,6 +65,12 @@ private:
       Replacements[Part] = Use == Made.Declaring ? Made.Type + " " + Name
                            : GoesThrough ? Text[Part].str() + " = " + Name
                                          : Name;
+      // Clang warns of `x = x`.
+      if (llvm::any_of(Slot.Uses, [&](const Reference *Other) {
+            const auto *Set = dyn_cast_or_null<BinaryOperator>(Other->Update);
+            return Set && Set->getRHS()->IgnoreParenImpCasts() == Use->Written;
+          }))
+        Replacements[Part] = "(+" + Name + ")";
       // `(a[i])` and `*(a + i)` need no space next to a word, but a name does.
       if (isAsciiIdentifierContinue(Text.all()[Part.Begin - 1]))
         Replacements[Part].insert(0, " ");
@@ -94,20 +100,51 @@ private:
         (Flag.empty() ? Value : Flag + " ? " + Value + " : 0") + ";");
   }
 
+  /// A macro may declare a variable with the type of its argument.
+  static bool isConstant(const Temporary &Made) {
+    return Made.Kind == Temporary::Read &&
+           llvm::none_of(Made.uses(), [](const Reference *Each) {
+             return Each->Written->getBeginLoc().isMacroID() &&
+                    !Each->Written->getType().isConstQualified();
+           });
+  }
+
   void addElement(const Temporary &Made) {
     const Temporary::Slot &Only = Made.Slots.front();
     std::string Name = freshName(U, stemOf(*Only.Uses.front(), true), Names);
     std::string Flag = flagFor(Made);
     replaceUses(Made, Only, Name);
+    Ordered.insert_range(Made.Ordered);
+    if (!Made.Claiming.empty())
+      return addClaims(Made, Name);
     if (!Made.Declaring)
       declare(Made.Statements.front(),
-              (Made.Kind == Temporary::Read ? "const " : "") + Made.Type, Name,
+              (isConstant(Made) ? "const " : "") + Made.Type, Name,
               Only.IsLoaded ? Only.Element : "0", Made.TestsLoad ? Flag : "");
     if (Made.Kind == Temporary::Delayed)
       After[Made.Statements.back()].push_back(
           (Made.TestsStore ? "if (" + Flag + ") " : "") + Only.Element + " = " +
           Name + ";");
-    Ordered.insert_range(Made.Ordered);
+  }
+
+  void addClaims(const Temporary &Made, const std::string &Name) {
+    const Temporary::Slot &Only = Made.Slots.front();
+    const Node *Loop = Made.Statements.front();
+    std::string Held = freshName(U, Name + "_held", Names);
+    declare(Loop, Made.Type, Name, "0");
+    declare(Loop, "int", Held, "0");
+    for (const Node *Each : Made.Claiming) {
+      for (const Reference *Use : Only.Uses)
+        if (Use->In == Each && Use->Reads) {
+          Before[Each].push_back(("if (!" + Held + ") " + Name + " = " +
+                                  Text[*Spelled.extentOf(*Use)] + ";")
+                                     .str());
+          break;
+        }
+      Before[Each].push_back(Held + " = 1;");
+    }
+    After[Loop].push_back("if (" + Held + ") " + Only.Element + " = " + Name +
+                          ";");
   }
 
   void addWindow(const Temporary &Made) {
@@ -136,15 +173,24 @@ private:
 
   /// A variable that only subscripts used would draw a warning.
   void keepVariablesUsed() {
-    llvm::MapVector<const VarDecl *, bool> IsStillUsed;
+    llvm::DenseSet<const VarDecl *> Lost, Kept;
+    llvm::DenseSet<const Stmt *> Assigned;
     forEachIn(Code.Whole, [&](const Stmt &S) {
-      if (isa<DeclRefExpr>(S) && variableNamedBy(&S))
-        IsStillUsed[variableNamedBy(&S)] |= !Removed.contains(&S);
+      if (const auto *Set = dyn_cast<BinaryOperator>(&S);
+          Set && Set->isAssignmentOp())
+        Assigned.insert(Set->getLHS()->IgnoreParens());
+      if (const VarDecl *Variable =
+              isa<DeclRefExpr>(S) ? variableNamedBy(&S) : nullptr) {
+        if (Removed.contains(&S))
+          Lost.insert(Variable);
+        else if (!Assigned.contains(&S))
+          Kept.insert(Variable);
+      }
     });
     for (const Assignment &Each : Code.Assignments) {
-      auto *Known = IsStillUsed.find(Each.Variable);
-      if (Known == IsStillUsed.end() || Known->second ||
-          Each.In->Kind != Node::Simple || isWrittenAgain(Each) ||
+      if (!Lost.contains(Each.Variable) || Kept.contains(Each.Variable) ||
+          Each.In->Kind != Node::Simple || !Each.In->Parent->TakesStatements ||
+          !Each.In->Parent->IsBraced || isWrittenAgain(Each) ||
           !Text.lastTokenOf(*Each.In->Whole))
         continue;
       After[Each.In].push_back("(void)" + Each.Variable->getNameAsString() +
@@ -171,14 +217,12 @@ private:
 
   /// Adds \p Added after the token at \p Token, indented like \p Peer.
   void insert(unsigned Token, const Node &Peer, const Lines &Added) {
-    Gap At = Text.gaps().after(startOf(Peer), Token);
+    Gap At = Text.gapAfter(startOf(Peer), Token);
     // A statement on the line of its loop or test stands one level deeper.
     if (!Text.all().take_front(startOf(Peer)).rtrim(" \t").ends_with("\n"))
       At.Indent += At.Indent.ends_with("\t") ? "\t" : "  ";
     for (const std::string &Line : Added)
-      Edits.push_back(
-          {At.Offset, 0,
-           (At.Kind == Gap::Split ? " " : "\n" + At.Indent) + Line});
+      Edits.push_back({At.Offset, 0, "\n" + At.Indent + Line});
   }
 
   void markSequential(const Node &Loop) {
@@ -219,7 +263,7 @@ private:
     }
     if (NeedsBraces) {
       bool IsUnderDirective = N.Parent->Kind == Node::Directive;
-      Gap At = Text.gaps().after(
+      Gap At = Text.gapAfter(
           startOf(IsUnderDirective ? *N.Children.front() : *N.Parent),
           *Text.lastTokenOf(*N.Whole));
       Edits.push_back({At.Offset, 0,

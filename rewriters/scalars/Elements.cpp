@@ -119,13 +119,45 @@ std::optional<Decline> Finder::placeLoad(Temporary &Made) {
   return std::nullopt;
 }
 
+/// Serves a loop in which each use is in a statement that is sure to write the
+/// element, and to read it first if it ever does.
+bool Finder::claimOnDemand(Temporary &Made) {
+  const Node &Loop = *Made.Statements.front();
+  if (Made.Kind != Temporary::Delayed || Made.Statements.size() > 1 ||
+      Loop.Kind != Node::Loop || Loop.JumpsOut)
+    return false;
+  llvm::SetVector<const Node *> Statements;
+  for (const Reference *Use : Made.uses()) {
+    const Node &At = *Use->In;
+    Span Own = Span(At.Parent->Children)
+                   .drop_until([&](const Node *Each) { return Each == &At; })
+                   .take_front();
+    auto IsCertain = [&](auto Kind) {
+      return llvm::any_of(usesOf(Use->At, Own), [&](const Reference *Each) {
+        return Each->*Kind && !Each->IsConditional;
+      });
+    };
+    if (At.Kind != Node::Simple || !At.Parent->TakesStatements ||
+        !hasRoomAround(Own) || !IsCertain(&Reference::Writes) ||
+        (Use->Reads && !IsCertain(&Reference::Reads)) ||
+        (Use->Reads && !Spelled.moved(*Use, Own)))
+      return false;
+    Statements.insert(&At);
+  }
+  Made.Claiming.assign(Statements.begin(), Statements.end());
+  Made.Positive.clear();
+  Made.TestsLoad = Made.TestsStore = false;
+  return true;
+}
+
 std::optional<Decline> Finder::complete(Temporary &Made) {
   Temporary::Slot &Only = Made.Slots.front();
   const Reference &First = *Only.Uses.front();
   if (std::optional<Decline> Refused =
           separate(Made, Made.Statements, First.At))
     return Refused;
-  if (std::optional<Decline> Refused = placeLoad(Made))
+  if (std::optional<Decline> Refused = placeLoad(Made);
+      Refused && !claimOnDemand(Made))
     return Refused;
 
   for (const Reference *Each : Only.Uses)

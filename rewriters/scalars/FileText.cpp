@@ -61,6 +61,18 @@ std::optional<unsigned> FileText::lastTokenOfDirective(const Stmt &S) const {
   return End;
 }
 
+Gap FileText::gapAfter(unsigned Begin, unsigned Last) const {
+  Gap At = Gaps.after(Begin, Last);
+  ArrayRef<RawToken> Rest = Gaps.tokensFrom(Last);
+  // GCC reads the comment in front of a label as a promise to fall through.
+  ArrayRef<RawToken> Next = Rest.drop_front().drop_while(
+      [](const RawToken &Each) { return Each.Kind == RawToken::Comment; });
+  if (!Next.empty() && (Next[0].is("case") || Next[0].is("default")) &&
+      !Rest[0].InDirective && Rest[1].Offset < At.Offset)
+    return {Gap::Split, Rest[0].end(), At.Indent};
+  return At;
+}
+
 SourceRange FileText::rangeOfDirective(const Stmt &S) const {
   if (std::optional<unsigned> Last = lastTokenOfDirective(S))
     return {locationOf(*beginOf(S)), locationOf(*Last)};
@@ -84,7 +96,11 @@ std::optional<unsigned> FileText::lastTokenOf(const Stmt &S) const {
   if (constructOf(S))
     return lastTokenOfDirective(S);
   std::optional<unsigned> Last = endingAt(S.getEndLoc());
-  if (!Last || isa<CompoundStmt, NullStmt, DeclStmt, CXXTryStmt>(S))
+  // A directive that declares something ends, in the AST, at the next token.
+  if (const auto *Declarations = dyn_cast<DeclStmt>(&S))
+    return isa<VarDecl, TypeDecl>(*Declarations->decl_begin()) ? Last
+                                                               : std::nullopt;
+  if (!Last || isa<CompoundStmt, NullStmt, CXXTryStmt>(S))
     return Last;
   for (const RawToken &Each : Gaps.tokensFrom(*Last + 1))
     if (Each.Kind != RawToken::Comment)

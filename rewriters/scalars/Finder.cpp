@@ -12,9 +12,10 @@ References Temporary::uses() const {
 }
 
 unsigned Temporary::registers(const ASTContext &AST) const {
-  return Slots.size() *
-         llvm::divideCeil(AST.getTypeSize(uses().front()->Written->getType()),
-                          32);
+  return !Claiming.empty() +
+         Slots.size() *
+             llvm::divideCeil(
+                 AST.getTypeSize(uses().front()->Written->getType()), 32);
 }
 
 void Finder::run() {
@@ -109,8 +110,10 @@ bool Finder::ensurePositive(Temporary &Made, const Polynomial &P,
 bool Finder::ensureEntered(Temporary &Made, ArrayRef<const Node *> Loops,
                            bool &IsTested) {
   for (const Node *Loop : Loops) {
-    if (Loop->Counts && Loop->Counts->Lead &&
-        ensurePositive(Made, *Loop->Counts->Lead, Loop->Enclosing))
+    if (const std::optional<Counter> &Counts = Loop->Counts;
+        Counts && (Counts->AlwaysRuns ||
+                   (Counts->Lead &&
+                    ensurePositive(Made, *Counts->Lead, Loop->Enclosing))))
       continue;
     // If the test fails, no use of the temporary may run.
     std::optional<std::string> Test = Spelled.entryTestOf(*Loop);
@@ -122,45 +125,6 @@ bool Finder::ensureEntered(Temporary &Made, ArrayRef<const Node *> Loops,
     IsTested = true;
   }
   return true;
-}
-
-/// An OpenACC compiler may take a sum into a variable for a reduction, and
-/// reorder it. `seq` forbids that, but needs a loop of the canonical form and
-/// makes its counter private.
-std::optional<Decline> Finder::keepInOrder(Temporary &Made, const Node &Loop) {
-  if (!Around.Region || !Around.Region->IsOpenACC || Loop.Binder ||
-      llvm::is_contained(Made.Ordered, &Loop))
-    return std::nullopt;
-  const std::optional<Counter> &Counts = Loop.Counts;
-  const auto *For = dyn_cast<ForStmt>(Loop.Core);
-  std::optional<unsigned> Begin = Spelled.Text.beginOf(*Loop.Core),
-                          Before = Spelled.Text.tokenBefore(Loop);
-  auto IsBare = [](const Expr *E) {
-    return !isa<ParenExpr>(E->IgnoreImpCasts());
-  };
-  bool IsCanonical =
-      Counts && Counts->Lead && Counts->step() && !Loop.IsBrokenOff &&
-      (*Counts->step() > 0) == ((Counts->Test->getOpcode() == BO_LT ||
-                                 Counts->Test->getOpcode() == BO_LE) ==
-                                (Counts->Bound == Counts->Test->getRHS())) &&
-      U.ast().hasSameUnqualifiedType(Counts->Bound->getType(),
-                                     Counts->Variable->getType()) &&
-      IsBare(For->getCond()) && IsBare(For->getInc()) &&
-      !contains(*For->getInc(), llvm::IsaPred<ParenExpr>) &&
-      IsBare(Counts->Bound == Counts->Test->getRHS()
-                 ? Counts->Test->getLHS()
-                 : Counts->Test->getRHS()) &&
-      Code.Uses.isOnlyCounter(*Counts->Variable);
-  if (IsCanonical && Begin && Before && Loop.Whole == Loop.Core &&
-      tokenise(Spelled.Text[{*Before, *Begin}], Comments::Drop).size() == 1) {
-    Made.Ordered.push_back(&Loop);
-    return std::nullopt;
-  }
-  if (Around.Region->Kind != Construct::Kernels || !For)
-    return std::nullopt;
-  return Decline{Reason::UnsupportedRegion, U.placeOf(Loop.Core->getBeginLoc()),
-                 "under 'kernels' this loop would need 'acc loop seq', which "
-                 "its form or a later use of its counter rules out"};
 }
 
 std::optional<Decline> Finder::spellUses(Temporary &Made, StringRef Element) {

@@ -1,8 +1,8 @@
 // Finds every temporary that would be right by itself.
 //
-// Any two of them that share no reference are right together. The first and the
-// last statement of each hold one of its references. So where two overlap, one
-// has a reference among the statements of the other, which has checked it.
+// The first and the last statement of each hold one of its references. So where
+// two overlap, one has a reference among the statements of the other, which has
+// checked it. Choice.cpp sees to the little else that two together need.
 
 #ifndef HONE_REWRITERS_SCALARS_FINDER_H
 #define HONE_REWRITERS_SCALARS_FINDER_H
@@ -29,6 +29,7 @@ private:
   void tryRun(const Address &Element, Span Statements);
   std::optional<Decline> complete(Temporary &Made);
   std::optional<Decline> placeLoad(Temporary &Made);
+  bool claimOnDemand(Temporary &Made);
   References usesOf(const Address &Element, Span Statements) const;
 
   // Windows.cpp: neighbouring elements along a loop.
@@ -47,12 +48,15 @@ private:
   bool ensureEntered(Temporary &Made, llvm::ArrayRef<const Node *> Loops,
                      bool &IsTested);
   bool ensurePositive(Temporary &Made, const Polynomial &P, const Node *Loop);
-  std::optional<Decline> keepInOrder(Temporary &Made, const Node &Loop);
   std::optional<Decline> spellUses(Temporary &Made, llvm::StringRef Element);
   bool hasRoomAround(Span Statements) const;
   void offer(Temporary Made, std::optional<Decline> Refused);
   Decline uncertain(const Reference &Use) const;
   Decline inMacro(const Reference &Use) const;
+
+  // Ordering.cpp.
+  std::optional<Decline> keepInOrder(Temporary &Made, const Node &Loop);
+  bool ensureCountable(Temporary &Made, const Node &Loop);
 
   // Savings.cpp.
   Savings savingsOf(const Temporary &Made) const;

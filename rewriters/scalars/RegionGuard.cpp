@@ -21,6 +21,39 @@ RegionGuard::RegionGuard(Unit &U, Callers &Known, const Body &Code,
   this->Region = &Region;
 }
 
+/// The tests that \p Memory's sections are not empty, if they can be written.
+std::optional<std::vector<std::string>>
+RegionGuard::sectionTests(const Base &Memory) const {
+  std::vector<std::string> Tests;
+  for (const Expr *Length : Data.lengthsOf(Memory)) {
+    const auto *Number = dyn_cast<IntegerLiteral>(Length->IgnoreImpCasts());
+    if (Number && Number->getLocation().isFileID() &&
+        !Number->getValue().isZero())
+      continue;
+    std::optional<std::string> Spelled = spellOperand(*Length);
+    if (!Spelled || *Spelled == "0")
+      return std::nullopt;
+    Tests.push_back((llvm::all_of(*Spelled, llvm::isAlnum)
+                         ? *Spelled
+                         : "(" + *Spelled + ")") +
+                    " != 0");
+  }
+  return Tests;
+}
+
+/// The text of an expression in a clause, if the guard may evaluate it too.
+std::optional<std::string> RegionGuard::spellOperand(const Expr &Value) const {
+  std::optional<Extent> Part = Text.extentOf(Value.getSourceRange());
+  if (!Part || Value.HasSideEffects(U.ast()) ||
+      !Text.gaps().tokensFrom(Part->Begin).front().InDirective)
+    return std::nullopt;
+  return Text[*Part].str();
+}
+
+Space RegionGuard::spaceOf(const Base &Memory) const {
+  return sectionTests(Memory) ? Data.spaceOf(Memory) : Space::Unstated;
+}
+
 // One of the two is written. `restrict` then rules out any way to the same
 // memory that is not derived from the pointer, as a fixed parameter is not.
 bool RegionGuard::areApartByDeclaration(const Base &A, const Base &B) const {
@@ -38,8 +71,8 @@ bool RegionGuard::areApartByDeclaration(const Base &A, const Base &B) const {
       (A.Kind == Base::Object && B.Kind == Base::Object))
     return true;
   // It speaks of host addresses, and two of them can be one on the device.
-  if (Data.spaceOf(A) != Data.spaceOf(B) && Data.spaceOf(A) != Space::Host &&
-      Data.spaceOf(B) != Space::Host && !(IsRestricted(A) && IsRestricted(B)))
+  if (spaceOf(A) != spaceOf(B) && spaceOf(A) != Space::Host &&
+      spaceOf(B) != Space::Host && !(IsRestricted(A) && IsRestricted(B)))
     return false;
   return IsIndependent(A) && IsIndependent(B) &&
          (IsRestricted(A) || IsRestricted(B));
@@ -69,12 +102,10 @@ std::optional<std::string> RegionGuard::probeClauses() const {
                              std::pair("if", Region->Condition)}) {
     if (!Value)
       continue;
-    std::optional<Extent> Part = Text.extentOf(Value->getSourceRange());
-    if (!Part || Value->HasSideEffects(U.ast()) ||
-        Text.all()[Text.offsetOf(Region->Directive->getBeginLoc())
-                       .value_or(0)] != '#')
+    std::optional<std::string> Spelled = spellOperand(*Value);
+    if (!Spelled)
       return std::nullopt;
-    Clauses += (Twine(" ") + Name + "(" + Text[*Part] + ")").str();
+    Clauses += (Twine(" ") + Name + "(" + *Spelled + ")").str();
   }
   return Clauses;
 }
@@ -87,7 +118,7 @@ OrDecline<RegionGuard::Method> RegionGuard::methodFor(const Reference &A,
   const Base &First = *A.At.From, &Second = *B.At.From;
   if (areApartByDeclaration(First, Second))
     return Method::Nothing;
-  Space One = Data.spaceOf(First), Other = Data.spaceOf(Second);
+  Space One = spaceOf(First), Other = spaceOf(Second);
   bool IsMixed = One != Space::Host && Other != Space::Host &&
                  (One != Other || One == Space::Unstated);
   for (const Reference *Each : {&A, &B}) {
@@ -145,16 +176,18 @@ void RegionGuard::require(const Temporary &Made) {
 
 // The ranges hold until a store changes such a variable, and no store within
 // them does.
-bool RegionGuard::protectTrusted() {
+std::optional<Decline> RegionGuard::protectTrusted() {
   for (const Reference *Variable : Code.Trusted)
     for (const Reference &Store : Code.References) {
       if (!Store.Writes)
         continue;
-      if (Store.At.From == Variable->At.From || objectionTo(Store, *Variable))
-        return false;
+      if (Store.At.From == Variable->At.From)
+        return Decline{Reason::MayOverlap};
+      if (std::optional<Decline> Refused = objectionTo(Store, *Variable))
+        return Refused;
       require(Store, *Variable);
     }
-  return true;
+  return std::nullopt;
 }
 
 std::string RegionGuard::addressOf(const Base &Memory) const {
@@ -194,6 +227,11 @@ std::string RegionGuard::tests(const std::string &Flag,
   std::vector<std::string> HostTests, DeviceTests, Results;
   for (const Range *Each : Positive)
     HostTests.push_back("hone_positive(" + Printer.print(*Each) + ")");
+  for (const Base *Memory : llvm::make_first_range(Tested))
+    for (const std::string &Test :
+         sectionTests(*Memory).value_or(std::vector<std::string>()))
+      if (!llvm::is_contained(HostTests, Test))
+        HostTests.push_back(Test);
   auto HostBytes = [&](const Base *Memory) {
     if (!OnHost.contains(Memory)) {
       OnHost[Memory] = NameFor(nameOf(*Memory) + "_bytes");
@@ -203,7 +241,7 @@ std::string RegionGuard::tests(const std::string &Flag,
     return OnHost[Memory];
   };
   auto DeviceBytes = [&](const Base *Memory) {
-    if (Data.spaceOf(*Memory) == Space::Device)
+    if (spaceOf(*Memory) == Space::Device)
       return OnHost[Memory];
     if (!OnDevice.contains(Memory)) {
       std::string Pointer = NameFor(nameOf(*Memory) + "_here");

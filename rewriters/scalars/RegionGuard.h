@@ -23,8 +23,7 @@ public:
   bool canAssumePositive(const Polynomial &P) override;
 
   /// Takes on that no store reaches the variables that the model trusts.
-  /// Returns whether it can.
-  bool protectTrusted();
+  std::optional<Decline> protectTrusted();
   void require(const Temporary &Made);
 
   /// Statements that set the variable \p Flag, which they declare.
@@ -36,6 +35,10 @@ private:
   OrDecline<Method> methodFor(const Reference &A, const Reference &B);
   bool areApartByDeclaration(const Base &A, const Base &B) const;
   bool areApartInAllCalls(const Base &A, const Base &B);
+  Space spaceOf(const Base &Memory) const;
+  std::optional<std::vector<std::string>>
+  sectionTests(const Base &Memory) const;
+  std::optional<std::string> spellOperand(const clang::Expr &Value) const;
   std::optional<std::string> probeClauses() const;
   void require(const Reference &A, const Reference &B);
 

@@ -49,6 +49,11 @@ std::string flawOfFunction(const FunctionDecl &Function) {
        Scope = Scope->getParent())
     if (isa<ClassTemplateSpecializationDecl, FunctionDecl>(Scope))
       return "it is in a class template or a local class";
+  if (Function.isTemplateInstantiation() && Function.getPrimaryTemplate())
+    for (const NamedDecl *Each : *Function.getTemplateInstantiationPattern()
+                                      ->getDescribedTemplateParams())
+      if (!Each->getIdentifier() || Each->isImplicit())
+        return "the guard cannot name one of its template's parameters";
   if (llvm::any_of(
           Function.getMostRecentDecl()->attrs(),
           llvm::IsaPred<OMPDeclareTargetDeclAttr, OpenACCRoutineAnnotAttr,
@@ -162,7 +167,7 @@ OrDecline<RegionText> RegionText::of(Unit &U, const FileText &Text,
   while (constructOf(*First) && !childrenOf(*First).empty())
     First = childrenOf(*First).front();
   Result.Opening = Text.gaps().before(Result.Whole.Begin);
-  Result.Closing = Text.gaps().after(
+  Result.Closing = Text.gapAfter(
       Text.offsetOf(First->getBeginLoc()).value_or(*Begin), *Last);
   Result.Opening.Indent = Result.Closing.Indent;
   Result.Whole.End = Result.Closing.Offset;

@@ -44,11 +44,14 @@ public:
 
   OrDecline<Plan> plan(const std::string &Flag) {
     Constants.find(U, Function, *Region.Directive);
+    std::optional<Decline> Distrust;
     for (Trust Given : {Trust::ExposedVariables, Trust::Nothing}) {
       Code = modelBody(U, Uses, Constants, *Region.Directive, Given);
       Guard.emplace(U, Known, *Code, Text, Region, Data);
-      if (Guard->protectTrusted())
+      std::optional<Decline> Refused = Guard->protectTrusted();
+      if (!Refused)
         break;
+      Distrust = Refused;
     }
     if (std::optional<Decline> Race = findRace(U, *Code, Region))
       return *Race;
@@ -56,7 +59,8 @@ public:
     Spelling Spelled(U, Text, *Code);
     Choice Made = chooseTemporaries(U, *Code, Spelled, *Guard, Budget);
     if (!Made.Pays && Made.Obstacle)
-      return *Made.Obstacle;
+      return Distrust && Distrust->Why == Reason::StaleOnHost ? *Distrust
+                                                              : *Made.Obstacle;
     if (Made.Chosen.empty())
       return Decline{Reason::NothingToKeep, About.Where,
                      "no element that is used again fits into a variable"};
@@ -181,29 +185,39 @@ public:
     for (const Construct &Region : Regions) {
       Place Where = U.placeOf(
           U.sources().getExpansionLoc(Region.Directive->getBeginLoc()));
-      // A template's guard admits the instantiations that are like the first
-      // one with a plan. The others take the original.
       Candidate &Made = candidateAt(Where, Name);
       if (Rejected)
         Made.Declined = Rejected;
-      if (Rejected || Function.isTemplated() || Made.Planned)
+      if (Function.isTemplated() || Made.Declined)
         continue;
       std::string &Flag = Flags[Where];
       if (Flag.empty())
         Flag = freshName(U, Name + "_fast", Names);
-      OrDecline<Plan> Result =
-          RegionPlanner(U, Known, Uses, Region, Made, Given.RegistersFor(Made))
-              .plan(Flag);
-      if (auto *Planned = std::get_if<Plan>(&Result)) {
-        Made.Planned = std::move(*Planned);
-        Made.Declined.reset();
-      } else if (!Made.Declined) {
-        Made.Declined = std::get<Decline>(Result);
-      }
+      merge(Made, RegionPlanner(U, Known, Uses, Region, Made,
+                                Given.RegistersFor(Made))
+                      .plan(Flag));
     }
   }
 
 private:
+  /// Every instantiation of a template compiles the clone, so each must have
+  /// asked for it. The guard admits those that are like the first.
+  static void merge(Candidate &Into, OrDecline<Plan> Result) {
+    auto CloneOf = [](const Plan &Each) {
+      return Each.Blocks.front().Pieces.front().Copied;
+    };
+    auto *Planned = std::get_if<Plan>(&Result);
+    if (!Planned)
+      Into.Declined = std::get<Decline>(Result);
+    else if (!Into.Planned)
+      Into.Planned = std::move(*Planned);
+    else if (CloneOf(*Planned) != CloneOf(*Into.Planned))
+      Into.Declined = {Reason::UnsupportedRegion, Into.Where,
+                       "its instantiations would need different clones"};
+    if (Into.Declined)
+      Into.Planned.reset();
+  }
+
   Candidate &candidateAt(const Place &Where, const std::string &Name) {
     auto [Entry, IsNew] = Numbers.try_emplace(Where, Found.Candidates.size());
     if (IsNew)

@@ -34,6 +34,8 @@ public:
   std::optional<unsigned> beginOf(const clang::Stmt &S) const;
   /// The offset of the last token of \p S, which may be its `;`.
   std::optional<unsigned> lastTokenOf(const clang::Stmt &S) const;
+  /// For text after the token at \p Last, indented like the one at \p Begin.
+  Gap gapAfter(unsigned Begin, unsigned Last) const;
   /// The tokens of the directive \p S without its statement.
   clang::SourceRange rangeOfDirective(const clang::Stmt &S) const;
   /// The token after which the statement \p N starts.

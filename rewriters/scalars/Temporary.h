@@ -41,6 +41,9 @@ struct Temporary {
   /// Whether the loop will be entered, if its load or its store needs to know.
   std::string EntryTest;
   bool TestsLoad = false, TestsStore = false;
+  /// If no access is certain: the statements that update the element. The first
+  /// to run takes it from memory, and sets a flag for the store.
+  std::vector<const Node *> Claiming;
   /// Loops that a compiler must be told to run in order.
   std::vector<const Node *> Ordered;
 

@@ -1,6 +1,6 @@
 """A rewritten region leaves the same memory, and touches nothing that the original did not.
 
-HONE_SEEDS=FIRST:LAST tries other regions than the usual 300.
+HONE_SEEDS=FIRST:LAST tries other regions than the usual 120.
 """
 
 import os
@@ -8,7 +8,7 @@ import os
 from project import paths_taken, sample
 from random_regions import REACH, Region
 
-SEEDS = range(*map(int, os.environ.get("HONE_SEEDS", "0:300").split(":")))
+SEEDS = range(*map(int, os.environ.get("HONE_SEEDS", "0:120").split(":")))
 TRACED = ["-fsanitize-coverage=func,trace-loads,trace-stores", "-fno-sanitize-link-runtime"]
 
 

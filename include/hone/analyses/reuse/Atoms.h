@@ -26,7 +26,8 @@ struct Atom {
   Range::Operation Op = Range::Span;
   std::vector<Polynomial> Operands;
   int Variant = 0;
-  int Type = 0; ///< An IntegerType's code.
+  int Type = 0;      ///< An IntegerType's code.
+  unsigned Size = 1; ///< The atoms in it, counted as a tree.
 
   auto operator<=>(const Atom &) const = default;
 
@@ -43,7 +44,7 @@ public:
   auto end() const { return All.end(); }
 
   /// \p Made as a polynomial, which is a simpler one where that is certain.
-  Polynomial intern(const Atom &Made);
+  Polynomial intern(Atom Made);
   /// The value of \p Type that is congruent to \p P.
   Polynomial wrap(const Polynomial &P, IntegerType Type);
 

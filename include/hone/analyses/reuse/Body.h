@@ -68,6 +68,7 @@ struct Counter {
   std::optional<Polynomial> Start, Stride;
   std::optional<Polynomial> Least, Most; ///< In the body.
   std::optional<Polynomial> Lead;        ///< If positive, the body runs.
+  bool AlwaysRuns = false;               ///< Whatever the bound is.
 
   std::optional<int64_t> step() const {
     return Stride ? Stride->asNumber() : std::nullopt;

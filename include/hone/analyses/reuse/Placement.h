@@ -22,6 +22,8 @@ public:
   /// Whether the region sees the value that \p Variable has on the host.
   bool isCurrent(const clang::VarDecl &Variable) const;
   Space spaceOf(const Base &Memory) const;
+  /// An empty section maps nothing, so that answer needs these to be nonzero.
+  std::vector<const clang::Expr *> lengthsOf(const Base &Memory) const;
   /// Whether a small region in front would see \p Memory where this one does,
   /// if it is on the device already.
   bool canProbe(const Base &Memory) const;
@@ -30,12 +32,14 @@ public:
   llvm::ArrayRef<Construct> dataConstructs() const { return Around; }
 
 private:
+  const Operand *mappingOf(const clang::VarDecl &Pointer) const;
   bool isNamed(const clang::VarDecl &Variable, Operand::OperandRole Role,
                llvm::ArrayRef<Operand> Among) const;
 
   const Usage &Uses;
   const Construct &Region;
   std::vector<Construct> Around;
+  bool IsNested = false;
   /// The operands of Around, of `declare`, and of all else in the function.
   std::vector<Operand> Structured, Declared, Others;
 };

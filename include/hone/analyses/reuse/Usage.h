@@ -4,6 +4,7 @@
 #define HONE_ANALYSES_REUSE_USAGE_H
 
 #include "hone/analyses/Constructs.h"
+#include "hone/analyses/Range.h"
 
 namespace hone::reuse {
 
@@ -22,6 +23,10 @@ public:
   bool isDeclaredIn(const clang::VarDecl &Variable, const clang::Stmt &S) const;
   /// Whether it keeps the value that it was declared with.
   bool isFixed(const clang::VarDecl &Variable) const;
+  /// Whether it gets its first value only under an `if` that \p At is not
+  /// under.
+  bool mayBeUnset(const clang::VarDecl &Variable, const clang::Stmt &At) const;
+  bool hasNamesake(const clang::VarDecl &Variable) const;
   /// Whether it is used only in `for` loops that first set it, one at a time.
   bool isOnlyCounter(const clang::VarDecl &Variable) const;
 
@@ -38,6 +43,8 @@ private:
   void note(const clang::Stmt &S, Context Within, unsigned Number);
   Context contextOf(const clang::Stmt &Child, const clang::Stmt &Parent,
                     Context Within) const;
+  bool sets(const clang::Stmt &S, const clang::VarDecl &Variable,
+            const clang::Stmt &At) const;
   const Uses &usesOf(const clang::VarDecl &Variable) const;
 
   const clang::FunctionDecl &Function;
@@ -46,6 +53,9 @@ private:
   llvm::DenseMap<const clang::Stmt *, std::pair<unsigned, unsigned>> Extents;
   unsigned Next = 0, OpenLambdas = 0;
 };
+
+/// Min or Max, if \p E calls `std::min` or `std::max` on two numbers.
+std::optional<Range::Operation> extremeTakenBy(const clang::Stmt &E);
 
 /// The variable that \p Loop's first clause sets, and the value that it gets.
 std::pair<const clang::VarDecl *, const clang::Expr *>

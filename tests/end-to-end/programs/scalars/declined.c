@@ -51,7 +51,7 @@ void rarely(int n, const double *x, double *y) {
 #pragma acc parallel loop
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++)
-      if (x[j] > 0) y[i] += x[j];
+      if (x[j] > 0) y[i * n + j] = x[n + i];
 }
 
 void mixed(int n, const double *x, double *y) {

@@ -2,7 +2,7 @@
 // Flags: -fopenacc -ffp-contract=off
 // Expect: matvec=fast,original,original triangle=fast sparse=fast early=fast maximum=fast
 // Expect: rows=fast local_index=fast shared_counter=fast cases=fast pure_call=fast
-// Expect: pivot=fast tiled=fast members=fast narrow=fast whiles=fast
+// Expect: pivot=fast tiled=fast members=fast narrow=fast whiles=fast forces=fast,fast
 #include "harness.h"
 #include <math.h>
 
@@ -148,6 +148,14 @@ void whiles(int n, const double *a, double *y) {
     while (y[i] < 9);
 }
 
+void forces(int n, const double *x, double *f) {
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      if (i != j)
+        f[i] += 1 / (x[i] - x[j]);
+}
+
 int main(void) {
   static const int start[] = {0, 2, 2, 5}, column[] = {4, 1, 0, 9, 3};
   RUN(matvec(9, 7, A, B, C));
@@ -167,4 +175,6 @@ int main(void) {
   RUN(members(9, (struct body *)A, B));
   RUN(narrow(9, (unsigned char *)A, (unsigned char *)B));
   RUN(whiles(9, A, B));
+  RUN(forces(9, A, B));
+  RUN(forces(1, A, NULL));
 }

@@ -29,7 +29,7 @@ void aliased(const int &n, const double (&a)[SIZE], double *y) {
 #pragma omp parallel for
   for (int i = 0; i < n; i++) {
     double &sum = y[i];
-    for (int j = 0; j < n; j++)
+    for (int j = std::max(i - 2, 0); j < std::min(i + 3, n); j++)
       sum += j < i ? a[j] : a[i];
   }
 }
