@@ -1,5 +1,7 @@
 #include "scalars/Finder.h"
 
+#include "llvm/ADT/MapVector.h"
+
 namespace hone::reuse {
 
 constexpr size_t MaxReferences = 2000;
@@ -66,10 +68,26 @@ Choice chooseTemporaries(const Unit &U, Body &Code, const Spelling &Spelled,
 }
 
 void addBenefit(const Choice &Made, std::map<std::string, int> &Benefit) {
+  struct Counts {
+    int Loads = 0, Stores = 0;
+  };
+  llvm::MapVector<const Node *, Counts> ByLoop;
   for (const Temporary &Each : Made.Chosen) {
-    Benefit["loads_saved"] += Each.Saved.Loads;
-    Benefit["stores_saved"] += Each.Saved.Stores;
+    for (const Reference *Load : Each.Saved.Loads)
+      ++ByLoop[Load->Repeater].Loads;
+    for (const Reference *Store : Each.Saved.Stores)
+      ++ByLoop[Store->Repeater].Stores;
   }
+  Counts Best;
+  double Most = 0;
+  for (auto [Loop, Saved] : ByLoop)
+    if (double Worth = weightOf(Loop) * (Saved.Loads + Saved.Stores);
+        Worth > Most) {
+      Most = Worth;
+      Best = Saved;
+    }
+  Benefit["loads_saved"] = Best.Loads;
+  Benefit["stores_saved"] = Best.Stores;
   Benefit["registers"] = Made.Registers;
 }
 

@@ -7,12 +7,6 @@ using namespace clang;
 namespace hone::reuse {
 namespace {
 
-constexpr double TripsPerLoop = 8;
-
-double weightOf(const Node *Loop) {
-  return Loop ? TripsPerLoop * weightOf(Loop->Enclosing) : 1;
-}
-
 class Estimator {
 public:
   Estimator(const ASTContext &AST, const Body &Code, const Temporary &Made,
@@ -67,10 +61,11 @@ private:
     return false;
   }
 
-  void save(const Reference &Use, bool IsReal, int &Count) {
+  void save(const Reference &Use, bool IsReal, References &Saved) {
     Total.Nominal += weightOf(Use.Repeater);
     Total.Real += IsReal ? weightOf(Use.Repeater) : 0;
-    Count += IsReal;
+    if (IsReal)
+      Saved.push_back(&Use);
   }
 
   /// Whether the value that \p Use gets from an earlier iteration is a gain.
@@ -131,6 +126,11 @@ private:
 };
 
 } // namespace
+
+double weightOf(const Node *Loop) {
+  constexpr double TripsPerLoop = 8;
+  return Loop ? TripsPerLoop * weightOf(Loop->Enclosing) : 1;
+}
 
 Savings Finder::savingsOf(const Temporary &Made) const {
   return Estimator(U.ast(), Code, Made, Around.Region).run();

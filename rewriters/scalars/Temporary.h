@@ -9,12 +9,14 @@ namespace hone::reuse {
 
 using References = std::vector<const Reference *>;
 
+/// A guess at how often the body of \p Loop, which may be null, runs.
+double weightOf(const Node *Loop);
+
 struct Savings {
-  /// Accesses that a compiler could not remove by itself, and all of them. Each
-  /// loop around an access multiplies its weight.
+  /// Accesses that a compiler could not remove by itself, and all of them,
+  /// by weight.
   double Real = 0, Nominal = 0;
-  /// The real ones, in one iteration of each loop that has any.
-  int Loads = 0, Stores = 0;
+  References Loads, Stores; ///< The real ones.
 };
 
 struct Temporary {
@@ -88,7 +90,7 @@ Choice chooseTemporaries(const Unit &U, Body &Code, const Spelling &Spelled,
 std::vector<Edit> editsFor(Unit &U, const Body &Code, const Spelling &Spelled,
                            llvm::ArrayRef<Temporary> Chosen);
 
-/// Adds what \p Made saves and takes to a plan's benefit.
+/// Adds what \p Made saves in its best loop, and takes, to a plan's benefit.
 void addBenefit(const Choice &Made, std::map<std::string, int> &Benefit);
 
 } // namespace hone::reuse
