@@ -41,7 +41,8 @@ FormatStyle styleLike(StringRef Text) {
   return Style;
 }
 
-/// Lines that start inside a token, or with `#`, stay as they are.
+/// Lines that start inside a token, or with `#`, stay as they are. Spaces go
+/// after any tabs, which would swallow them.
 std::string indented(StringRef Text, StringRef By) {
   std::vector<Edit> Edits;
   unsigned Done = 0;
@@ -50,7 +51,7 @@ std::string indented(StringRef Text, StringRef By) {
     unsigned Start = Break == StringRef::npos ? 0 : Break + 1;
     if ((Start > Done || Done == 0) &&
         (Each.Offset > Start || !Each.InDirective))
-      Edits.push_back({Start, 0, By.str()});
+      Edits.push_back({By.contains('\t') ? Start : Each.Offset, 0, By.str()});
     Done = Each.end();
   }
   return applyEdits(Text, Edits);

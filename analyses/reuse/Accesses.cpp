@@ -86,7 +86,7 @@ void Builder::evaluateCall(const CallExpr &Call, bool IsResultLoaded) {
     return fence(
         Reason::OpaqueCall, Call,
         (Callee ? "'" + Callee->getNameAsString() + "'" : "this call") +
-            " may access the element");
+            " may access any memory");
   for (const Expr *Argument : Call.arguments())
     if (Argument->isGLValue())
       // The user's own function could tell a variable by its address.

@@ -27,6 +27,25 @@ void Finder::run() {
       if (Each->Kind == Node::Loop)
         findWindowsOf(Each);
   }
+  if (Found.empty() && !Obstacle)
+    Obstacle = findUnseenMemory();
+}
+
+/// What may hide reuse in a loop that one thread runs.
+std::optional<Decline> Finder::findUnseenMemory() const {
+  for (const Node &Loop : Code.Nodes) {
+    if (Loop.Kind != Node::Loop || Loop.HoldsParallelLoop)
+      continue;
+    if (Loop.Fence && Loop.Fence->Why == Reason::OpaqueCall)
+      return Loop.Fence;
+    for (const Reference &Each : Code.referencesIn(Loop))
+      if (!Each.At.From && Each.Written->getType()->isArithmeticType())
+        return Decline{Reason::IndirectPointer,
+                       U.placeOf(Each.Written->getBeginLoc()),
+                       "hone cannot tell which array " +
+                           quoted(U, *Each.Written) + " is in"};
+  }
+  return std::nullopt;
 }
 
 void Finder::offer(Temporary Made, std::optional<Decline> Refused) {

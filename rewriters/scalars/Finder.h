@@ -49,6 +49,7 @@ private:
                      bool &IsTested);
   bool ensurePositive(Temporary &Made, const Polynomial &P, const Node *Loop);
   std::optional<Decline> spellUses(Temporary &Made, llvm::StringRef Element);
+  std::optional<Decline> findUnseenMemory() const;
   bool hasRoomAround(Span Statements) const;
   void offer(Temporary Made, std::optional<Decline> Refused);
   Decline uncertain(const Reference &Use) const;

@@ -9,7 +9,7 @@
 // Expect: calls=declined:opaque-call indirect=declined:indirect-pointer
 // Expect: gathers=declined:unbounded-access counts=declined:synchronisation
 // Expect: quoted=declined:macro-definition numbered=declined:names-itself
-// Expect: by_compiler=declined:conditional-code
+// Expect: by_compiler=declined:conditional-code member=declined:indirect-pointer
 #include <omp.h>
 #include <stdio.h>
 
@@ -155,6 +155,13 @@ void by_compiler(int n, const double *x, double *y) {
 #endif
       y[i] += x[j];
     }
+}
+
+struct grid { double *sums; };
+void member(int n, const double *x, const struct grid *g) {
+#pragma omp parallel for
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) g->sums[i] += x[j];
 }
 
 int main(void) { puts("nothing runs"); }

@@ -1,6 +1,6 @@
 // Why: Every instantiation compiles the clone, and a struct cannot start from 0.
 // Flags: -fopenmp
-// Expect: sums=declined:nothing-to-keep
+// Expect: sums=declined:opaque-call
 #include <stdio.h>
 
 struct Pair {

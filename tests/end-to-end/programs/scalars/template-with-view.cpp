@@ -1,6 +1,6 @@
 // Why: Every instantiation compiles the guard, which takes a view class for a pointer.
 // Flags: -fopenmp
-// Expect: sums=declined:nothing-to-keep
+// Expect: sums=declined:opaque-call
 #include <stdio.h>
 
 struct View {
