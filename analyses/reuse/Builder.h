@@ -1,5 +1,5 @@
-// Builds a Body. Statements.cpp, Accesses.cpp and Subscripts.cpp each hold a
-// part.
+// Builds a Body. Statements.cpp, Accesses.cpp, Subscripts.cpp and Counters.cpp
+// each hold a part.
 
 #ifndef HONE_ANALYSES_REUSE_BUILDER_H
 #define HONE_ANALYSES_REUSE_BUILDER_H
@@ -62,13 +62,22 @@ private:
   Polynomial residueOfCast(const clang::CastExpr &Cast);
   Polynomial residueOfOperator(const clang::BinaryOperator &Operator);
   Polynomial valueOfChoice(const clang::ConditionalOperator &Choice);
+  Polynomial valueOfCall(const clang::CallExpr &Call);
   Polynomial valueOfName(const clang::Expr &Name);
   Polynomial unknown(const clang::Expr &E);
   IntegerType typeOf(clang::QualType Type) const;
   bool wraps(clang::QualType Type) const;
+
+  // Counters.
   std::optional<Counter> counterOf(const clang::ForStmt &Loop);
   std::optional<Polynomial> strideOf(const clang::ForStmt &Loop,
                                      const clang::VarDecl &Variable);
+  /// `<` or `>` if \p Counts is sure to end on \p Bound from that side.
+  std::optional<clang::BinaryOperatorKind>
+  approachOf(const Counter &Counts, const clang::Expr &Bound,
+             const clang::ForStmt &Loop) const;
+  /// Adds what \p Test shows to be at least 0, if its truth is \p Holds.
+  void addFacts(const clang::Expr &Test, bool Holds, Node &Block);
   void bound(Counter &Counts, const clang::ForStmt &Loop);
 
   /// A variable's value, for the rest of the block that sets it.

@@ -1,5 +1,7 @@
 #include "reuse/Builder.h"
 
+#include "clang/AST/ExprCXX.h"
+
 using namespace clang;
 
 namespace hone::reuse {
@@ -26,12 +28,7 @@ std::optional<Counter> Builder::counterOf(const ForStmt &Loop) {
   bool IsStopped =
       Counts.Test && Step && Counts.Bound &&
       typeOf(Counts.Bound->getType()) == typeOf(Variable->getType()) &&
-      (Counts.Test->getOpcode() == BO_LT ||
-       Counts.Test->getOpcode() == BO_GT) &&
-      *Step == ((Counts.Test->getOpcode() == BO_LT) ==
-                        (Counts.Bound == Counts.Test->getRHS())
-                    ? 1
-                    : -1);
+      Counts.Approach == (*Step == 1 ? BO_LT : BO_GT) && std::abs(*Step) == 1;
   if (wraps(Variable->getType()) && !IsStopped) {
     Counts.Start = Counts.Stride = std::nullopt;
     if (!typeOf(Variable->getType()).Signed && !Counts.Least)
@@ -69,13 +66,58 @@ std::optional<Polynomial> Builder::strideOf(const ForStmt &Loop,
   return Stride;
 }
 
+// A signed counter that started beyond its bound would overflow, unless the
+// loop has another way out.
+std::optional<BinaryOperatorKind>
+Builder::approachOf(const Counter &Counts, const Expr &Bound,
+                    const ForStmt &Loop) const {
+  QualType Type = Counts.Variable->getType();
+  int64_t Step = Counts.step().value_or(0);
+  if (std::abs(Step) != 1 || !AST.hasSameUnqualifiedType(Type, Bound.getType()))
+    return std::nullopt;
+  bool IsSure =
+      wraps(Type)
+          ? Type->isUnsignedIntegerType() && Step == 1 &&
+                Counts.Start == Polynomial(0)
+          : !contains(Loop, [&](const Stmt &S) {
+              return isa<BreakStmt, ReturnStmt, GotoStmt, CXXThrowExpr>(S) ||
+                     constructOf(S) ||
+                     (isa<CallExpr>(S) &&
+                      !isSelfContained(U, cast<CallExpr>(S)));
+            });
+  return IsSure ? std::optional(Step == 1 ? BO_LT : BO_GT) : std::nullopt;
+}
+
+void Builder::addFacts(const Expr &Test, bool Holds, Node &Block) {
+  const Expr *E = Test.IgnoreParenImpCasts();
+  if (const auto *Not = dyn_cast<UnaryOperator>(E);
+      Not && Not->getOpcode() == UO_LNot)
+    return addFacts(*Not->getSubExpr(), !Holds, Block);
+  const auto *Binary = dyn_cast<BinaryOperator>(E);
+  if (Binary && Binary->getOpcode() == (Holds ? BO_LAnd : BO_LOr)) {
+    addFacts(*Binary->getLHS(), Holds, Block);
+    return addFacts(*Binary->getRHS(), Holds, Block);
+  }
+  if (!Binary || !Binary->isRelationalOp() ||
+      !Binary->getLHS()->getType()->isIntegerType())
+    return;
+  BinaryOperatorKind Op =
+      Holds ? Binary->getOpcode()
+            : BinaryOperator::negateComparisonOp(Binary->getOpcode());
+  Polynomial Fact = (valueOf(*Binary->getLHS()) - valueOf(*Binary->getRHS())) *
+                        (Op == BO_GT || Op == BO_GE ? 1 : -1) -
+                    int64_t(Op == BO_GT || Op == BO_LT);
+  if (!Result.variesIn(Fact, *Block.Parent->Core))
+    Block.Facts.push_back(Fact);
+}
+
 void Builder::bound(Counter &Counts, const ForStmt &Loop) {
   const Expr *Condition = Loop.getCond()->IgnoreParenImpCasts();
   const auto *Test = dyn_cast<BinaryOperator>(Condition);
   // Either half of a conjunction bounds the counter, but is not the whole test.
   while (Test && Test->getOpcode() == BO_LAnd)
     Test = dyn_cast<BinaryOperator>(Test->getLHS()->IgnoreParenImpCasts());
-  if (!Test || !Test->isRelationalOp() ||
+  if (!Test || !(Test->isRelationalOp() || Test->getOpcode() == BO_NE) ||
       !Test->getLHS()->getType()->isIntegerType())
     return;
   const Expr *Own = Test->getLHS(), *Bound = Test->getRHS();
@@ -86,7 +128,14 @@ void Builder::bound(Counter &Counts, const ForStmt &Loop) {
   }
   if (variableNamedBy(Own) != Counts.Variable)
     return;
+  if (Op == BO_NE) {
+    std::optional<BinaryOperatorKind> Side = approachOf(Counts, *Bound, Loop);
+    if (!Side || Test != Condition || Result.variesIn(valueOf(*Bound), Loop))
+      return;
+    Op = *Side;
+  }
   if (Test == Condition) {
+    Counts.Approach = Op;
     Counts.Test = Test;
     Counts.Bound = Bound;
   }

@@ -36,9 +36,14 @@ OrDecline<const Range *> Extents::rowsOf(const Reference &Use) {
   if (isTakenWhole(Memory))
     return Pool.number(0);
   Cause.reset();
-  const Range *Rows = Use.At.Path.empty() ? Pool.any()
-                                          : rangeOf(Use.At.Path.front().Index,
-                                                    Use.In->Enclosing);
+  Facts.clear();
+  for (const Node *At = Use.In; At; At = At->Parent)
+    llvm::append_range(Facts, At->Facts);
+  const Range *Rows =
+      Use.At.Path.empty()
+          ? Pool.any()
+          : narrowed(rangeOf(Use.At.Path.front().Index, Use.In->Enclosing),
+                     Use.At.Path.front().Index);
   if (Rows->isBounded())
     return Rows;
   unbounded(Reason::UnboundedAccess, "it has no bound");
@@ -47,10 +52,23 @@ OrDecline<const Range *> Extents::rowsOf(const Reference &Use) {
                      " lies, because " + Cause->second};
 }
 
+/// \p Values, which holds those of \p P, within the bounds that tests set.
+const Range *Extents::narrowed(const Range *Values, const Polynomial &P) {
+  if (!Code.variesIn(P, Code.Whole))
+    return Values;
+  for (const Polynomial &Fact : Facts)
+    for (auto [Op, Bound] : {std::pair(Range::AtLeast, P - Fact),
+                             std::pair(Range::AtMost, P + Fact)})
+      if (!Code.variesIn(Bound, Code.Whole))
+        Values = Pool.make(Op, {Values, rangeOf(Bound, nullptr)});
+  return Values;
+}
+
 const Range *Extents::valueOf(const Polynomial &P) {
   if (Code.variesIn(P, Code.Whole))
     return nullptr;
   Cause.reset();
+  Facts.clear();
   const Range *Value = rangeOf(P, nullptr);
   return Cause ? nullptr : Value;
 }
@@ -141,6 +159,7 @@ const Range *Extents::rangeOfCounter(const Node &Loop) {
         Range::Both,
         {Values, Pool.make(Range::Counter, {Outside(*Counts.Start),
                                             Outside(*Counts.Stride), Values})});
+  Values = narrowed(Values, Polynomial::term({Counts.Id}));
   if (!Values->isBounded())
     unbounded(Reason::UnboundedAccess, "the bounds of the loop over '" +
                                            Counts.Variable->getName() +

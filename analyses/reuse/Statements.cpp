@@ -251,6 +251,10 @@ void Builder::addBranch(const Stmt &Whole, const Stmt &Core) {
     for (const Stmt *Arm : {If->getThen(), If->getElse()})
       if (Arm)
         addBlock(*Arm);
+    // A `case` in an arm is reached without the test.
+    if (If->getCond() && !contains(Core, llvm::IsaPred<SwitchCase>))
+      for (Node *Arm : Current->Children)
+        addFacts(*If->getCond(), Arm == Current->Children.front(), *Arm);
   } else {
     AddHeader(cast<SwitchStmt>(Core));
     llvm::SaveAndRestore Outer(DefinedAtSwitch, Defined);

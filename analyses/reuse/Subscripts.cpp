@@ -4,6 +4,7 @@
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -204,6 +205,8 @@ Polynomial Builder::residueOf(const Expr &E) {
                           .Operands = {valueOf(*cast<CallExpr>(E).getArg(0)),
                                        valueOf(*cast<CallExpr>(E).getArg(1))},
                           .Type = typeOf(E.getType()).code()});
+  if (const auto *Call = dyn_cast<CallExpr>(&E))
+    return valueOfCall(*Call);
   const auto *Unary = dyn_cast<UnaryOperator>(&E);
   if (Unary &&
       (Unary->getOpcode() == UO_Plus || Unary->getOpcode() == UO_Minus))
@@ -294,6 +297,36 @@ Polynomial Builder::valueOfChoice(const ConditionalOperator &Choice) {
                         .Operands = {Yes, No, Left, Right},
                         .Variant = Test->getOpcode(),
                         .Type = typeOf(Choice.getType()).code()});
+}
+
+/// Looks through a function that only returns a formula of its parameters.
+Polynomial Builder::valueOfCall(const CallExpr &Call) {
+  const FunctionDecl *Callee = isSelfContained(U, Call)
+                                   ? Call.getDirectCallee()->getDefinition()
+                                   : nullptr;
+  const auto *Block =
+      dyn_cast_or_null<CompoundStmt>(Callee ? Callee->getBody() : nullptr);
+  const auto *Return = Block && Block->size() == 1
+                           ? dyn_cast<ReturnStmt>(Block->body_front())
+                           : nullptr;
+  if (!Return || Call.isGLValue() ||
+      Call.getNumArgs() != Callee->getNumParams() ||
+      contains(*Return, [&](const Stmt &Part) {
+        const auto *Name = dyn_cast<DeclRefExpr>(&Part);
+        return Name && !isa<ParmVarDecl, FunctionDecl>(Name->getDecl());
+      }))
+    return unknown(Call);
+
+  std::map<const VarDecl *, Definition> Arguments;
+  for (auto [Parameter, Argument] :
+       llvm::zip(Callee->parameters(), Call.arguments())) {
+    if (!Parameter->getType()->isIntegerType() ||
+        !AST.hasSameUnqualifiedType(Parameter->getType(), Argument->getType()))
+      return unknown(Call);
+    Arguments[Parameter] = {Argument, valueOf(*Argument)};
+  }
+  llvm::SaveAndRestore Inside(Defined, std::move(Arguments));
+  return valueOf(*Return->getRetValue());
 }
 
 Polynomial Builder::valueOfName(const Expr &Name) {

@@ -16,13 +16,12 @@ static bool hasCanonicalForm(const ASTContext &AST, const Node &Loop) {
   const auto &For = cast<ForStmt>(*Loop.Core);
   const BinaryOperator &Test = *Counts->Test;
   bool IsOnLeft = Counts->Bound == Test.getRHS();
-  bool Ascends =
-      IsOnLeft == (Test.getOpcode() == BO_LT || Test.getOpcode() == BO_LE);
+  bool Ascends = Counts->Approach == BO_LT || Counts->Approach == BO_LE;
   const auto *Set = dyn_cast<BinaryOperator>(For.getInit());
   auto IsBare = [](const Expr *E) {
     return !isa<ParenExpr>(E->IgnoreImpCasts());
   };
-  return Ascends == (*Counts->step() > 0) &&
+  return Test.isRelationalOp() && Ascends == (*Counts->step() > 0) &&
          AST.hasSameUnqualifiedType(Counts->Bound->getType(),
                                     Counts->Variable->getType()) &&
          (Set ? IsBare(Set->getLHS())

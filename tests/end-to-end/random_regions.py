@@ -41,7 +41,14 @@ class Region:
         )
 
     def test(self):
-        return self.pick(f"{self.element()} & 4", f"{self.pick(*self.counters)} != 1", "n > m")
+        counter = self.pick(*self.counters)
+        return self.pick(
+            f"{self.element()} & 4",
+            f"{counter} != 1",
+            "n > m",
+            f"{counter} > 0 && {counter} + 1 < m",
+            f"{counter} < 2 || {counter} >= n",
+        )
 
     def loop(self, depth):
         name = "ijk"[len(self.counters)]

@@ -103,7 +103,8 @@ def test_an_edit_elsewhere_in_the_function_is_not(blend):
 
 def test_a_statement_that_strays_into_the_frame_is_noticed(blend):
     blend.hone("rewrite", "-i")
-    blend.replace("a.c", "#pragma acc parallel", '  puts("start");\n#pragma acc parallel', last=True)
+    directive = "#pragma acc parallel"
+    blend.replace("a.c", directive, f'  puts("start");\n{directive}', last=True)
     assert blend.check(*ONLY, status=1) == {"blend": "stale:source-changed"}
 
 

@@ -64,6 +64,8 @@ struct Counter {
   const clang::Expr *First;
   const clang::BinaryOperator *Test = nullptr;
   const clang::Expr *Bound = nullptr; ///< The other side of Test.
+  /// Test's operator with the counter on the left, and `<` or `>` for `!=`.
+  clang::BinaryOperatorKind Approach = clang::BO_NE;
   /// These two are set only if the counter cannot wrap around.
   std::optional<Polynomial> Start, Stride;
   std::optional<Polynomial> Least, Most; ///< In the body.
@@ -94,6 +96,7 @@ struct Node {
   // For a block:
   bool IsBraced = false;
   bool TakesStatements = true;
+  std::vector<Polynomial> Facts; ///< Its `if` shows them to be at least 0.
 
   // For a loop:
   std::optional<Counter> Counts;

@@ -63,12 +63,14 @@ private:
   const Range *rangeOf(AtomId Id, const Node *Loop);
   const Range *rangeOfName(AtomId Id, const Node *Loop);
   const Range *rangeOfCounter(const Node &Loop);
+  const Range *narrowed(const Range *Values, const Polynomial &P);
   const Range *unbounded(Reason Why, const llvm::Twine &Text);
 
   const Unit &U;
   const Body &Code;
   const Placement &Data;
   RangePool Pool;
+  std::vector<Polynomial> Facts; ///< Of the reference at hand.
   std::optional<std::pair<Reason, std::string>> Cause;
 };
 

@@ -3,6 +3,7 @@
 // Expect: matvec=fast,original,original triangle=fast sparse=fast early=fast maximum=fast
 // Expect: rows=fast local_index=fast shared_counter=fast cases=fast pure_call=fast
 // Expect: pivot=fast tiled=fast members=fast narrow=fast whiles=fast forces=fast,fast
+// Expect: clipped=fast,original called=fast until=fast,original
 #include "harness.h"
 #include <math.h>
 
@@ -156,6 +157,31 @@ void forces(int n, const double *x, double *f) {
         f[i] += 1 / (x[i] - x[j]);
 }
 
+void clipped(int n, const double *x, double *y) {
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    for (int k = -2; k <= 2; k++)
+      if (i + k >= 0 && !(i + k >= n))
+        y[i] += x[i + k];
+}
+
+#pragma acc routine seq
+static inline int at(int row, int column, int n) { return row * n + column; }
+
+void called(int n, const double *a, double *y) {
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      y[at(i, 0, 2)] += a[at(i, j, n)];
+}
+
+void until(int n, const double *x, double *y) {
+#pragma acc parallel loop
+  for (int i = 0; i < 1; i++)
+    for (int j = n; j != 0; j--)
+      y[i] += x[j];
+}
+
 int main(void) {
   static const int start[] = {0, 2, 2, 5}, column[] = {4, 1, 0, 9, 3};
   RUN(matvec(9, 7, A, B, C));
@@ -175,6 +201,11 @@ int main(void) {
   RUN(members(9, (struct body *)A, B));
   RUN(narrow(9, (unsigned char *)A, (unsigned char *)B));
   RUN(whiles(9, A, B));
+  RUN(clipped(9, A, A + 9));
+  RUN(clipped(9, A, A + 8));
+  RUN(called(9, A, A + 81));
+  RUN(until(9, A, A));
+  RUN(until(9, A, A + 9));
   RUN(forces(9, A, B));
   RUN(forces(1, A, NULL));
 }
