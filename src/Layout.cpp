@@ -99,7 +99,8 @@ std::string Layout::halfOfFrame(const Piece &Half, StringRef Indent) const {
   Plain.Style.AllowShortBlocksOnASingleLine = FormatStyle::SBS_Never;
   Plain.Style.AllowShortIfStatementsOnASingleLine = FormatStyle::SIS_Never;
   Plain.Style.RemoveBracesLLVM = false;
-  std::string Frame = Indent.str() + Plain.format(Half.Generated, Indent);
+  std::string Frame = (Half.Generated.starts_with("#") ? "" : Indent.str()) +
+                      Plain.format(Half.Generated, Indent);
   auto [Opening, Closing] = StringRef(Frame).split(OriginalHere);
   if (Half.Shape == Piece::Closing)
     return Closing.split('\n').second.str();

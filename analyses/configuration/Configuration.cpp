@@ -6,6 +6,7 @@
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/QualTypeNames.h"
+#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -39,15 +40,34 @@ public:
   }
 
 private:
+  /// Whether another definition of \p Macro has a name in it, which the guard
+  /// might not have in scope.
+  bool mayNameVariable(StringRef Macro) const {
+    const Directives &Index = U.directives();
+    auto IsName = [&](StringRef Word) {
+      const IdentifierInfo &Info = *U.preprocessor().getIdentifierInfo(Word);
+      return isValidAsciiIdentifier(Word) &&
+             !Info.isKeyword(U.ast().getLangOpts()) &&
+             !Info.hadMacroDefinition() && Index.changesOf(Word).empty();
+    };
+    for (const std::string &Each : wordsBehind(U, Macro))
+      for (const Directives::Change &Variant : Index.changesOf(Each))
+        for (const std::string &Word : Variant.Body)
+          if (IsName(Word) && !Variant.hasParameter(Word))
+            return true;
+    return false;
+  }
+
   bool isNameable(const NamedConstant &Constant,
                   ArrayRef<SourceLocation> Uses) const {
     if (Constant.Declaration)
       return isNameableAt(*Constant.Declaration, Anchor, Function);
     if (Constant.TemplateOwner)
       return Constant.TemplateOwner == &Function;
-    return llvm::all_of(Uses, [&](SourceLocation Use) {
-      return Text.meansTheSameAtAnchor(Constant.Name, Use);
-    });
+    return !mayNameVariable(Constant.Name) &&
+           llvm::all_of(Uses, [&](SourceLocation Use) {
+             return Text.meansTheSameAtAnchor(Constant.Name, Use);
+           });
   }
 
   /// Decides whether constants and types may stay symbolic. If anything about

@@ -33,7 +33,8 @@ void Builder::evaluate(const Expr &E) {
   const auto *Cast = dyn_cast<CastExpr>(&E);
   const auto *Binary = dyn_cast<BinaryOperator>(&E);
   if (isGeometry(U, E) ||
-      (isa<UnaryExprOrTypeTraitExpr>(E) && E.isEvaluatable(AST)))
+      (isa<UnaryExprOrTypeTraitExpr, CXXDefaultArgExpr>(E) &&
+       E.isEvaluatable(AST)))
     return;
   if (Cast && llvm::is_contained({CK_LValueToRValue, CK_LValueToRValueBitCast},
                                  Cast->getCastKind()))

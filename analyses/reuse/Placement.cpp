@@ -88,14 +88,16 @@ const Operand *Placement::mappingOf(const VarDecl &Pointer) const {
   for (const Operand &Each : Region.Operands)
     if (MapsPointee(Each))
       return &Each;
-  if (!Uses.isFixed(Pointer) || isNamed(Pointer, Operand::Other, Structured))
+  if (IsNested || !Uses.isFixed(Pointer) ||
+      isNamed(Pointer, Operand::Other, Structured))
     return nullptr;
   // The length must still be what it was then.
   auto HasChanged = [&](const Stmt &Part) {
     const VarDecl *Variable = variableNamedBy(&Part);
     return isa<CallExpr, MemberExpr, ArraySubscriptExpr, UnaryOperator>(Part) ||
-           (Variable &&
-            (!Uses.isFixed(*Variable) || Uses.hasNamesake(*Variable)));
+           (Variable && !Uses.isFixed(*Variable)) ||
+           (isa<DeclRefExpr>(Part) &&
+            Uses.hasNamesake(*cast<DeclRefExpr>(Part).getDecl()));
   };
   for (const Operand &Each : Structured)
     if (MapsPointee(Each) && !contains(*Each.Written, HasChanged))

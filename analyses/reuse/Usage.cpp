@@ -151,6 +151,17 @@ bool Usage::isFixed(const VarDecl &Variable) const {
          Known.Changes.size() == size_t(Known.Declared.has_value());
 }
 
+/// Whether \p S calls `exit` or the like, or a function that ends with that.
+static bool endsProgram(const Stmt &S, bool LooksInside) {
+  const auto *Call = dyn_cast<CallExpr>(&S);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  const auto *Block =
+      dyn_cast_or_null<CompoundStmt>(Callee ? Callee->getBody() : nullptr);
+  return (Callee && Callee->isNoReturn()) ||
+         (LooksInside && Block && !Block->body_empty() &&
+          endsProgram(*Block->body_back(), false));
+}
+
 /// Whether control that goes on past \p S, or reaches \p At inside it, has set
 /// \p Variable. Like compilers' warnings, this trusts loops and switches.
 bool Usage::sets(const Stmt &S, const VarDecl &Variable, const Stmt &At) const {
@@ -158,10 +169,7 @@ bool Usage::sets(const Stmt &S, const VarDecl &Variable, const Stmt &At) const {
   unsigned Goal = Extents.lookup(&At).first;
   if (Begin >= Goal || isa<DeclStmt>(S))
     return false;
-  const auto *Call = dyn_cast<CallExpr>(&S);
-  if (isa<ReturnStmt, CXXThrowExpr>(S) ||
-      (Call && Call->getDirectCallee() &&
-       Call->getDirectCallee()->isNoReturn()))
+  if (isa<ReturnStmt, CXXThrowExpr>(S) || endsProgram(S, /*LooksInside=*/true))
     return true;
   auto Sets = [&](const Stmt *Part) {
     return Part && sets(*Part, Variable, At);
@@ -184,11 +192,11 @@ bool Usage::mayBeUnset(const VarDecl &Variable, const Stmt &At) const {
          !sets(*Function.getBody(), Variable, At);
 }
 
-bool Usage::hasNamesake(const VarDecl &Variable) const {
+bool Usage::hasNamesake(const ValueDecl &Named) const {
   return llvm::any_of(llvm::make_first_range(Variables),
                       [&](const VarDecl *Other) {
-                        return Other != &Variable &&
-                               Other->getDeclName() == Variable.getDeclName();
+                        return Other != Named.getCanonicalDecl() &&
+                               Other->getDeclName() == Named.getDeclName();
                       });
 }
 

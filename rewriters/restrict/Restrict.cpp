@@ -132,8 +132,9 @@ private:
     bool IsKernel = U.side() == Side::Device;
     unsigned Budget = IsKernel ? Given.RegistersFor(About) : DefaultRegisters;
     KernelScalars Scalars =
-        IsKernel ? scalarsFor(Proofs, llvm::to_vector(Qualified), Budget)
-                 : KernelScalars();
+        IsKernel && Proofs.size() == instancesOf(Text.declaration()).size()
+            ? scalarsFor(Proofs, llvm::to_vector(Qualified), Budget)
+            : KernelScalars();
     std::string Clone = freshName(U, About.Name + "_restrict", Names);
     std::string GuardName = freshName(U, About.Name + "_guard", Names);
     Guard Test = buildGuard(U, Text, GuardName, Cases);

@@ -3,6 +3,7 @@
 #include "Guard.h"
 #include "scalars/Temporary.h"
 
+#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -93,11 +94,27 @@ private:
     return Name;
   }
 
+  /// In another configuration the name may be that of a class.
+  std::string zeroOf(const std::string &Type) const {
+    const LangOptions &Language = U.ast().getLangOpts();
+    StringRef Name = Type;
+    Name.consume_front("const ");
+    return Language.CPlusPlus && isValidAsciiIdentifier(Name) &&
+                   !U.preprocessor().getIdentifierInfo(Name)->isKeyword(
+                       Language)
+               ? Name.str() + "()"
+               : "0";
+  }
+
+  /// With no \p Value it starts at zero.
   void declare(const Node *At, const std::string &Type, const std::string &Name,
                const std::string &Value, const std::string &Flag = "") {
-    Before[At].push_back(
-        Type + " " + Name + " = " +
-        (Flag.empty() ? Value : Flag + " ? " + Value + " : 0") + ";");
+    Before[At].push_back(Type + " " + Name + " = " +
+                         (Value.empty() ? zeroOf(Type)
+                          : Flag.empty()
+                              ? Value
+                              : Flag + " ? " + Value + " : " + zeroOf(Type)) +
+                         ";");
   }
 
   /// A macro may declare a variable with the type of its argument.
@@ -120,7 +137,7 @@ private:
     if (!Made.Declaring)
       declare(Made.Statements.front(),
               (isConstant(Made) ? "const " : "") + Made.Type, Name,
-              Only.IsLoaded ? Only.Element : "0", Made.TestsLoad ? Flag : "");
+              Only.IsLoaded ? Only.Element : "", Made.TestsLoad ? Flag : "");
     if (Made.Kind == Temporary::Delayed)
       After[Made.Statements.back()].push_back(
           (Made.TestsStore ? "if (" + Flag + ") " : "") + Only.Element + " = " +
@@ -131,8 +148,8 @@ private:
     const Temporary::Slot &Only = Made.Slots.front();
     const Node *Loop = Made.Statements.front();
     std::string Held = freshName(U, Name + "_held", Names);
-    declare(Loop, Made.Type, Name, "0");
-    declare(Loop, "int", Held, "0");
+    declare(Loop, Made.Type, Name, "");
+    declare(Loop, "int", Held, "");
     for (const Node *Each : Made.Claiming) {
       for (const Reference *Use : Only.Uses)
         if (Use->In == Each && Use->Reads) {
@@ -162,7 +179,7 @@ private:
         declare(Loop, Made.Type, Name, Each.Element, Flag);
       else
         declare(Made.Refill, Made.Type, Name,
-                Each.IsLoaded ? Each.Element : "0");
+                Each.IsLoaded ? Each.Element : "");
       if (Number)
         After[Loop->Children.front()->Children.back()].push_back(
             Previous + " = " + Name + ";");
@@ -223,6 +240,9 @@ private:
       At.Indent += At.Indent.ends_with("\t") ? "\t" : "  ";
     for (const std::string &Line : Added)
       Edits.push_back({At.Offset, 0, "\n" + At.Indent + Line});
+    // What follows on the line would seem to be under the `if`.
+    if (At.Kind == Gap::Split && Added.back().starts_with("if "))
+      Edits.push_back({At.Offset, 0, "\n"});
   }
 
   void markSequential(const Node &Loop) {

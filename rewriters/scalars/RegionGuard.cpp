@@ -2,6 +2,7 @@
 
 #include "Guard.h"
 #include "RangePrinter.h"
+#include "hone/analyses/Directives.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -33,7 +34,8 @@ RegionGuard::sectionTests(const Base &Memory) const {
     std::optional<std::string> Spelled = spellOperand(*Length);
     if (!Spelled || *Spelled == "0")
       return std::nullopt;
-    Tests.push_back((llvm::all_of(*Spelled, llvm::isAlnum)
+    Tests.push_back((Length->getBeginLoc() == Length->getEndLoc() &&
+                             Length->getBeginLoc().isFileID()
                          ? *Spelled
                          : "(" + *Spelled + ")") +
                     " != 0");
@@ -45,7 +47,12 @@ RegionGuard::sectionTests(const Base &Memory) const {
 std::optional<std::string> RegionGuard::spellOperand(const Expr &Value) const {
   std::optional<Extent> Part = Text.extentOf(Value.getSourceRange());
   if (!Part || Value.HasSideEffects(U.ast()) ||
-      !Text.gaps().tokensFrom(Part->Begin).front().InDirective)
+      !Text.gaps().tokensFrom(Part->Begin).front().InDirective ||
+      U.directives()
+          .stateChangeIn(
+              {Text.locationOf(Part->Begin),
+               U.sources().getExpansionLoc(Code.Whole.getBeginLoc())})
+          .isValid())
     return std::nullopt;
   return Text[*Part].str();
 }

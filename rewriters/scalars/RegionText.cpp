@@ -5,7 +5,6 @@
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -18,28 +17,16 @@ bool isSkipped(const Unit &U, SourceLocation Loc) {
   });
 }
 
-/// Moves \p Begin up over conditionals that hold only directives, since in
-/// another configuration those apply to the same statement.
-unsigned withConditionalDirectives(Unit &U, const FileText &Text,
-                                   unsigned Begin, unsigned Last) {
-  unsigned Top = Begin;
+/// Whether another configuration has a directive directly above \p Begin.
+bool followsInactiveDirective(const Unit &U, const FileText &Text,
+                              unsigned Begin) {
   for (const RawToken &Each : llvm::reverse(Text.gaps().tokensBefore(Begin))) {
-    if ((!Each.InDirective && Each.Kind != RawToken::Comment) ||
-        (Each.is("pragma") && !isSkipped(U, Text.locationOf(Each.Offset))))
+    if (isSkipped(U, Text.locationOf(Each.Offset)))
+      return true;
+    if (!Each.InDirective && Each.Kind != RawToken::Comment)
       break;
-    Top = Each.Offset;
   }
-  unsigned Result = Begin;
-  for (const Conditional *Group :
-       U.directives().touching({Text.locationOf(Top).getLocWithOffset(-1),
-                                Text.locationOf(Last)})) {
-    unsigned From = Text.offsetOf(Group->begin()).value_or(0),
-             To = Text.offsetOf(Group->End).value_or(UINT_MAX);
-    if (From >= Top && To < Last &&
-        (To > Begin || Text[{From, To}].contains("pragma")))
-      Result = std::min(Result, From);
-  }
-  return Result;
+  return false;
 }
 
 std::string flawOfFunction(const FunctionDecl &Function) {
@@ -91,15 +78,11 @@ std::optional<Decline> checkContents(Unit &U, const FileText &Text,
   return Refused;
 }
 
-void findConditionalsAroundOpening(Unit &U, const FileText &Text,
-                                   RegionText &Result) {
-  std::vector<std::string> Tests;
+void omitEndsOfConditionals(Unit &U, const FileText &Text, RegionText &Result) {
   SourceRange Tokens = Result.Texts.front();
   for (auto [Group, Taken] : U.directives().around(Tokens.getBegin())) {
-    if (!llvm::is_contained(U.directives().touching(Tokens), Group) ||
-        Group->begin() == Tokens.getBegin())
+    if (!llvm::is_contained(U.directives().touching(Tokens), Group))
       continue;
-    Tests.push_back(Group->testFor(Taken));
     SourceLocation Rest = Taken + 1 < Group->Branches.size()
                               ? Group->Branches[Taken + 1].Start
                               : Group->End;
@@ -108,14 +91,13 @@ void findConditionalsAroundOpening(Unit &U, const FileText &Text,
     Result.Omitted.push_back(
         {unsigned(From), unsigned(Text.all().find('\n', To) + 1)});
   }
-  Result.OpeningTest = llvm::join(Tests, " && ");
 }
 
 /// Inactive code may map, hide or take the address of one of \p Words.
 void addInactiveParts(Unit &U, const FileText &Text,
                       const FunctionDecl &Function, const Stmt &Region,
                       std::vector<SourceRange> &Into) {
-  llvm::StringSet<> Words{"_Pragma", "omp", "acc"};
+  llvm::StringSet<> Words{"_Pragma", "pragma", "omp", "acc"};
   forEachIn(Region, [&](const Stmt &S) {
     if (const auto *Name = dyn_cast<DeclRefExpr>(&S))
       Words.insert(Name->getDecl()->getNameAsString());
@@ -152,8 +134,7 @@ OrDecline<RegionText> RegionText::of(Unit &U, const FileText &Text,
     return Decline{Reason::MacroDefinition, Where,
                    "a macro or another file holds a part of it and more"};
 
-  RegionText Result{{withConditionalDirectives(U, Text, *Begin, *Last),
-                     Text.gaps().tokensFrom(*Last).front().end()}};
+  RegionText Result{{*Begin, Text.gaps().tokensFrom(*Last).front().end()}};
   Result.Texts.emplace_back(Text.locationOf(Result.Whole.Begin),
                             Text.locationOf(*Last));
   if (std::optional<Decline> Refused = findObstacleToCloning(
@@ -172,8 +153,9 @@ OrDecline<RegionText> RegionText::of(Unit &U, const FileText &Text,
   Result.Opening.Indent = Result.Closing.Indent;
   Result.Whole.End = Result.Closing.Offset;
   Result.HasConditionals =
-      !U.directives().touching(Result.Texts.front()).empty();
-  findConditionalsAroundOpening(U, Text, Result);
+      !U.directives().touching(Result.Texts.front()).empty() ||
+      followsInactiveDirective(U, Text, *Begin);
+  omitEndsOfConditionals(U, Text, Result);
   addInactiveParts(U, Text, Function, *Region.Directive, Result.Texts);
   return Result;
 }

@@ -16,12 +16,11 @@ struct RegionText {
   /// The text with \p Edits, which count from the start of the file.
   std::string copy(const FileText &Text, std::vector<Edit> Edits) const;
 
-  Extent Whole; ///< With the conditionals that choose its directive.
+  Extent Whole;
   Gap Opening, Closing;
+  /// Whether it may start or end elsewhere in another configuration.
   bool HasConditionals = false;
-  /// If its directive is in a conditional that ends before it does: the test
-  /// for that branch, and the rest of the conditional, which a copy leaves out.
-  std::string OpeningTest;
+  /// The ends of the conditionals that it starts in, which a copy leaves out.
   std::vector<Extent> Omitted;
   /// Its tokens, and a place in each inactive part of the function that could
   /// change their meaning.

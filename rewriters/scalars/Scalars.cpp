@@ -101,24 +101,32 @@ private:
     OrDecline<Configuration> Settled = configurationOf(U, Proved, InProof);
     if (auto *Refused = std::get_if<Decline>(&Settled))
       return *Refused;
-    const Configuration &Assumed = std::get<Configuration>(Settled);
+    Configuration &Assumed = std::get<Configuration>(Settled);
 
-    // In another configuration the clone's own edits may not even balance.
-    std::string Fast = (CloneHere + "\n").str();
-    std::string Closing = "}\n}";
+    // Where a frame might not fit, there must be none. That includes the units
+    // that see no region in this header, and so have not agreed to its guard.
+    Configuration ForFrame;
+    bool IsInHeader = !U.sources().isInMainFile(Text.locationOf(0));
+    if (IsInHeader)
+      Assumed.Assumptions.push_back(
+          {Assumption::Directive,
+           Region.IsOpenACC ? "defined(_OPENACC)" : "defined(_OPENMP)"});
+    if (IsInHeader || Copied.HasConditionals) {
+      ForFrame = Assumed;
+      llvm::erase_if(Assumed.Assumptions, [](const Assumption &Each) {
+        return Each.Kind == Assumption::Directive;
+      });
+    }
     std::string Frame =
-        ("{\n" + Guard->statements(Flag, Assumed, InProof) +
-         "if (HONE_CHOOSE(\"" + About.Name + "\", " + Flag + ")) {\n" +
-         (Copied.HasConditionals ? underDirectives(Assumed, Fast) : Fast) +
-         "} else {\n" + OriginalHere + "\n")
-            .str();
+        underDirectives(ForFrame,
+                        ("{\n" + Guard->statements(Flag, Assumed, InProof) +
+                         "if (HONE_CHOOSE(\"" + About.Name + "\", " + Flag +
+                         ")) {\n" + CloneHere + "\n} else {\n")
+                            .str()) +
+        OriginalHere.str() + "\n" + underDirectives(ForFrame, "}\n}\n");
     Plan Result{Flag};
-    Result.Blocks = {
-        {Copied.Opening, {{Frame + Closing, Clone, Piece::Opening}}}};
-    if (!Copied.OpeningTest.empty())
-      Closing = "#if " + Copied.OpeningTest + "\n" + Closing + "\n#endif";
-    Result.Blocks.push_back(
-        {Copied.Closing, {{Frame + Closing, "", Piece::Closing}}});
+    Result.Blocks = {{Copied.Opening, {{Frame, Clone, Piece::Opening}}},
+                     {Copied.Closing, {{Frame, "", Piece::Closing}}}};
     recordBudget(Result, Budget);
     Result.Fingerprint = fingerprintOf({Assumed.Sources}, Result);
     return Result;

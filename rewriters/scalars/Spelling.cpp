@@ -60,17 +60,19 @@ Spelling::Spelling(Unit &U, const FileText &Text, const Body &Code)
   }
 }
 
+/// A macro with several definitions may do anything with its argument.
 bool Spelling::isQuotedByMacro(Extent Part) const {
   return llvm::any_of(U.macroUses(), [&](const MacroUse &Use) {
     SourceRange Call = U.sources().getExpansionRange(Use.Range).getAsRange();
     return Call.getBegin() < Text.locationOf(Part.Begin) &&
            Text.locationOf(Part.End) <= Call.getEnd() &&
-           llvm::any_of(
-               Use.Definition->tokens(),
-               [](const Token &Each) {
-                 return Each.isOneOf(tok::hash, tok::hashhash,
-                                     tok::kw_decltype);
-               });
+           (U.directives().changesOf(Use.Name->getName()).size() > 1 ||
+            llvm::any_of(
+                Use.Definition->tokens(),
+                [](const Token &Each) {
+                  return Each.isOneOf(tok::hash, tok::hashhash,
+                                      tok::kw_decltype);
+                }));
   });
 }
 

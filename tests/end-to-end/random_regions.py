@@ -1,22 +1,27 @@
 """Random bodies for a region that one thread runs, on three arrays that may overlap."""
 
 import random
+from typing import TypeVar
+
+T = TypeVar("T")
 
 # Every subscript stays within this distance of its array's start.
 REACH = 400
 
 
 class Region:
-    def __init__(self, seed):
+    def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
-        self.counters, self.elements, self.locals = [], [], 0
+        self.counters: list[str] = []
+        self.elements: list[tuple[str, str]] = []
+        self.locals = 0
         self.directive = self.random.choice(["acc serial", "acc serial", "acc kernels"])
         self.body = "{\n" + self.loop(0) + "}\n"
 
-    def pick(self, *choices):
+    def pick(self, *choices: T) -> T:
         return self.random.choice(choices)
 
-    def new_element(self):
+    def new_element(self) -> tuple[str, str]:
         names = [*self.counters, *self.counters, "n", "m"]
         terms = [
             self.pick("", "", "", "-", "2 * ", "n * ") + self.pick(*names)
@@ -24,7 +29,7 @@ class Region:
         ]
         return self.pick("a", "b", "c"), " + ".join(terms) or "0"
 
-    def element(self):
+    def element(self) -> str:
         """Mostly one that was used before, or a neighbour of it."""
         if not self.elements or self.random.random() < 0.3:
             self.elements.append(self.new_element())
@@ -34,13 +39,13 @@ class Region:
             array, index + offset
         )
 
-    def value(self):
+    def value(self) -> str:
         left, right = self.element(), self.element()
         return self.pick(
             left, f"{left} * 3 + {right}", f"{left} ^ 5", f"({left} & 2 ? {right} : 7)", "11"
         )
 
-    def test(self):
+    def test(self) -> str:
         counter = self.pick(*self.counters)
         return self.pick(
             f"{self.element()} & 4",
@@ -50,7 +55,7 @@ class Region:
             f"{counter} < 2 || {counter} >= n",
         )
 
-    def loop(self, depth):
+    def loop(self, depth: int) -> str:
         name = "ijk"[len(self.counters)]
         low, high = self.pick("0", "0", "1", *self.counters), self.pick("n", "m", "4", "n - 1")
         header = self.pick(
@@ -63,7 +68,7 @@ class Region:
         self.counters.pop()
         return f"for ({header}) {body}"
 
-    def block(self, depth):
+    def block(self, depth: int) -> str:
         known = list(self.elements)
         if self.random.random() < 0.3:
             text = "\n" + self.statement(depth)
@@ -75,7 +80,7 @@ class Region:
         self.elements = known
         return text
 
-    def definition(self):
+    def definition(self) -> str:
         self.locals += 1
         name, (array, index) = f"v{self.locals}", self.new_element()
         if self.pick(True, False):
@@ -84,7 +89,7 @@ class Region:
         self.elements.append((name, self.pick("0", *self.counters)))
         return f"unsigned *{name} = {array} + ({index});\n(void){name};\n"
 
-    def statement(self, depth):
+    def statement(self, depth: int) -> str:
         kind = self.random.random()
         if kind < 0.25 and len(self.counters) < 3 and depth < 4:
             return self.loop(depth)

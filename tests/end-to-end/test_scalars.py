@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from project import REPOSITORY, needs_cuda, sample
+from project import REPOSITORY, needs_cuda, paths_taken, sample
 
 BLEND = (REPOSITORY / "examples/blend/blend.c").read_text()
 FORCES = (REPOSITORY / "examples/forces/forces.c").read_text()
@@ -123,3 +123,27 @@ def test_a_kernel_clone_loads_less_than_with_restrict_alone(project):
         project.build("a.cu", "--count")
         loads.append(sum(map(int, re.findall(r"loads=(\d+)", project.execute().stderr))))
     assert loads[1] < 0.9 * loads[0]
+
+
+def test_a_unit_without_openmp_keeps_the_original_of_a_shared_region(project):
+    region = """static void sum(int n, const int *x, int *y) {
+#pragma omp parallel for
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) y[i] += x[at(i, j)];
+}
+"""
+    main = """#include "sum.h"
+int main(void) {
+  int all[32] = {[16] = 1, 2, 3, 4};
+  sum(4, all, all + 16);
+  return all[18] != EXPECTED;
+}
+"""
+    project.write("sum.h", region)
+    project.add("a.c", "static int at(int i, int j) { return i + j; }\n" + main, "-fopenmp",
+                "-DEXPECTED=3")
+    project.add("b.c", "static int at(int i, int j) { return 8 * i + j; }\n" + main,
+                "-DEXPECTED=16")
+    project.hone("rewrite", "-i", *ONLY)
+    assert paths_taken(project.trace("a.c", "-fopenmp", "-DEXPECTED=3")) == {"sum": ["fast"]}
+    assert paths_taken(project.trace("b.c", "-DEXPECTED=16")) == {}

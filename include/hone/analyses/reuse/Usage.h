@@ -26,7 +26,7 @@ public:
   /// Whether it gets its first value only under an `if` that \p At is not
   /// under.
   bool mayBeUnset(const clang::VarDecl &Variable, const clang::Stmt &At) const;
-  bool hasNamesake(const clang::VarDecl &Variable) const;
+  bool hasNamesake(const clang::ValueDecl &Named) const;
   /// Whether it is used only in `for` loops that first set it, one at a time.
   bool isOnlyCounter(const clang::VarDecl &Variable) const;
 

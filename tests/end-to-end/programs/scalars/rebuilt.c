@@ -1,7 +1,7 @@
 // Why: other sizes and element types keep the clone; other subscripts and branches do not.
 // Flags: -fopenmp -ffp-contract=off -DSTART -DCHOSEN
 // Rebuild: -DN=11 -DREAL=float -DTRANSPOSED -DDAMPED -USTART -UCHOSEN
-// Expect: sized=fast indexed=declined:macro-definition mirrored=original damped=original chosen=original
+// Expect: sized=fast indexed=declined:macro-definition mirrored=original damped=rewritten chosen=rewritten
 #include <omp.h>
 #include <stdio.h>
 
