@@ -57,8 +57,8 @@ const Range *Extents::narrowed(const Range *Values, const Polynomial &P) {
   if (!Code.variesIn(P, Code.Whole))
     return Values;
   for (const Polynomial &Fact : Facts)
-    for (auto [Op, Bound] : {std::pair(Range::AtLeast, P - Fact),
-                             std::pair(Range::AtMost, P + Fact)})
+    for (const auto &[Op, Bound] : {std::pair(Range::AtLeast, P - Fact),
+                                    std::pair(Range::AtMost, P + Fact)})
       if (!Code.variesIn(Bound, Code.Whole))
         Values = Pool.make(Op, {Values, rangeOf(Bound, nullptr)});
   return Values;
