@@ -31,6 +31,8 @@ private:
   void addDeclaration(const clang::Decl &D);
   void addJump(const clang::Stmt &Jump);
   void define(const clang::VarDecl &Variable, const clang::Expr &Value);
+  /// Whether this thread or another may change \p P while \p S runs.
+  bool mayChange(const Polynomial &P, const clang::Stmt &S) const;
   void fence(Reason Why, const clang::Stmt &At, const llvm::Twine &Text);
 
   // Accesses.

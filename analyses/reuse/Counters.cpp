@@ -18,7 +18,7 @@ std::optional<Counter> Builder::counterOf(const ForStmt &Loop) {
                                   .Declaration = Variable,
                                   .Type = typeOf(Variable->getType()).code()});
   Counter Counts{Variable, *Own.asAtom(), First};
-  if (Polynomial Start = valueOf(*First); !Result.variesIn(Start, Loop))
+  if (Polynomial Start = valueOf(*First); !mayChange(Start, Loop))
     Counts.Start = Start;
   Counts.Stride = strideOf(Loop, *Variable);
   bound(Counts, Loop);
@@ -61,7 +61,7 @@ std::optional<Polynomial> Builder::strideOf(const ForStmt &Loop,
     Stride = Stride - valueOf(*Update->getLHS());
   else if (Update->getOpcode() != BO_AddAssign)
     return std::nullopt;
-  if (Result.variesIn(Stride, Loop) || Stride == 0)
+  if (mayChange(Stride, Loop) || Stride == 0)
     return std::nullopt;
   return Stride;
 }
@@ -107,7 +107,7 @@ void Builder::addFacts(const Expr &Test, bool Holds, Node &Block) {
   Polynomial Fact = (valueOf(*Binary->getLHS()) - valueOf(*Binary->getRHS())) *
                         (Op == BO_GT || Op == BO_GE ? 1 : -1) -
                     int64_t(Op == BO_GT || Op == BO_LT);
-  if (!Result.variesIn(Fact, *Block.Parent->Core))
+  if (!mayChange(Fact, *Block.Parent->Core))
     Block.Facts.push_back(Fact);
 }
 
@@ -130,7 +130,7 @@ void Builder::bound(Counter &Counts, const ForStmt &Loop) {
     return;
   if (Op == BO_NE) {
     std::optional<BinaryOperatorKind> Side = approachOf(Counts, *Bound, Loop);
-    if (!Side || Test != Condition || Result.variesIn(valueOf(*Bound), Loop))
+    if (!Side || Test != Condition || mayChange(valueOf(*Bound), Loop))
       return;
     Op = *Side;
   }
@@ -144,7 +144,7 @@ void Builder::bound(Counter &Counts, const ForStmt &Loop) {
   Counts.AlwaysRuns = Counts.Test && Op == BO_LE &&
                       Counts.Start == Polynomial(0) &&
                       Bound->getType()->isUnsignedIntegerType();
-  if (Result.variesIn(Limit, Loop))
+  if (mayChange(Limit, Loop))
     return;
   int64_t Sign = Op == BO_LT || Op == BO_LE ? 1 : -1;
   Polynomial Last = Limit - (Op == BO_LT || Op == BO_GT ? Sign : 0);

@@ -165,6 +165,27 @@ void Builder::addJump(const Stmt &Jump) {
     (isa<BreakStmt>(Jump) ? At->IsBrokenOff : At->IsContinued) = true;
 }
 
+// Without synchronisation in between, another thread's change would be a race.
+bool Builder::mayChange(const Polynomial &P, const Stmt &S) const {
+  auto IsChangedElsewhere = [&](const Atom &Each) {
+    const VarDecl *Variable = Each.variable();
+    return Variable && Uses.changesIn(*Variable, Result.Whole) &&
+           !Uses.isFixed(*Variable) && !Uses.isOnlyCounter(*Variable);
+  };
+  auto MaySynchronise = [&](const Stmt &Part) {
+    if (const auto *Call = dyn_cast<CallExpr>(&Part))
+      return !isSelfContained(U, *Call);
+    if (const auto *E = dyn_cast<Expr>(&Part))
+      return isa<AtomicExpr, CXXConstructExpr>(E) ||
+             E->getType()->isAtomicType() || E->getType().isVolatileQualified();
+    std::optional<Construct> Directive = constructOf(Part);
+    return isa<AsmStmt>(Part) ||
+           (Directive && Directive->Schedule != Construct::Sequential);
+  };
+  return Result.variesIn(P, S) ||
+         (Values.anyIn(P, IsChangedElsewhere) && contains(S, MaySynchronise));
+}
+
 /// A definition holds to the end of its block if nothing there changes the
 /// variable again, or what its value depends on.
 void Builder::define(const VarDecl &Variable, const Expr &Value) {
@@ -185,8 +206,11 @@ void Builder::define(const VarDecl &Variable, const Expr &Value) {
     Made.Number = valueOf(Value);
   else
     return;
-  if (Unknowns != Before || Result.variesIn(Made.Number, Block) ||
-      (!Type->isIntegerType() && Result.variesIn(Made.Target, Block)))
+  if (Unknowns != Before || mayChange(Made.Number, Block) ||
+      (!Type->isIntegerType() && Result.variesIn(Made.Target, Block)) ||
+      llvm::any_of(Made.Target.Path, [&](const Step &Each) {
+        return mayChange(Each.Index, Block);
+      }))
     return;
   // Programs use the address of a first row to run through all the rows.
   ArrayRef<Step> Path = Made.Target.Path;
