@@ -126,3 +126,16 @@ def test_output_is_required() -> None:
     done = build("main.cu")
     assert done.returncode == 1
     assert "usage: build -o EXE" in done.stderr
+
+
+def test_nvcc_may_be_a_wrapper_outside_the_toolkit(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    wrapper = tmp_path / "bin/nvcc"
+    wrapper.parent.mkdir()
+    wrapper.write_text(f'#!/bin/sh\nexec "{shutil.which("nvcc")}" "$@"\n')
+    wrapper.chmod(0o755)
+    monkeypatch.setenv("PATH", str(wrapper.parent), prepend=":")
+    done = build("-o", tmp_path / "scenarios", "-std=c++17", HERE / "programs/scenarios.cu")
+    assert done.returncode == 0, done.stderr
+    assert run(tmp_path / "scenarios", "sum").stdout == "15 15 15 15\n"

@@ -24,7 +24,6 @@ def run(*command: str | Path, stdin: str | None = None) -> str:
 
 def find_toolkit() -> Path:
     """The root of the CUDA toolkit that nvcc belongs to."""
-    nvcc = shutil.which("nvcc")
-    if not nvcc:
+    if not shutil.which("nvcc"):
         raise BuildError("nvcc is not on PATH")
-    return Path(nvcc).resolve().parents[1]
+    return Path(run(Path(__file__).resolve().parents[1] / "toolkit").rstrip("\n"))
