@@ -45,6 +45,10 @@ public:
     return Compiler.getPreprocessor();
   }
 
+  bool hasStrictAliasing() const {
+    return !Compiler.getCodeGenOpts().RelaxedAliasing;
+  }
+
   /// Whether \p Loc is in a file of the program rather than a system header.
   bool isUserCode(clang::SourceLocation Loc) const;
   llvm::ArrayRef<clang::FileID> userFiles() const;

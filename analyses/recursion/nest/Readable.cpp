@@ -1,0 +1,58 @@
+#include "recursion/nest/Readable.h"
+
+using namespace llvm;
+
+namespace hone::recursion {
+
+/// The entries for which the work may not read some stable value.
+static isl::set unreadIn(Proof &P, ArrayRef<Instances> Statements) {
+  isl::set Entries = P.Sets.nothing();
+  for (const Array *Memory : P.Code.Stable) {
+    if (P.Code.isReadable(*Memory))
+      continue;
+    isl::set Unread = P.Sets.everything();
+    for (const Instances &Each : Statements)
+      if (any_of(Each.Code.Does.Accesses, [&](const Access &Use) {
+            return Use.IsCertain && Use.Memory == Memory;
+          }))
+        Unread = Unread.subtract(P.Sets.project(Each.Domain));
+    Entries = Entries.unite(Unread);
+  }
+  return Entries;
+}
+
+void demandReaders(Proof &P, ArrayRef<Instances> Statements) {
+  P.refute(unreadIn(P, Statements), "it reads all that its guard would");
+}
+
+std::optional<Decline> finishGuard(Proof &P, ArrayRef<Instances> Statements) {
+  auto IsEarly = [&](const Formula &Test) {
+    return all_of(P.Known.leavesOf(Test), [&](AtomId Id) {
+      return !P.Code.Loaded.contains(Id) ||
+             P.Code.isReadable(*P.Code.Loaded[Id]);
+    });
+  };
+  std::vector<Formula> &Sizes = P.Guard.Sizes;
+  auto Late = std::stable_partition(Sizes.begin(), Sizes.end(), IsEarly);
+  Formula Early;
+  for (const Formula &Each : make_range(Sizes.begin(), Late))
+    Early &= Each;
+  for (AtomId Id : P.Sets.Givens)
+    if (P.Known[Id].isLiteral())
+      Early &= equal(atom(Id), *P.Known[Id].Today);
+  if (!isEmpty(unreadIn(P, Statements)
+                   .intersect(P.Sets(Early))
+                   .intersect(P.Sets.typed())))
+    return P.fail("it reads all that its guard would");
+
+  for (const Formula &Each : Sizes)
+    for (const Polynomial &Test : Each.tests())
+      if (P.Known.magnitudeOf(Test) >= 0x1p62)
+        return P.fail("its guard does not overflow");
+  for (AtomId Id : P.Sets.Givens)
+    if (P.Known[Id].Type.Bits > WideBits && !P.Known[Id].IsRowLength)
+      P.Guard.Wide.insert(Id);
+  return std::nullopt;
+}
+
+} // namespace hone::recursion

@@ -1,0 +1,248 @@
+// The function changes nothing, so a call is a function of its frame. Proved
+// over every branch that data may choose: a bounded box holds the entry and all
+// callees, and each callee comes before its caller. A first pass marks the
+// cells that the recursion reaches and a second computes only those, so nothing
+// runs that the original would not run.
+
+#include "recursion/table/Table.h"
+
+#include "hone/analyses/Constructs.h"
+#include "recursion/nest/Readable.h"
+#include "recursion/proof/Invariant.h"
+#include "recursion/slice/Slicer.h"
+
+using namespace clang;
+
+namespace hone::recursion {
+namespace {
+
+constexpr size_t MaxAxes = 3;
+constexpr int64_t MaxReach = 7;
+
+class Tabulator {
+public:
+  Tabulator(const Unit &U, Slice &Code, Table &Cells)
+      : P(U, Code), Code(Code), Known(Code.Known), Cells(Cells),
+        Entry(substitutionOf(Code.Frame, Code.Entry)) {}
+
+  std::optional<Decline> prove(Tracer &Runner, ArrayRef<Trace> Traces) {
+    for (const Call &Made : Code.Paths.front().Calls) {
+      Transition &Next = Calls.emplace_back(Made.When);
+      for (auto [Id, Passed] : llvm::zip(Code.Frame, Made.Frame)) {
+        // Only a hope, which the generated code checks at each call.
+        Next.Next[Id] = Passed.isExact() ? Passed : atom(Known.scratch(1)[0]);
+        Cells.IsChecked |= !Passed.isExact();
+        if (!Passed.isExact())
+          Next.When &=
+              atLeast(Next.Next[Id], 0) & !atLeast(Next.Next[Id], atom(Id));
+      }
+    }
+    Formula Holds =
+        inductivePartOf(P, candidatesFrom(Runner, Traces), {}, Calls);
+    for (const Formula &Each : Holds.conjuncts())
+      P.refute(P.Sets(!Known.substitute(Each, Entry)),
+               "the first call lies in a table");
+    Reach = P.Sets(Holds).coalesce();
+    for (const Bound &Limit : Code.Paths.front().Bounds)
+      if (!Limit.IsUndefined)
+        P.demand(Limit, Reach);
+    std::vector<Sample> Samples;
+    for (const Trace &Each : Traces)
+      Samples.push_back(Each.Start);
+    if (std::optional<Decline> Refused = P.conclude(std::move(Samples)))
+      return Refused;
+    Reach = Reach.intersect(P.Admitted);
+    return chooseAxes();
+  }
+
+  Proof P;
+
+private:
+  /// The comparisons, of the code's or with the entry, that all traces keep.
+  std::vector<Formula> candidatesFrom(Tracer &Runner, ArrayRef<Trace> Traces) {
+    std::set<Polynomial> Tests;
+    for (AtomId Id : Code.Frame) {
+      Tests.insert(atom(Id));
+      for (AtomId Other : Code.Frame)
+        Tests.insert(atom(Id) - Entry[Other]);
+    }
+    for (const Call &Made : Code.Paths.front().Calls)
+      for (const Polynomial &Each : Made.When.tests())
+        if (!Known.mentions(Each, Symbol::Counter) && !Known.isFixed(Each))
+          Tests.insert(Each.where(
+              [](const Monomial &Factors) { return !Factors.empty(); }));
+    std::vector<Formula> Candidates;
+    for (const Polynomial &Test : Tests) {
+      int64_t Low = INT32_MAX, High = INT32_MIN;
+      for (const Trace &Each : Traces)
+        for (const Trace::Visit &Then : Each.Visits) {
+          int64_t Now = Known.evaluate(Test, Runner.sampleAt(Each, Then));
+          Low = std::min(Low, Now), High = std::max(High, Now);
+        }
+      // Small entries may go a little further than the traces did.
+      for (int64_t Slack : {0, 1}) {
+        if (std::abs(Low) <= MaxReach)
+          Candidates.push_back(
+              atLeast(Test, std::min<int64_t>(Low, 1) - Slack));
+        if (std::abs(High) <= MaxReach)
+          Candidates.push_back(
+              atLeast(std::max<int64_t>(High, -1) + Slack, Test));
+      }
+    }
+    return Candidates;
+  }
+
+  bool holdsForCalls(llvm::function_ref<Formula(const Transition &)> Claim) {
+    return llvm::all_of(Calls, [&](const Transition &Each) {
+      return isEmpty(
+          Reach.intersect(P.Sets(Each.When)).subtract(P.Sets(Claim(Each))));
+    });
+  }
+
+  /// Of the orders that put callees first, one that needs the fewest rows.
+  std::optional<Decline> chooseAxes() {
+    std::vector<Table::Axis> Axes;
+    for (auto [Id, First] : llvm::zip(Code.Frame, Code.Entry)) {
+      std::optional<Interval> Values =
+          P.Sets.rangeOf({{atom(Id), Reach}}, P.Admitted);
+      if (!Values)
+        return P.fail("'" + Known[Id].Name + "' stays within a table");
+      Axes.push_back(
+          {Id, cast<ParmVarDecl>(Known[*First.asAtom()].Variable), *Values});
+    }
+    auto Permutation = llvm::to_vector(llvm::seq(Axes.size()));
+    do {
+      for (unsigned Signs = 0; Signs < 1U << Axes.size(); ++Signs) {
+        std::vector<Table::Axis> Tried;
+        std::vector<Polynomial> Index;
+        for (size_t Each : Permutation) {
+          Tried.push_back(Axes[Each]);
+          Tried.back().EndsLow = !(Signs >> Each & 1);
+          Index.push_back(atom(Axes[Each].Coordinate) *
+                          (Tried.back().EndsLow ? 1 : -1));
+        }
+        if (!holdsForCalls([&](const Transition &Each) {
+              return precedes(Known.substitute(ArrayRef(Index), Each.Next),
+                              Index);
+            }))
+          continue;
+        std::optional<int64_t> Rows;
+        for (int64_t Most = MaxReach;
+             Most >= 0 && holdsForCalls([&](const Transition &Each) {
+               return atLeast(Known.substitute(Index[0], Each.Next) + Most,
+                              Index[0]);
+             });
+             --Most)
+          Rows = Most;
+        if (Cells.Axes.empty() ||
+            Rows.value_or(INT64_MAX) < Cells.Reach.value_or(INT64_MAX))
+          std::tie(Cells.Axes, Cells.Reach) = std::pair(Tried, Rows);
+      }
+    } while (std::next_permutation(Permutation.begin(), Permutation.end()));
+    if (Cells.Axes.empty())
+      return P.fail(
+          "some order of a table puts every callee before its caller");
+    return std::nullopt;
+  }
+
+  Slice &Code;
+  Symbols &Known;
+  Table &Cells;
+  Substitution Entry;
+  std::vector<Transition> Calls;
+  isl::set Reach;
+};
+
+/// Whether each argument that data decides is its parameter less something.
+bool onlyDescendsByData(const Slice &Code) {
+  for (const Call &Made : Code.Paths.front().Calls)
+    for (auto [First, Passed] : llvm::zip(Code.Entry, Made.Frame)) {
+      const auto *Parameter =
+          cast<ParmVarDecl>(Code.Known[*First.asAtom()].Variable);
+      const auto *Difference = dyn_cast<BinaryOperator>(
+          Made.Source->getArg(Parameter->getFunctionScopeIndex())
+              ->IgnoreParenImpCasts());
+      if (!Passed.isExact() &&
+          !(Difference && Difference->getOpcode() == BO_Sub &&
+            variableNamedBy(Difference->getLHS()) == Parameter))
+        return false;
+    }
+  return true;
+}
+
+bool branchesOnData(const Slice &Code, const Demand &Part) {
+  bool ReadsMemory =
+      Part.Kind == Demand::Branch && contains(*Part.Code, [](const Stmt &Each) {
+        const auto *Operator = dyn_cast<UnaryOperator>(&Each);
+        return isa<ArraySubscriptExpr, CallExpr>(Each) ||
+               (Operator && Operator->getOpcode() == UO_Deref);
+      });
+  return ReadsMemory ||
+         llvm::any_of(
+             llvm::concat<const Demand>(Part.Body, Part.Else),
+             [&](const Demand &Each) { return branchesOnData(Code, Each); });
+}
+
+} // namespace
+
+std::optional<OrDecline<Solution>> tabulate(Unit &U, const Cycle &Calls) {
+  const FunctionDecl &Function = Calls.entry();
+  if (Calls.Functions.size() > 1 ||
+      !Function.getReturnType()->isArithmeticType() ||
+      llvm::any_of(Calls.callsIn(*Function.getBody()),
+                   [&](const CallExpr *Each) {
+                     return Each->getNumArgs() != Function.getNumParams();
+                   }))
+    return std::nullopt;
+  Solution Result{Solution::Tabulation, std::make_unique<Slice>(Calls)};
+  Slice &Code = *Result.Code;
+  if (Slicer(U, Code, {}).sliceForTable() || !Code.Everything.isPure() ||
+      Code.Everything.Escape || !Code.States.empty() || !Code.Carried.empty() ||
+      Code.Frame.empty() || Code.Frame.size() > MaxAxes ||
+      llvm::is_contained(Code.Entry, Polynomial(0)) ||
+      llvm::any_of(Function.parameters(),
+                   [&](const ParmVarDecl *Each) {
+                     return Each->getType()->isPointerType() &&
+                            llvm::any_of(
+                                Calls.callsIn(*Function.getBody()),
+                                [&](const CallExpr *Made) {
+                                  return variableNamedBy(Made->getArg(
+                                             Each->getFunctionScopeIndex())) !=
+                                         Each;
+                                });
+                   }) ||
+      !onlyDescendsByData(Code))
+    return std::nullopt;
+
+  Tracer Runner(Code, Solution::Tabulation);
+  std::vector<Trace> Traces = Runner.explore();
+  // Where a few calls coincide, as in halving, a table would be almost empty.
+  size_t Visits = 0, Repeats = 0;
+  for (const Trace &Each : Traces)
+    Visits += Each.Visits.size(), Repeats += Each.Repeats;
+  bool Halves = llvm::any_of(Code.Paths.front().Calls, [&](const Call &Made) {
+    return llvm::any_of(Made.Frame, [&](const Polynomial &Passed) {
+      return llvm::any_of(Passed.atoms(), [&](AtomId Id) {
+        return Code.Known[Id].Kind == Symbol::Quotient;
+      });
+    });
+  });
+  if (Halves || 4 * Repeats <= Visits)
+    return std::nullopt;
+
+  OrDecline<Demand> Marking = demandOf(U, Calls);
+  if (auto *Refused = std::get_if<Decline>(&Marking))
+    return *Refused;
+  Result.Cells.Marking = std::get<Demand>(Marking);
+  Result.Cells.IsSparse = branchesOnData(Code, Result.Cells.Marking);
+  Tabulator Prover(U, Code, Result.Cells);
+  if (std::optional<Decline> Refused = Prover.prove(Runner, Traces))
+    return *Refused;
+  if (std::optional<Decline> Refused = finishGuard(Prover.P, {}))
+    return *Refused;
+  Result.Guard = std::move(Prover.P.Guard);
+  Result.SavesCalls = true;
+  return Result;
+}
+
+} // namespace hone::recursion
