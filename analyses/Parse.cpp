@@ -234,4 +234,18 @@ parseUnit(const ClangCommand &Command, Side Pass,
   return Errors;
 }
 
+std::vector<Message> parseEdited(const Unit &U, FileID File, StringRef Text,
+                                 llvm::function_ref<void(Unit &)> Use) {
+  FileManager &Manager = U.sources().getFileManager();
+  llvm::SmallString<256> Path(
+      U.sources().getFileEntryRefForID(File)->getName());
+  Manager.makeAbsolutePath(Path);
+  auto Edited = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  Edited->addFile(Path, 0, llvm::MemoryBuffer::getMemBufferCopy(Text));
+  auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+      Manager.getVirtualFileSystemPtr());
+  Files->pushOverlay(Edited);
+  return parseUnit(U.command(), U.side(), Files, Use);
+}
+
 } // namespace hone

@@ -14,6 +14,10 @@ public:
   /// Runs \p Pipeline, written as for `opt -passes`.
   void run(llvm::StringRef Pipeline, llvm::Function &Function);
 
+  /// Runs the first half of -O3 on \p Function and what it needs, and deletes
+  /// the rest of its module.
+  void simplifyFor(llvm::Function &Function);
+
   template <typename Analysis>
   typename Analysis::Result &get(llvm::Function &Function) {
     return Functions.getResult<Analysis>(Function);

@@ -36,7 +36,7 @@ public:
         !Variable->getType()->getBaseElementTypeUnsafe()->isRecordType() &&
         Variable->getInit()->isConstantInitializer(U.ast(), false);
     if (!Variable->isStaticLocal() || Variable->hasAttr<CUDASharedAttr>() ||
-        IsFixed)
+        IsFixed || Kept == Statics::Passed)
       return true;
     return refuse(Reason::StaticLocal, Variable->getLocation(),
                   "a clone would have its own '" + Variable->getName() + "'");
@@ -80,6 +80,7 @@ public:
     return true;
   }
 
+  Statics Kept = Statics::Copied;
   std::optional<Decline> Refusal;
 
 private:
@@ -273,8 +274,8 @@ std::optional<Decline> findRejectedDirective(const Unit &U,
   return std::nullopt;
 }
 
-std::optional<Decline> findObstacleToCloning(Unit &U,
-                                             const FunctionDecl &Function) {
+std::optional<Decline>
+findObstacleToCloning(Unit &U, const FunctionDecl &Function, Statics Kept) {
   if (std::optional<Decline> Refused = findObstacleIn(U, Function))
     return Refused;
   if (std::string Flaw = flawOfDeclaration(Function, U); !Flaw.empty())
@@ -282,6 +283,7 @@ std::optional<Decline> findObstacleToCloning(Unit &U,
                    U.placeOf(Function.getLocation()), Flaw};
 
   BodyChecker Checker(U, Function, /*StaysInside=*/false);
+  Checker.Kept = Kept;
   Checker.TraverseStmt(Function.getBody());
   if (const FunctionTemplateDecl *Template =
           Function.getDescribedFunctionTemplate())

@@ -10,10 +10,14 @@ namespace hone {
 std::optional<Decline>
 findRejectedDirective(const Unit &U, const clang::FunctionDecl &Function);
 
+/// How a clone would get at the function's static variables.
+enum class Statics { Copied, Passed };
+
 /// For a clone that is another function. Checks a template's instantiations
 /// too.
 std::optional<Decline>
-findObstacleToCloning(Unit &U, const clang::FunctionDecl &Function);
+findObstacleToCloning(Unit &U, const clang::FunctionDecl &Function,
+                      Statics Kept);
 
 /// For a clone of \p Statement, which is written in \p Text, next to it.
 std::optional<Decline>

@@ -1,6 +1,5 @@
 #include "FunctionText.h"
 
-#include "Cloneable.h"
 #include "hone/analyses/Directives.h"
 
 #include "clang/AST/Attr.h"
@@ -49,9 +48,9 @@ FunctionText::FunctionText(Unit &U, const FunctionDecl &Function)
           U.sources().getExpansionLoc(Function.getLocation()))),
       Text(U.sources().getBufferData(File)), Gaps(Text) {}
 
-OrDecline<FunctionText> FunctionText::of(Unit &U,
-                                         const FunctionDecl &Function) {
-  if (std::optional<Decline> Refused = findObstacleToCloning(U, Function))
+OrDecline<FunctionText> FunctionText::of(Unit &U, const FunctionDecl &Function,
+                                         Statics Kept) {
+  if (std::optional<Decline> Refused = findObstacleToCloning(U, Function, Kept))
     return *Refused;
   FunctionText Result(U, Function);
   if (std::optional<Decline> Refused = Result.findFrame())

@@ -3,6 +3,7 @@
 #ifndef HONE_REWRITERS_FUNCTIONTEXT_H
 #define HONE_REWRITERS_FUNCTIONTEXT_H
 
+#include "Cloneable.h"
 #include "Gaps.h"
 #include "hone/analyses/Unit.h"
 
@@ -12,7 +13,8 @@ class FunctionText {
 public:
   /// Declines unless a copy under another name means the same.
   static OrDecline<FunctionText> of(Unit &U,
-                                    const clang::FunctionDecl &Function);
+                                    const clang::FunctionDecl &Function,
+                                    Statics Kept = Statics::Copied);
 
   const clang::FunctionDecl &declaration() const { return *Function; }
   clang::SourceLocation begin() const { return locationOf(Begin); }
@@ -24,6 +26,10 @@ public:
 
   /// Whether parameter \p Index can be spelled with `__restrict__`.
   bool canQualify(unsigned Index) const { return qualified(Index).has_value(); }
+  std::optional<std::string> qualified(unsigned Index) const;
+  /// What stands in front of the name of a static copy, after any template
+  /// header: its attributes and its return type.
+  const std::string &specifiers() const { return Specifiers; }
   /// A static copy, with the parameters in \p Restricted qualified.
   /// \p InBody count from the start of the file.
   Piece clone(llvm::StringRef Name, llvm::ArrayRef<unsigned> Restricted,
@@ -49,7 +55,6 @@ private:
   std::optional<Decline> checkStartOfBody() const;
   std::optional<Decline> findParameters();
   std::optional<Decline> findSpecifiers();
-  std::optional<std::string> qualified(unsigned Index) const;
   unsigned offsetOf(clang::SourceLocation Loc) const;
   clang::SourceLocation locationOf(unsigned Offset) const;
   llvm::StringRef textOf(clang::SourceRange Tokens) const;

@@ -83,10 +83,7 @@ public:
               axesOf("blockIdx", Accessed.IgnoredIndices) + ", " +
               axesOf("threadIdx", Accessed.IgnoredIndices) + "))\nreturn 0;\n";
     auto NameFor = [&](StringRef Wanted) {
-      std::string Name = numbered(Wanted, [&](StringRef Each) {
-        return Taken.contains(Each.str()) || isMacro(U, Each);
-      });
-      return *Taken.insert(Name).first;
+      return localName(U, Wanted, Taken);
     };
     Text += Printer.declare(Offsets, NameFor);
 
@@ -162,7 +159,8 @@ std::string bodyFor(Unit &U, ArrayRef<GuardCase> Cases,
   return Text + "return 0;\n";
 }
 
-/// The words of \p Text, and with \p Expanded those that its macros may yield.
+} // namespace
+
 std::set<std::string> wordsOf(Unit &U, StringRef Text, bool Expanded) {
   std::set<std::string> Words;
   std::vector<RawToken> Tokens = tokenise(Text, Comments::Drop);
@@ -179,8 +177,6 @@ std::set<std::string> wordsOf(Unit &U, StringRef Text, bool Expanded) {
   }
   return Words;
 }
-
-} // namespace
 
 std::string spell(const Assumption &Each) {
   switch (Each.Kind) {
@@ -221,10 +217,7 @@ Guard buildGuard(Unit &U, const FunctionText &Function, StringRef Name,
   std::set<std::string> Taken = wordsOf(U, Function.templateArguments(), false);
   for (unsigned I = 0; I < Count; ++I)
     Taken.insert(Function.nameOf(I));
-  std::string Launch = numbered("launch", [&](StringRef Each) {
-    return Taken.contains(Each.str()) || isMacro(U, Each);
-  });
-  Taken.insert(Launch);
+  std::string Launch = localName(U, "launch", Taken);
   std::string Body = bodyFor(U, Cases, Taken, Launch);
 
   // It takes the parameters that it reads, and those that their types mention.
@@ -263,6 +256,17 @@ Guard buildGuard(Unit &U, const FunctionText &Function, StringRef Name,
           Passed};
 }
 
+std::string localName(Unit &U, const Twine &Wanted,
+                      std::set<std::string> &Taken) {
+  return *Taken
+              .insert(numbered(Wanted,
+                               [&](StringRef Each) {
+                                 return Taken.contains(Each.str()) ||
+                                        isMacro(U, Each);
+                               }))
+              .first;
+}
+
 std::string freshName(Unit &U, const Twine &Wanted,
                       std::set<std::string> &Chosen) {
   return *Chosen
@@ -275,11 +279,11 @@ std::string freshName(Unit &U, const Twine &Wanted,
 }
 
 std::optional<Decline> clashWithHelpers(Unit &U, const Place &Where) {
-  std::string Text = helpersText(/*WithLaunches=*/true);
+  std::string Text = helpersText();
   for (const RawToken &Each : tokenise(Text, Comments::Drop)) {
     StringRef Word = Each.Text;
     if (Each.Kind != RawToken::Word || Word == "HONE_TRACE" ||
-        Word == "HONE_DISABLE")
+        Word == "HONE_DISABLE" || Word == "HONE_TABLE_LIMIT")
       continue;
     if (Word.starts_with_insensitive("hone_")
             ? U.directives().isTaken(Word)

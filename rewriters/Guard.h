@@ -30,6 +30,13 @@ Guard buildGuard(Unit &U, const FunctionText &Function, llvm::StringRef Name,
 std::string freshName(Unit &U, const llvm::Twine &Wanted,
                       std::set<std::string> &Chosen);
 
+/// A name for a local variable that is neither a macro nor \p Taken yet.
+std::string localName(Unit &U, const llvm::Twine &Wanted,
+                      std::set<std::string> &Taken);
+
+/// The words of \p Text, and with \p Expanded those that its macros may yield.
+std::set<std::string> wordsOf(Unit &U, llvm::StringRef Text, bool Expanded);
+
 /// Declines if \p U uses a name of the helpers' otherwise.
 std::optional<Decline> clashWithHelpers(Unit &U, const Place &Where);
 

@@ -206,8 +206,12 @@ private:
   }
 
   // /*hone:1a2b*/ if (HONE_CHOOSE("f", f_guard(...))) { ... }
+  // /*hone:1a2b*/ { int result; if (HONE_CHOOSE("f", f_table(...))) ... }
   size_t readDispatch(size_t Marker) {
     std::optional<size_t> Test, Last;
+    bool IsBlock = has(Marker + 1, "{");
+    if (IsBlock)
+      Last = closerOf(Tokens, Marker + 1);
     if (has(Marker + 1, "if") && has(Marker + 2, "("))
       Test = closerOf(Tokens, Marker + 2);
     if (Test && has(nextCode(*Test), "{"))
@@ -221,10 +225,15 @@ private:
       return fail(Marker, "no dispatch follows this marker");
 
     Mark Found{.Kind = Mark::Dispatch};
-    for (size_t I = Marker; I < *Test && Found.Header.Entry.empty(); ++I)
-      if (Tokens[I].is(","))
-        Found.Header = {"restrict", Tokens[I - 1].Text.trim('"').str(),
-                        Tokens[I + 1].Text.str()};
+    for (size_t I = Marker; I < *Last && Found.Header.Entry.empty(); ++I) {
+      if (!Tokens[I].is(",") || Tokens[I - 1].Kind != RawToken::Literal)
+        continue;
+      StringRef Entry = Tokens[I + 1].Text;
+      bool IsLoops =
+          IsBlock || Entry.rtrim("0123456789").ends_with(LoopsGuardSuffix);
+      Found.Header = {IsLoops ? RecursionRewrite.str() : "restrict",
+                      Tokens[I - 1].Text.trim('"').str(), Entry.str()};
+    }
     unsigned From = Tokens[Marker].Offset, To = Tokens[*Last].end();
     Found.Edited =
         has(nextCode(*Last), "else") ||

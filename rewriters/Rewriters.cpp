@@ -1,5 +1,7 @@
 #include "hone/rewriters/Rewriters.h"
 
+#include "hone/rewriters/Marks.h"
+#include "recursion/Recursion.h"
 #include "restrict/Restrict.h"
 #include "scalars/Scalars.h"
 
@@ -14,6 +16,7 @@ llvm::ArrayRef<Rewriter> allRewriters() {
   static const Rewriter Table[] = {
       {"restrict", proposeRestrict, needsHostPass},
       {"scalars", proposeScalars, mayHaveRegions},
+      {RecursionRewrite, recursion::propose, recursion::hasCycles},
   };
   return Table;
 }

@@ -34,17 +34,17 @@ bool hasBody(const Mark &Old, StringRef Body) {
                             withoutFormatting(Body, Comments::Drop);
 }
 
-/// The first block of a text that needs helpers, and whether any needs
-/// launches.
+/// The first block of a text that needs helpers, and which.
 struct Demand {
   std::optional<unsigned> Offset;
-  bool Launches = false;
+  HelperParts Parts{false, false};
 
   explicit Demand(StringRef Text) {
     for (const Mark &Each : readMarks(Text).Marks)
       if (Each.Kind == Mark::Block && !isHelpers(Each)) {
         Offset = Offset.value_or(Each.offset());
-        Launches |= StringRef(Each.Body).contains("hone_launch");
+        Parts.Launches |= StringRef(Each.Body).contains("hone_launch");
+        Parts.Loops |= Each.Header.Rewrite == RecursionRewrite;
       }
   }
 };
@@ -106,7 +106,7 @@ void HelperBlocks::update(const std::string &Path, bool ThroughLink) {
   IsInline |= ThroughLink ||
               !(hasSourceExtension(Path) || Subject.Sources.contains(Path));
   std::string Body =
-      IsInline ? helpersText(Wanted.Launches)
+      IsInline ? helpersText(Wanted.Parts)
                : "#include \"" +
                      relativePath(Shared, sys::path::parent_path(Path)) + "\"";
   if (!IsInline)
@@ -134,7 +134,7 @@ void HelperBlocks::update(const std::string &Path, bool ThroughLink) {
 
 std::vector<FileChange> HelperBlocks::headersToWrite() {
   std::vector<FileChange> Result;
-  std::string Body = helpersText(/*WithLaunches=*/true);
+  std::string Body = helpersText();
   for (const std::string &Path : Needed) {
     const SourceFile &File = Files[Path];
     const MarkedText &Marked = File.Marked;

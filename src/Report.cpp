@@ -2,6 +2,7 @@
 
 #include "Diagnostics.h"
 #include "Paths.h"
+#include "hone/rewriters/Marks.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -65,7 +66,11 @@ std::string benefitOf(const Plan &Planned) {
       {"stores_out_of_loops", "store", " out of loops"},
       {"accesses_removed", "access", " removed"},
       {"vectorisable_loops", "loop", " vectorisable"},
-      {"read_only_pointers", "pointer", " read-only"}};
+      {"read_only_pointers", "pointer", " read-only"},
+      {"recursive_calls_removed", "recursive call", " removed"},
+      {"nests_reordered", "nest", " reordered"},
+      {"nests_tiled", "nest", " tiled"},
+      {"tables", "table", " in place of repeated calls"}};
   auto Add = [&](std::vector<std::string> &To, StringRef Key, StringRef Noun,
                  StringRef Rest) {
     if (auto Known = Planned.Benefit.find(Key.str());
@@ -96,6 +101,19 @@ void printCause(raw_ostream &OS, Severity Level, const Outcome &Result,
         Info.Code, Files);
 }
 
+void printNotes(raw_ostream &OS, const Plan &Planned) {
+  if (Planned.Polly)
+    printDiagnostic(
+        OS, Severity::Note,
+        Planned.Polly->Accepts
+            ? ("Polly accepts its loops; compile with 'clang " + PollyFlags +
+               "', and for threads add '" + PollyParallelFlags + "'")
+                  .str()
+            : "Polly leaves its loops alone: " + Planned.Polly->Why);
+  for (const std::string &Each : Planned.Notes)
+    printDiagnostic(OS, Severity::Note, Each);
+}
+
 void printOutcome(raw_ostream &OS, const Outcome &Result, Mood Tone,
                   Sources &Files) {
   bool IsDone = Tone == Mood::Done;
@@ -108,11 +126,11 @@ void printOutcome(raw_ostream &OS, const Outcome &Result, Mood Tone,
   case Status::Current:
     return;
   case Status::Rewritten:
-    return print(OS, IsDone ? Severity::Remark : Severity::Warning,
-                 Result.Where,
-                 "'" + Result.Name + (IsDone ? "' is" : "' can be") +
-                     " rewritten" + benefitOf(*Result.Planned),
-                 Result.Rewrite, Files);
+    print(OS, IsDone ? Severity::Remark : Severity::Warning, Result.Where,
+          "'" + Result.Name + (IsDone ? "' is" : "' can be") + " rewritten" +
+              benefitOf(*Result.Planned),
+          Result.Rewrite, Files);
+    return printNotes(OS, *Result.Planned);
   case Status::Stale:
     if (Result.Cause->Why == Reason::EditedBlock && IsDone)
       return; // Reported as an error.
@@ -124,7 +142,8 @@ void printOutcome(raw_ostream &OS, const Outcome &Result, Mood Tone,
   case Status::Declined:
     // Nothing can be done about these, or a warning has said it all.
     if (!is_contained({Reason::NoBenefit, Reason::NothingToSeparate,
-                       Reason::NothingToKeep, Reason::DataRace},
+                       Reason::NothingToKeep, Reason::DataRace,
+                       Reason::DataSteers},
                       Result.Cause->Why))
       printCause(OS, Severity::Remark, Result, "is declined", Files);
   }
@@ -152,6 +171,14 @@ std::string jsonReport(ArrayRef<Outcome> Outcomes, const Problems &Errors,
     if (Each.Planned) {
       Entry["exact"] = !Each.Planned->Inexact;
       Entry["benefit"] = Each.Planned->Benefit;
+      if (const std::optional<PollyVerdict> &Polly = Each.Planned->Polly)
+        Entry["polly"] = Polly->Accepts
+                             ? JSON{{"accepts", true},
+                                    {"flags", PollyFlags},
+                                    {"parallel_flags", PollyParallelFlags}}
+                             : JSON{{"accepts", false}, {"reason", Polly->Why}};
+      if (!Each.Planned->Notes.empty())
+        Entry["notes"] = Each.Planned->Notes;
     }
     if (Each.Cause && statusOf(Each, Tone) != Status::Rewritten)
       Entry["reason"] = jsonOf(*Each.Cause, Root, Files);
@@ -169,16 +196,20 @@ std::string jsonReport(ArrayRef<Outcome> Outcomes, const Problems &Errors,
 
 void printOutcomes(raw_ostream &OS, ArrayRef<Outcome> Outcomes, Mood Tone,
                    Sources &Files) {
-  std::set<std::pair<StringRef, StringRef>> WithRegions;
+  std::set<std::tuple<StringRef, StringRef, StringRef>> Seen;
   for (const Outcome &Each : Outcomes)
-    if (Each.Rewrite == "scalars")
-      WithRegions.emplace(Each.Where.File, Each.Name);
-  // What became of a function's regions says more than that it has some.
-  for (const Outcome &Each : Outcomes)
-    if (Each.State != Status::Declined ||
-        Each.Cause->Why != Reason::ParallelRegion ||
-        !WithRegions.contains({Each.Where.File, Each.Name}))
+    Seen.emplace(Each.Rewrite, Each.Where.File, Each.Name);
+  // What became of a function's regions or its recursion says more than that
+  // it has some.
+  for (const Outcome &Each : Outcomes) {
+    auto IsLeftTo = [&](StringRef Other) {
+      return Each.State == Status::Declined && Each.Rewrite != Other &&
+             Seen.contains({Other, Each.Where.File, Each.Name});
+    };
+    if (!IsLeftTo(RecursionRewrite) &&
+        !(IsLeftTo("scalars") && Each.Cause->Why == Reason::ParallelRegion))
       printOutcome(OS, Each, Tone, Files);
+  }
 }
 
 void printProblems(raw_ostream &OS, const Problems &Errors, Sources &Files) {

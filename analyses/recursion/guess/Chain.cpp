@@ -58,28 +58,18 @@ private:
 
   /// A loop's counter is what steers, moves with it, and rests in inner loops.
   void findCounters(unsigned Function) {
-    std::vector<size_t> Indices;
-    for (auto [I, Id] : enumerate(Code.Frame))
-      if (Runner.Steering.contains(Id))
-        Indices.push_back(I);
     RecognisedNest Best;
-    for (const Trace &Each : ArrayRef(Traces).take_front(8)) {
-      std::vector<Tuple> Frames;
-      for (const Trace::Visit &Then : Each.Visits)
-        if (functionOf(Then) == Function)
-          transform(Indices, std::back_inserter(Frames.emplace_back()),
-                    [&](size_t I) { return Then.Frame[I]; });
-      if (RecognisedNest Found = recogniseLoops(Frames);
+    for (const Trace &Each : ArrayRef(Traces).take_front(12))
+      if (RecognisedNest Found =
+              recogniseLoops(Runner.steeringIn(Each, Function));
           Found.Loops.size() > Best.Loops.size())
         Best = std::move(Found);
-    }
     for (auto [Depth, Loop] : enumerate(Best.Loops))
-      for (auto [At, I] : enumerate(Indices))
+      for (auto [At, Id] : enumerate(Code.Frame))
         if (Loop.Steps[At] != 0 &&
             all_of(drop_begin(Best.Loops, Depth + 1),
                    [&](const auto &Inner) { return Inner.Steps[At] == 0; })) {
-          Model.Functions[Function].Counters.push_back(
-              {Code.Frame[I], Loop.Steps[At]});
+          Model.Functions[Function].Counters.push_back({Id, Loop.Steps[At]});
           break;
         }
   }

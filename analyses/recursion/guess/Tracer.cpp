@@ -130,6 +130,19 @@ Sample Tracer::sampleAt(const Trace &Whole, const Trace::Visit &Then) const {
   return Values;
 }
 
+std::vector<Tuple> Tracer::steeringIn(const Trace &Whole,
+                                      unsigned Function) const {
+  std::vector<Tuple> Frames;
+  for (const Trace::Visit &Then : Whole.Visits) {
+    if (Code.Paths[Then.Path].Function != Function)
+      continue;
+    Frames.push_back(Then.Frame);
+    for (auto [Id, Now] : zip(Code.Frame, Frames.back()))
+      Now = Steering.contains(Id) ? Now : 0;
+  }
+  return Frames;
+}
+
 /// Each steering value is small (0), large (1), or large in steps (2).
 Sample Tracer::draw(const Pattern &Sizes, int64_t Radix) {
   Sample Values(Known.size());
@@ -147,7 +160,7 @@ Sample Tracer::draw(const Pattern &Sizes, int64_t Radix) {
   return Values;
 }
 
-/// Many paths count most, then many values of each counter, then brevity.
+/// Deep nests count most, then many paths, many values, and brevity.
 int64_t Tracer::scoreOf(const Pattern &Sizes, int64_t Radix) {
   std::optional<Trace> Tried = run(draw(Sizes, Radix));
   if (!Tried)
@@ -168,7 +181,9 @@ int64_t Tracer::scoreOf(const Pattern &Sizes, int64_t Radix) {
   for (const auto &[Of, Points] : Tried->Instances)
     for (const Tuple &Each : Points)
       Note(Of, Each);
-  int64_t Score = 3 * Paths.size();
+  int64_t Score = 20 * Paths.size();
+  for (unsigned Function : seq(Kind == Solution::Chain ? Code.Owned.size() : 0))
+    Score += 100 * recogniseLoops(steeringIn(*Tried, Function)).Loops.size();
   for (const std::set<int64_t> &Each : make_second_range(Values))
     Score += Each.size();
   return Score * StepLimit + Fuel;

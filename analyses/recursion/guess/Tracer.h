@@ -37,6 +37,9 @@ public:
   /// The values of all atoms at \p Then.
   Sample sampleAt(const Trace &Whole, const Trace::Visit &Then) const;
 
+  /// The frames of \p Function, with 0 for the coordinates that steer nothing.
+  std::vector<Tuple> steeringIn(const Trace &Whole, unsigned Function) const;
+
   /// The givens that control reads, other than those of the first frame.
   std::vector<AtomId> Invariants;
   /// What decides which paths are taken and how long loops run.

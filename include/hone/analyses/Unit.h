@@ -102,6 +102,11 @@ parseUnit(const ClangCommand &Command, Side Pass,
           llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
           llvm::function_ref<void(Unit &)> Use);
 
+/// Parses \p U again, with \p Text in place of the text of \p File.
+std::vector<Message> parseEdited(const Unit &U, clang::FileID File,
+                                 llvm::StringRef Text,
+                                 llvm::function_ref<void(Unit &)> Use);
+
 } // namespace hone
 
 #endif

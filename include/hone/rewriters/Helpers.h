@@ -9,8 +9,13 @@ namespace hone {
 
 constexpr llvm::StringLiteral HelpersFileName = "hone_guard.h";
 
+/// The helpers that only some rewrites need.
+struct HelperParts {
+  bool Launches = true, Loops = true;
+};
+
 /// Valid C99 and C++11, any number of times in one unit.
-std::string helpersText(bool WithLaunches);
+std::string helpersText(HelperParts Wanted = {});
 
 /// A place before all declarations of \p Text that is compiled whenever they
 /// are: after the leading includes.

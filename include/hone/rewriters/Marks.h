@@ -12,6 +12,9 @@ namespace hone {
 
 constexpr llvm::StringLiteral LaunchMarker = "/*hone*/ ";
 constexpr llvm::StringLiteral LauncherSuffix = "_launch";
+constexpr llvm::StringLiteral RecursionRewrite = "recursion";
+/// A dispatch belongs to that rewrite if its guard's name has this ending.
+constexpr llvm::StringLiteral LoopsGuardSuffix = "_can_loop";
 /// In place of a rewrite's name, for the block that provides the helpers.
 constexpr llvm::StringLiteral HelpersBlock = "helpers";
 

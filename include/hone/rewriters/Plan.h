@@ -5,6 +5,7 @@
 #define HONE_REWRITERS_PLAN_H
 
 #include "hone/analyses/Decline.h"
+#include "hone/analyses/PollyVerdict.h"
 
 #include <map>
 #include <optional>
@@ -88,6 +89,9 @@ struct Plan {
   /// Objections that options or other units can overrule.
   std::optional<Decline> NoBenefit, Inexact, NoSites;
   std::string RestoringFlag; ///< If Inexact.
+
+  std::optional<PollyVerdict> Polly; ///< For loops that replace a recursion.
+  std::vector<std::string> Notes;
 
   bool isFrame() const {
     return Blocks.front().Pieces.front().Shape == Piece::Opening;

@@ -1,4 +1,4 @@
-#include "scalars/Spelling.h"
+#include "FileText.h"
 
 #include "clang/AST/StmtCXX.h"
 #include "clang/Lex/Lexer.h"

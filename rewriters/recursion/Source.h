@@ -1,0 +1,83 @@
+// The text of a recursion, as the writers of its replacement need it.
+
+#ifndef HONE_REWRITERS_RECURSION_SOURCE_H
+#define HONE_REWRITERS_RECURSION_SOURCE_H
+
+#include "FileText.h"
+#include "FunctionText.h"
+#include "hone/analyses/Configuration.h"
+#include "hone/analyses/recursion/Solution.h"
+
+namespace hone::recursion {
+
+struct Signature {
+  std::vector<std::string> Parameters, Arguments;
+  std::string Unused; ///< Statements that keep the compiler quiet.
+
+  void add(std::string Parameter, std::string Argument) {
+    Parameters.push_back(std::move(Parameter));
+    Arguments.push_back(std::move(Argument));
+  }
+  std::string declaration() const;
+  std::string call() const;
+};
+
+/// A generated function, and the call that the dispatch makes to it.
+struct Generated {
+  std::string Definition, Call;
+};
+
+/// What cannot be written gives "" and a Refusal.
+class Source {
+public:
+  Source(Unit &U, const FunctionText &Entry, const Solution &Found);
+
+  /// Whether statements of \p Function mean the same in front of the entry.
+  void checkMovable(const clang::FunctionDecl &Function);
+  /// \p Edits count from the start of the file, and may repeat.
+  std::string textOf(const clang::Stmt &S, std::vector<Edit> Edits = {});
+  /// With its `;`, and the comment above it.
+  std::string statementOf(const clang::Stmt &S, std::vector<Edit> Edits = {});
+  /// An edit that puts \p Text in the place of \p Tokens.
+  Edit replace(clang::SourceRange Tokens, std::string Text);
+
+  /// In a template, in terms of its parameters.
+  clang::QualType typeOf(const clang::VarDecl &Variable) const;
+  std::string declarator(clang::QualType Type, llvm::StringRef Name);
+  std::string resultDeclarator(llvm::StringRef Name);
+  /// A name for a local variable that hides nothing.
+  std::string freshLocal(const llvm::Twine &Wanted);
+  /// The entry's parameters that are \p Used, and those that their types need.
+  Signature signatureFor(std::set<std::string> Used,
+                         llvm::function_ref<std::string(unsigned)> Declare);
+  void refuse(Reason Why, clang::SourceLocation At, const llvm::Twine &Text);
+
+  Unit &U;
+  const FunctionText &Entry;
+  const Solution &Found;
+  const Slice &Code;
+  reuse::FileText File;
+  std::optional<Decline> Refusal;
+
+private:
+  std::string copy(reuse::Extent Part, std::vector<Edit> Edits);
+  void checkBetween(const clang::FunctionDecl &Function, reuse::Extent Own);
+
+  std::set<std::string> Taken;
+};
+
+/// Tests the conditions of \p Written.Found, in any of the configurations.
+Generated writeGuard(Source &Written, llvm::StringRef Name,
+                     llvm::ArrayRef<Configuration> Assumed);
+Generated writeNest(Source &Written, llvm::StringRef Name);
+
+/// The functions of a table. The last fills it and has the guard's call first.
+struct TableNames {
+  std::string Table, Cell, At, Mark, Demand;
+};
+Generated writeTable(Source &Written, const TableNames &Names,
+                     llvm::StringRef GuardCall, llvm::StringRef Result);
+
+} // namespace hone::recursion
+
+#endif
