@@ -27,6 +27,7 @@ struct Findings {
   Proposals Proposed;
   std::vector<UnitModel> Models; ///< For each side.
   std::vector<FunctionTraits> Functions;
+  std::vector<RecursionTraits> Recursions;
 
   std::vector<SeenFile> Files;
   std::vector<Message> Errors;

@@ -28,7 +28,10 @@ std::string Printer::derived(const Symbol &Model) const {
 std::string Printer::factor(AtomId Id, bool AsLong) const {
   const Symbol &Model = Known[Id];
   if (Model.isDerived())
-    return (AsLong && Model.Kind != Symbol::Floor ? "(long)" : "") +
+    return (AsLong && Model.Kind != Symbol::Floor &&
+                    !StringRef(derived(Model)).starts_with("hone_")
+                ? "(long)"
+                : "") +
            derived(Model);
   std::string Name = NameOf ? NameOf(Id) : Model.Name;
   if (Model.Kind != Symbol::Given)
@@ -53,8 +56,10 @@ std::string Printer::operator()(const Polynomial &P) const {
     for (AtomId Id : Factors)
       Parts.push_back(factor(Id, Parts.empty() && (IsProduct || Leads)));
     if (Factors.empty() || std::abs(Coefficient) != 1)
-      Parts.insert(Parts.begin(), std::to_string(std::abs(Coefficient)) +
-                                      (Factors.empty() && Leads ? "L" : ""));
+      Parts.insert(
+          Parts.begin(),
+          std::to_string(std::abs(Coefficient)) +
+              (Factors.empty() && Leads && Terms.size() > 1 ? "L" : ""));
     StringRef Sign = Coefficient < 0 ? (Text.empty() ? "-" : " - ")
                                      : (Text.empty() ? "" : " + ");
     Text += Sign.str() + join(Parts, " * ");

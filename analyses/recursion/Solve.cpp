@@ -54,9 +54,26 @@ bool isProduct(ArrayRef<Instances> Statements) {
   return llvm::count_if(Statements, Works) == 1 && Only->Axes.size() == 3;
 }
 
+/// A wrong guess is still right where the loops hardly run: 2, 1, 0 also halve.
+bool isDegenerate(Proof &P, ArrayRef<Instances> Statements) {
+  constexpr int64_t FewSteps = 4;
+  return !Statements.empty() &&
+         llvm::all_of(Statements, [&](const Instances &Each) {
+           return llvm::all_of(Each.Ids, [&](AtomId Id) {
+             std::optional<Interval> Range =
+                 P.Sets.rangeOf({{atom(Id), Each.Domain}}, P.Admitted);
+             return Range && isEmpty(P.Admitted.intersect(P.Sets(
+                                 atLeast(Range->High - Range->Low, FewSteps))));
+           });
+         });
+}
+
 std::optional<Decline> finish(Proof &P, Footprints &Memory,
                               ArrayRef<Instances> Statements,
                               Solution &Result) {
+  if (isDegenerate(P, Statements))
+    return declineAtEntry(P.U, P.Code, Reason::NoLoopNest,
+                          "loops do what it does only at the smallest sizes");
   for (auto [Protected, Threat] : Footprints::threatsIn(P.U, P.Code))
     if (!Memory.separate(*Protected, *Threat))
       return P.fail("no store reaches '" + Protected->Spelling + "'");
@@ -80,8 +97,15 @@ public:
 
   OrDecline<Solution> solve() {
     OrDecline<Solution> Sliced = slice(/*IsOpen=*/false);
-    HONE_TRY(refusalOf(Sliced));
+    // Only an open slice knows that stores to jagged rows miss the bounds.
+    std::optional<Decline> WhenClosed = refusalOf(Sliced);
+    if (WhenClosed)
+      Sliced = slice(/*IsOpen=*/true);
+    if (refusalOf(Sliced))
+      return *WhenClosed;
     const Slice &Code = *std::get<Solution>(Sliced).Code;
+    if (WhenClosed && llvm::none_of(Code.Arrays, std::mem_fn(&Array::RowPitch)))
+      return *WhenClosed;
     if (!llvm::any_of(Code.Paths, [&](const Path &Each) {
           return Code.Known.mentions(Each.When, Symbol::Coordinate);
         }))
@@ -95,6 +119,8 @@ public:
         llvm::any_of(Code.Paths,
                      [](const Path &Each) { return Each.Calls.size() > 1; }))
       return solveCover();
+    if (WhenClosed)
+      return solveChain(/*IsOpen=*/true);
     OrDecline<Solution> InOrder = solveChain(/*IsOpen=*/false);
     HONE_TRY(refusalOf(InOrder));
     OrDecline<Solution> Reordered = solveChain(/*IsOpen=*/true);
@@ -166,18 +192,30 @@ private:
       Result.IsTiled = Better->IsTiled;
     }
     // Compilers already turn a tail call into a jump.
-    Result.SavesCalls = llvm::any_of(Code.Paths, [](const Path &Each) {
+    std::vector<Polynomial> Unchanged;
+    for (const State &Each : Code.States)
+      if (Each.Unwound)
+        Unchanged.push_back(atom(*Each.Unwound));
+    Result.SavesCalls = llvm::any_of(Code.Paths, [&](const Path &Each) {
       return Each.Calls.size() > 1 ||
-             (!Each.Calls.empty() && !Each.Work.back().empty());
+             (!Each.Calls.empty() &&
+              (!Each.Work.back().empty() || Each.Statics != Unchanged));
     });
     HONE_TRY(finish(P, Memory, All.Statements, Result));
     return Sliced;
   }
 
   /// A local that sums over a part of the range rounds where the range is cut.
-  std::optional<Decline> findSubtotal(const Slice &Code) const {
+  /// If it does so \p InLoops of the leaf, the leaf is no single point.
+  std::optional<Decline> findSubtotal(const Slice &Code, bool InLoops) const {
     std::optional<Decline> Found;
     forEachStatement(Code, [&](const Statement &Work) {
+      // The statement's own loop runs over a part that the frame decides.
+      if ((InLoops && Work.Loops.empty()) ||
+          llvm::none_of(Work.Does.Accesses, [&](const Access &Use) {
+            return Code.Known.mentions(Use.When, Symbol::Coordinate);
+          }))
+        return;
       for (const Step &Each : Work.Steps)
         forEachIn(*Each.Code, [&](const Stmt &S) {
           const auto *Sum = dyn_cast<CompoundAssignOperator>(&S);
@@ -211,6 +249,7 @@ private:
                          "' does not change by affine steps"};
     }
     HONE_TRY(Footprints::findObstacle(U, Code));
+    HONE_TRY(findSubtotal(Code, /*InLoops=*/true));
 
     std::set<int64_t> Radices{0};
     for (const Path &Each : Code.Paths)
@@ -225,12 +264,11 @@ private:
           solveCover(std::get<Solution>(Sliced), Radix);
       if (!Refused)
         return Sliced;
-      if (!First || First->Why == Reason::NoLoopNest)
+      if (!First || First->Why == Reason::NoLoopNest ||
+          Refused->Why == Reason::CallOrder)
         First = Refused;
     }
-    return First->Why == Reason::NoLoopNest
-               ? findSubtotal(Code).value_or(*First)
-               : *First;
+    return findSubtotal(Code, /*InLoops=*/false).value_or(*First);
   }
 
   std::optional<Decline> solveCover(Solution &Result, int64_t Radix) {

@@ -30,22 +30,65 @@ public:
       Others.push_back("hone_narrower(" + rangeOf(Within) + ", " +
                        rangeOf(Length) + ")");
     }
-    std::map<const Array *, std::string> Names;
     for (auto [A, B] : Guard.Apart) {
       for (const Array *Each : {A, B})
-        if (Names.try_emplace(Each).second)
+        if (!Each->RowPitch && Names.try_emplace(Each).second)
           Ranges += declareBytes(*Each, Names[Each]);
-      Others.push_back("hone_apart(" + Names[A] + ", " + Names[B] + ")");
+      if (!A->RowPitch && !B->RowPitch)
+        Others.push_back("hone_apart(" + Names[A] + ", " + Names[B] + ")");
     }
     if (Ranges.empty())
       Others.insert(Others.begin(), Sizes.begin(), Sizes.end());
-    else if (!Sizes.empty())
-      Ranges = "if (!(" + join(Sizes, " && ") + "))\nreturn 0;\n" + Ranges;
+    else
+      Ranges = unless(Sizes) + Ranges;
+    if (!Guard.Jagged.empty())
+      return Ranges + unless(Others) + jaggedTest();
     return Ranges + "return " +
            (Others.empty() ? "HONE_ENABLED" : join(Others, " && ")) + ";\n";
   }
 
 private:
+  static std::string unless(ArrayRef<std::string> Tests) {
+    return Tests.empty() ? ""
+                         : "if (!(" + join(Tests, " && ") + "))\nreturn 0;\n";
+  }
+
+  /// Rows may lie anywhere, so all ranges are listed and sorted.
+  std::string jaggedTest() {
+    std::string List = Written.freshLocal("ranges"),
+                Row = Written.freshLocal("row"), Text;
+    auto Add = [&](const Array *Memory, const std::string &Bytes) {
+      bool IsWritten = any_of(Written.Code.Everything.Accesses,
+                              [&](const Access &Use) {
+                                return Use.Writes && Use.Memory == Memory;
+                              }) ||
+                       is_contained(map_range(Written.Code.States,
+                                              std::mem_fn(&State::Variable)),
+                                    Memory->Root);
+      return std::string(IsWritten ? "hone_list_written(&"
+                                   : "hone_list_read(&") +
+             List + ", " + Bytes + ");\n";
+    };
+    Polynomial Count(Names.size());
+    for (auto &[Memory, Name] : Names)
+      Text += Add(Memory, Name);
+    for (auto &[Memory, Box] : Guard.Jagged) {
+      auto &[Rows, Columns] = Box;
+      const Array &Heads = *Memory->Parent;
+      Count = Count + Rows.High - Rows.Low + 1;
+      Text +=
+          "for (long " + Row + " = " + Print(Rows.Low) + "; " + Row +
+          " <= " + Print(Rows.High) + "; " + Row + "++)\n" +
+          Add(Memory, "HONE_BYTES(" + Heads.Spelling + "[" + Row + "]" +
+                          Memory->Spelling.substr(Heads.subscripted(1).size()) +
+                          ", sizeof " + Memory->subscripted(1) + ", " +
+                          rangeOf(Columns) + ")");
+    }
+    return "hone_list " + List + ";\nif (!hone_list_open(&" + List + ", " +
+           Print(Count) + "))\nreturn 0;\n" + Text +
+           "return hone_list_close(&" + List + ");\n";
+  }
+
   std::vector<std::string> sizeTests() {
     std::vector<std::string> Tests;
     std::set<AtomId> Wide = Guard.Wide;
@@ -117,6 +160,7 @@ private:
   const Symbols &Known;
   const Conditions &Guard;
   Printer Print;
+  MapVector<const Array *, std::string> Names; ///< Of their ranges of bytes.
 };
 
 std::string configurationTest(const Configuration &Assumed) {

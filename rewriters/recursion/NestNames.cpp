@@ -87,7 +87,8 @@ NestNames::NestNames(Source &Written) : Written(Written), Code(Written.Code) {
 }
 
 void NestNames::shadow(const std::string &Name) {
-  if (Shadowed.insert(Name).second)
+  Shadowed.insert(Name);
+  if (!Renamed.contains(Name))
     for (const ParmVarDecl *Each : Code.Calls.entry().parameters())
       if (Each->getName() == Name)
         Renamed[Name] = Written.freshLocal(Name + "_first");

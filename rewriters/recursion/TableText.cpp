@@ -145,6 +145,10 @@ private:
                                                   Names.Mark)}) +
              ";\n";
     case Demand::Branch:
+      if (Part.Else.empty() && Part.Body.size() == 1 &&
+          (Part.Body.front().Kind == Demand::Mark ||
+           Part.Body.front().Kind == Demand::Return))
+        return "if (" + Written.textOf(*Part.Code) + ")\n" + demands(Part.Body);
       return "if (" + Written.textOf(*Part.Code) + ") {\n" +
              demands(Part.Body) + "}" +
              (Part.Else.empty() ? "" : " else {\n" + demands(Part.Else) + "}") +

@@ -7,6 +7,7 @@
 #include "Report.h"
 #include "analyze/Formats.h"
 #include "hone/analyses/Program.h"
+#include "hone/analyses/recursion/Describe.h"
 
 using namespace llvm;
 
@@ -64,9 +65,16 @@ std::vector<LoopVerdict> judgeLoops(Program &Linked,
   return All;
 }
 
+/// Units that share a header each report what it defines.
+template <typename T> void orderByPlace(std::vector<T> &All) {
+  auto PlaceOf = [](const T &Each) { return std::tie(Each.Where, Each.Name); };
+  std::ranges::stable_sort(All, {}, PlaceOf);
+  All.erase(std::ranges::unique(All, {}, PlaceOf).begin(), All.end());
+}
+
 Analysis analyse(const Project &Subject, const Options &Given, Sources &Files,
                  Problems &Errors) {
-  bool NeedsTrees = Given.Output != Format::Text;
+  bool IsReported = true;
   auto Examine = [&](std::vector<ClangCommand> Commands) {
     // Verdicts are about the loops as written, which `omp simd` would replace.
     for (ClangCommand &Each : Commands)
@@ -74,9 +82,11 @@ Analysis analyse(const Project &Subject, const Options &Given, Sources &Files,
     return examineUnits(
         Commands, Given.Limits,
         [&](Unit &U, Findings &Found) {
+          if (IsReported && U.side() == Side::Host)
+            Found.Recursions = recursion::traitsOf(U);
           if (!U.generateIR(/*Symbolic=*/false))
             return false;
-          if (NeedsTrees)
+          if (IsReported && Given.Output != Format::Text)
             addFunctions(U, Found);
           Found.Models.push_back(modelOf(U));
           return true;
@@ -91,8 +101,9 @@ Analysis analyse(const Project &Subject, const Options &Given, Sources &Files,
     Judged.resize(Judged.size() + Each.Models.size(), Each.Main);
     move(Each.Models, std::back_inserter(Models));
     move(Each.Functions, std::back_inserter(Result.Functions));
+    move(Each.Recursions, std::back_inserter(Result.Recursions));
   }
-  NeedsTrees = false;
+  IsReported = false;
   if (Given.WholeProgram)
     for (Findings &Each :
          Examine(commandsFor(Subject.OtherCommands, Files, Errors)))
@@ -100,13 +111,8 @@ Analysis analyse(const Project &Subject, const Options &Given, Sources &Files,
 
   Program Linked(Models, Given.WholeProgram && isWholeProgram(Errors));
   Result.Loops = combine(judgeLoops(Linked, Judged, Given.Limits, Errors));
-  auto PlaceOf = [](const FunctionTraits &Each) {
-    return std::tie(Each.Where, Each.Name);
-  };
-  std::ranges::stable_sort(Result.Functions, {}, PlaceOf);
-  Result.Functions.erase(
-      std::ranges::unique(Result.Functions, {}, PlaceOf).begin(),
-      Result.Functions.end());
+  orderByPlace(Result.Functions);
+  orderByPlace(Result.Recursions);
   return Result;
 }
 

@@ -18,6 +18,7 @@ public:
     Out.attribute("schema", 1);
     objects("loops", Report.Found.Loops);
     objects("functions", Report.Found.Functions);
+    objects("recursions", Report.Found.Recursions);
     objects("errors", Report.Errors);
   }
 
@@ -146,6 +147,23 @@ private:
     write(Function.Where);
     FunctionFile = Function.Where.File;
     Out.attributeObject("alias_tree", [&] { write(Function.Aliases); });
+  }
+
+  void write(const RecursionTraits &Recursion) {
+    text("name", Recursion.Name);
+    write(Recursion.Where);
+    texts("cycle", Recursion.Cycle);
+    texts("helpers", Recursion.Helpers);
+    if (const std::optional<Decline> &Why = Recursion.Declined)
+      return Out.attributeObject("reason", [&] {
+        text("code", infoOf(Why->Why).Code);
+        text("message", Why->Text);
+        write(Why->Where);
+      });
+    texts("control", Recursion.Control);
+    text("family", Recursion.Family);
+    texts("model", Recursion.Model);
+    texts("guard", Recursion.Guard);
   }
 
   json::OStream &Out;

@@ -168,6 +168,25 @@ void printTable(raw_ostream &OS, ArrayRef<LoopTraits> Loops, Locator &Spots) {
   PrintRow("total", Total);
 }
 
+void printRecursion(raw_ostream &OS, const RecursionTraits &Found,
+                    Locator &Spots) {
+  OS << printable(Spots.spotOf(Found.Where).str()) << ": recursion of '"
+     << join(Found.Cycle, "', '") << "' ";
+  if (Found.Declined) {
+    OS << "has no model: " << printable(Found.Declined->Text) << " ["
+       << infoOf(Found.Declined->Why).Code << "]\n";
+    return;
+  }
+  OS << "is a " << Found.Family << " over " << join(Found.Control, ", ")
+     << "\n";
+  if (!Found.Helpers.empty())
+    OS << "  reaches: " << join(Found.Helpers, ", ") << "\n";
+  if (!Found.Guard.empty())
+    OS << "  proved if: " << printable(join(Found.Guard, ", ")) << "\n";
+  for (const std::string &Line : Found.Model)
+    OS << "  | " << printable(Line) << "\n";
+}
+
 } // namespace
 
 void printText(raw_ostream &OS, const AnalysisReport &Report) {
@@ -176,6 +195,10 @@ void printText(raw_ostream &OS, const AnalysisReport &Report) {
   LoopPrinter Printer(OS, Report.Files, Spots);
   for (const LoopTraits &Loop : Report.Found.Loops) {
     Printer.print(Loop);
+    OS << '\n';
+  }
+  for (const RecursionTraits &Each : Report.Found.Recursions) {
+    printRecursion(OS, Each, Spots);
     OS << '\n';
   }
   printTable(OS, Report.Found.Loops, Spots);

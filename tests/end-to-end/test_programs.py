@@ -23,7 +23,7 @@ from project import COMPILERS, EMULATOR, PROGRAMS, REPOSITORY, needs_cuda, paths
 
 FILES = sorted(
     path
-    for rewrite in ("restrict", "scalars")
+    for rewrite in ("restrict", "scalars", "recursion")
     for path in (PROGRAMS / rewrite).iterdir()
     if path.suffix in COMPILERS
 )

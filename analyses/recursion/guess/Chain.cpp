@@ -75,15 +75,17 @@ private:
   }
 
   /// Inner counters should enter at their first values, whatever those are. So
-  /// each trace starts again where its outermost counter first moves.
+  /// each trace starts again after a whole iteration of its outermost loop.
   bool restartAtRows() {
     auto Outermost = ArrayRef(Model.Functions.front().Counters).take_front();
     std::vector<Trace> Restarted;
     for (const Trace &Each : Traces) {
-      auto Row = find_if(Each.Visits, [&](const Trace::Visit &Then) {
-        return functionOf(Then) == 0 &&
-               !agreeOn(Outermost, Then, Each.Visits.front());
-      });
+      auto Row = Each.Visits.begin();
+      for (int Moves = 0; Moves < 2 && Row != Each.Visits.end(); ++Moves)
+        Row =
+            std::find_if(Row, Each.Visits.end(), [&](const Trace::Visit &Then) {
+              return functionOf(Then) == 0 && !agreeOn(Outermost, Then, *Row);
+            });
       if (Row != Each.Visits.end())
         if (std::optional<Trace> Again =
                 Runner.run(Runner.sampleAt(Each, *Row));

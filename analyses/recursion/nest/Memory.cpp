@@ -115,18 +115,39 @@ bool Footprints::addRange(const Array &Memory) {
     if (!Range)
       return false;
     Coordinates[&Memory][Stride] = *Range;
-    if (*Range == Interval() && All.size() > 1)
+    if (Memory.RowPitch || (*Range == Interval() && All.size() > 1))
       continue;
     Entry->second.push_back({*Range});
     for (AtomId Id : Stride)
       Entry->second.back().push_back({atom(Id), atom(Id)});
   }
-  return true;
+  return !Memory.RowPitch || addJagged(Memory);
+}
+
+// The guard reads the pointers to a run of rows. Those exist if the work is
+// sure to read the first and the last.
+bool Footprints::addJagged(const Array &Memory) {
+  std::map<Monomial, Interval> &Own = Coordinates[&Memory];
+  Monomial Pitch{*Memory.RowPitch};
+  Interval Rows = Own[Pitch], Columns = Own[{}];
+  P.Guard.Jagged[&Memory] = {Rows, Columns};
+  return Own.size() == 2 &&
+         all_of(ArrayRef{Rows.Low, Rows.High}, [&](const Polynomial &End) {
+           isl::set Unread = P.Admitted;
+           for (const Instances &Each : Statements)
+             for (const Access &Use : Each.Code.Does.Accesses)
+               if (Use.IsCertain && Use.Memory == Memory.Parent && Use.Offset)
+                 Unread = Unread.subtract(P.Sets.project(
+                     Each.Domain.intersect(P.Sets(equal(*Use.Offset, End)))));
+           return isEmpty(Unread);
+         });
 }
 
 // If what the smaller strides add up to differs by less than the next stride,
 // then equal offsets have equal coordinates there, and so on downwards.
 bool Footprints::addRows(const Array &Memory) {
+  if (Memory.RowPitch)
+    return separate(Memory, Memory);
   if (!addRange(Memory))
     return false;
   auto Ordered =

@@ -31,6 +31,7 @@ public:
 
 private:
   bool addRange(const Array &Memory);
+  bool addJagged(const Array &Memory);
   bool addRows(const Array &Memory);
 
   Proof &P;

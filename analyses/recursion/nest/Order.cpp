@@ -143,8 +143,12 @@ private:
     for (const Instances::Axis &Each : Axes)
       Time.push_back(Each.Time);
     for (const Instances::Axis &Each : Axes.take_back(IsTiled ? 2 : 0))
-      Time.insert(Time.end() - 2,
-                  Known.divide(Symbol::Floor, Each.Time, TileSize) * TileSize);
+      Time.insert(
+          Time.end() - 2,
+          Known.divide(Symbol::Floor,
+                       atom(Each.Id) * Each.Time.coefficientOf({Each.Id}),
+                       TileSize) *
+              TileSize);
     Time.insert(Time.begin() + 1 + Shared, Polynomial(Index));
   }
 

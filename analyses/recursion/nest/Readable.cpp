@@ -4,25 +4,33 @@ using namespace llvm;
 
 namespace hone::recursion {
 
-/// The entries for which the work may not read some stable value.
+/// The entries for which the work may not read \p Memory.
+static isl::set unreadIn(Proof &P, ArrayRef<Instances> Statements,
+                         const Array *Memory) {
+  isl::set Unread = P.Sets.everything();
+  for (const Instances &Each : Statements)
+    if (any_of(Each.Code.Does.Accesses, [&](const Access &Use) {
+          return Use.IsCertain && Use.Memory == Memory;
+        }))
+      Unread = Unread.subtract(P.Sets.project(Each.Domain));
+  return Unread;
+}
+
+/// The same for some stable value.
 static isl::set unreadIn(Proof &P, ArrayRef<Instances> Statements) {
   isl::set Entries = P.Sets.nothing();
-  for (const Array *Memory : P.Code.Stable) {
-    if (P.Code.isReadable(*Memory))
-      continue;
-    isl::set Unread = P.Sets.everything();
-    for (const Instances &Each : Statements)
-      if (any_of(Each.Code.Does.Accesses, [&](const Access &Use) {
-            return Use.IsCertain && Use.Memory == Memory;
-          }))
-        Unread = Unread.subtract(P.Sets.project(Each.Domain));
-    Entries = Entries.unite(Unread);
-  }
+  for (const Array *Memory : P.Code.Stable)
+    if (!P.Code.isReadable(*Memory))
+      Entries = Entries.unite(unreadIn(P, Statements, Memory));
   return Entries;
 }
 
 void demandReaders(Proof &P, ArrayRef<Instances> Statements) {
-  P.refute(unreadIn(P, Statements), "it reads all that its guard would");
+  isl::set Idle = unreadIn(P, Statements);
+  for (const Access &Use : P.Code.Everything.Accesses)
+    if (Use.Memory && Use.Memory->RowPitch)
+      Idle = Idle.unite(unreadIn(P, Statements, Use.Memory->Parent));
+  P.refute(Idle, "it reads all that its guard would");
 }
 
 std::optional<Decline> finishGuard(Proof &P, ArrayRef<Instances> Statements) {

@@ -50,7 +50,8 @@ void Proof::demand(const Bound &Limit, const isl::set &Where) {
   hone_range Values = hone_type(Type.code());
   for (const Formula &Beyond :
        {!atLeast(Limit.Amount, Values.lo_), !atLeast(Values.hi_, Limit.Amount)})
-    refute(When.intersect(Sets(Beyond)),
+    // Without divisions there are more counterexamples, but a plainer guard.
+    refute(Sets.project(When.intersect(Sets(Beyond))).remove_divs(),
            "its counters stay within their types");
 }
 
@@ -116,6 +117,13 @@ std::optional<Decline> Proof::conclude(std::vector<Sample> Samples) {
     return fail("the loops are right with this build's constants");
   for (Formula &Each : Guard.Sizes)
     Each = Known.substitute(Each, Literals);
+  // With `j == 0` among the tests, the others need not mention j.
+  for (const Formula &Test : std::vector(Guard.Sizes))
+    if (std::optional<AtomId> Id = Test.Value.asAtom();
+        Id && is_contained(Guard.Sizes, atLeast(0, Test.Value)))
+      for (Formula &Each : Guard.Sizes)
+        if (Known.leavesOf(Each).size() > 1)
+          Each = Known.substitute(Each, {{*Id, 0}});
   for (size_t I = Guard.Sizes.size(); I-- > 0;) {
     Formula Others = !Guard.Sizes[I];
     for (auto [Index, Each] : enumerate(Guard.Sizes))

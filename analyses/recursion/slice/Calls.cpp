@@ -44,11 +44,17 @@ std::optional<Value> Evaluator::container(const CallExpr &E,
   auto [Object, Arguments] = operandsOf(E, Method);
   Value Whole = evaluate(*Object), Start;
   const Array *Memory = Whole.Memory;
+  // A std::array holds its elements, and has nothing else to read.
+  bool IsFlat = Class->getName() == "array";
+  if (IsElement && !IsFlat && Memory && Whole.Amount != 0 &&
+      Memory->Element->getAsCXXRecordDecl() == Class)
+    if (std::optional<Value> Row = Names.rowAt(Whole, E.getType(), ".data()")) {
+      load(Whole, *Object);
+      return advance(*Row, E.getType(), evaluate(*Arguments.front()));
+    }
   bool IsKnown =
       Memory && !Whole.IsHeld && Whole.Amount == 0 && Memory->Rank <= 1 &&
       Memory->Element->getAsCXXRecordDecl() == Class && Names.relyOn(*Memory);
-  // A std::array holds its elements, and has nothing else to read.
-  bool IsFlat = Class->getName() == "array";
   if (!IsKnown) {
     observe(IsFlat ? Whole : load(Whole, *Object));
     UsesData = true;

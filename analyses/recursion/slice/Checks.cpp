@@ -116,6 +116,12 @@ void Slicer::checkStability() {
     if (!IsRead || !IsSafe(*Each, false))
       Yielded.Unstable.insert(Each->Spelling);
   }
+  // The guard keeps other stores away from the pointers to rows.
+  for (const Array &Each : Code.Arrays)
+    if (Each.RowPitch && llvm::any_of(All.Accesses, [&](const Access &Use) {
+          return Use.Writes && Use.Memory == Each.Parent;
+        }))
+      Yielded.Unstable.insert(Each.Spelling);
   for (const State &Each : Code.States) {
     if (IsSafe(Names.arrayOf(*Each.Variable), true))
       continue;

@@ -99,6 +99,30 @@ const Array &Context::pointeeOf(const Array &Pointer) {
                  .IsNameable = Pointer.IsNameable});
 }
 
+// Only work that may be reordered needs to know, and its guard tests the rows.
+std::optional<Value> Context::rowAt(const Value &Place, QualType Element,
+                                    StringRef Suffix) {
+  const Array *Heads = Place.Memory;
+  if (!Code.IsOpen || !Heads || Place.IsHeld || Heads->Rank != 1 ||
+      !Heads->IsNameable || Heads->IsPrivate || !Place.Amount.isExact() ||
+      !isAffine(Place.Amount) || !Element->isArithmeticType())
+    return std::nullopt;
+  std::string First = Heads->subscripted(1) + Suffix.str();
+  if (Yielded.Unstable.contains(First))
+    return std::nullopt;
+  AtomId Pitch =
+      Known.given({.Name = "pitch of " + First, .IsRowLength = true});
+  return Value{Value::Address, Place.Amount * atom(Pitch),
+               &intern({.Spelling = First,
+                        .Rank = 1,
+                        .Element = Element,
+                        .Root = Heads->Root,
+                        .Parent = Heads,
+                        .IsPointee = true,
+                        .IsNameable = true,
+                        .RowPitch = Pitch})};
+}
+
 bool Context::relyOn(const Array &Memory) {
   if (!Memory.IsNameable || Yielded.Unstable.contains(Memory.Spelling))
     return false;

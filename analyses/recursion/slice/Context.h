@@ -38,6 +38,10 @@ public:
   const Array &memberOf(const Array &Record, llvm::StringRef Name,
                         clang::QualType Type);
   const Array &pointeeOf(const Array &Pointer);
+  /// The start of the row to which the pointer or container at \p Place leads,
+  /// if that is an element of an array. \p Suffix gives a container's elements.
+  std::optional<Value> rowAt(const Value &Place, clang::QualType Element,
+                             llvm::StringRef Suffix = "");
   /// Whether control may read \p Memory on entry and rely on it. Notes that.
   bool relyOn(const Array &Memory);
   /// The elements of \p Memory that one object of \p Type spans.

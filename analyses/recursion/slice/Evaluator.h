@@ -17,7 +17,8 @@ inline Value numberOf(Polynomial Amount) {
 /// Whether generated code can compute \p V without the code that yields it.
 inline bool isControl(const Value &V) {
   return V.Kind != Value::Unknown && V.Kind != Value::Local && !V.IsHeld &&
-         V.Amount.isExact() && (!V.Memory || V.Memory->IsNameable);
+         V.Amount.isExact() &&
+         (!V.Memory || (V.Memory->IsNameable && !V.Memory->RowPitch));
 }
 
 class Evaluator {

@@ -335,7 +335,7 @@ Slicer::Walks Slicer::run(const Stmt &S, Walk W) {
     for (const Decl *Each : Declarations->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(Each))
         declare(*Declarations, *Variable, W);
-      else
+      else if (!isa<StaticAssertDecl>(Each))
         refuse(Reason::UnsupportedRecursion, Each->getLocation(),
                "the loops would lack this declaration");
     return {W};

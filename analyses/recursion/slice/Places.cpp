@@ -193,6 +193,9 @@ Value Evaluator::load(const Value &Place, const Expr &E) {
       return {Value::Address, 0, &Names.pointeeOf(*Memory)};
   }
   UsesData = true;
+  if (Memory && E.getType()->isPointerType() &&
+      Names.holds(*Memory, E.getType()))
+    return Names.rowAt(Place, E.getType()->getPointeeType()).value_or(Value());
   return {};
 }
 

@@ -73,20 +73,23 @@ private:
               [](const Monomial &Factors) { return !Factors.empty(); }));
     std::vector<Formula> Candidates;
     for (const Polynomial &Test : Tests) {
-      int64_t Low = INT32_MAX, High = INT32_MIN;
-      for (const Trace &Each : Traces)
-        for (const Trace::Visit &Then : Each.Visits) {
-          int64_t Now = Known.evaluate(Test, Runner.sampleAt(Each, Then));
-          Low = std::min(Low, Now), High = std::max(High, Now);
+      for (const Polynomial &Signed : {Test, -Test}) {
+        std::multiset<int64_t> Lows;
+        for (const Trace &Each : Traces) {
+          int64_t Low = INT32_MAX;
+          for (const Trace::Visit &Then : Each.Visits)
+            Low = std::min(Low,
+                           Known.evaluate(Signed, Runner.sampleAt(Each, Then)));
+          Lows.insert(Low);
         }
-      // Small entries may go a little further than the traces did.
-      for (int64_t Slack : {0, 1}) {
-        if (std::abs(Low) <= MaxReach)
-          Candidates.push_back(
-              atLeast(Test, std::min<int64_t>(Low, 1) - Slack));
-        if (std::abs(High) <= MaxReach)
-          Candidates.push_back(
-              atLeast(std::max<int64_t>(High, -1) + Slack, Test));
+        // A true limit is met again and again. Small entries may pass it a
+        // little.
+        int64_t Low = *Lows.begin();
+        if (std::abs(Low) <= MaxReach &&
+            3 * (Lows.count(Low) + Lows.count(Low + 1)) > 2 * Lows.size())
+          for (int64_t Slack : {0, 1})
+            Candidates.push_back(
+                atLeast(Signed, std::min<int64_t>(Low, 1) - Slack));
       }
     }
     return Candidates;

@@ -77,10 +77,26 @@ struct FunctionTraits {
   AliasNode Aliases;
 };
 
+/// A cycle of the call graph, as it is entered at the function Name.
+struct RecursionTraits {
+  std::string Name;
+  Place Where;
+  std::vector<std::string> Cycle, Helpers;
+  /// What decides calls and addresses: counters, and pointers that move.
+  std::vector<std::string> Control;
+
+  /// Either these three, or Declined.
+  std::string Family;             ///< chain, cover or table.
+  std::vector<std::string> Model; ///< Lines of loops around source statements.
+  std::vector<std::string> Guard; ///< What the proof asks of the entry.
+  std::optional<Decline> Declined;
+};
+
 /// Each list is ordered by place.
 struct Analysis {
   std::vector<LoopTraits> Loops;
   std::vector<FunctionTraits> Functions;
+  std::vector<RecursionTraits> Recursions;
 };
 
 } // namespace hone

@@ -37,6 +37,71 @@ HONE_INLINE long hone_hidden(long v_) {
   return copy_;
 }
 
+#if defined(__linux__) && !defined(__ANDROID__)
+/* <errno.h> would add its macros to the program. */
+extern int *hone_errno(void) __asm__("__errno_location");
+HONE_INLINE void *hone_allocate(long longs_) {
+  volatile int *const error_ = hone_errno();
+  const int before_ = *error_;
+  void *const r_ = __builtin_calloc((unsigned long)longs_, sizeof(long));
+  *error_ = before_;
+  return r_;
+}
+#else
+#define hone_allocate(longs_) ((void *)0)
+#endif
+
+/* Ranges of bytes, for arrays whose rows are reached through pointers. */
+typedef struct hone_entry {
+  long lo_, hi_, written_;
+} hone_entry;
+#define HONE_FEW 48 /* So many need no allocation. */
+typedef struct hone_list {
+  hone_entry *all_, few_[HONE_FEW];
+  long count_;
+  int bounded_;
+} hone_list;
+HONE_INLINE int hone_list_open(hone_list *l_, long most_) {
+  l_->all_ =
+      most_ > HONE_FEW ? (hone_entry *)hone_allocate(3 * most_) : l_->few_;
+  l_->count_ = 0, l_->bounded_ = 1;
+  return !!l_->all_;
+}
+HONE_INLINE void hone_list_add(hone_list *l_, hone_range a_, long written_) {
+  const hone_entry new_ = {a_.lo_, a_.hi_, written_};
+  if (hone_empty(a_))
+    return;
+  l_->bounded_ &= hone_finite(a_);
+  l_->all_[l_->count_++] = new_;
+}
+#define hone_list_read(l_, ...) hone_list_add(l_, __VA_ARGS__, 0)
+#define hone_list_written(l_, ...) hone_list_add(l_, __VA_ARGS__, 1)
+/* Whether each written range is apart from all others. */
+HONE_INLINE int hone_list_close(hone_list *l_) {
+  hone_entry *const all_ = l_->all_;
+  long ends_[2] = {-HONE_FAR, -HONE_FAR}; /* Of written ranges, and of all. */
+  int apart_ = l_->bounded_;
+  for (long gap_ = l_->count_; gap_ > 1;) { /* Shellsort. */
+    gap_ = gap_ / 3 + 1;
+    for (long i_ = gap_; i_ < l_->count_; ++i_) {
+      const hone_entry own_ = all_[i_];
+      long j_ = i_;
+      for (; j_ >= gap_ && all_[j_ - gap_].lo_ > own_.lo_; j_ -= gap_)
+        all_[j_] = all_[j_ - gap_];
+      all_[j_] = own_;
+    }
+  }
+  for (long i_ = 0; i_ < l_->count_; ++i_) {
+    apart_ &= all_[i_].lo_ > ends_[all_[i_].written_];
+    ends_[1] = hone_most(ends_[1], all_[i_].hi_);
+    if (all_[i_].written_)
+      ends_[0] = all_[i_].hi_;
+  }
+  if (all_ != l_->few_)
+    __builtin_free(all_);
+  return apart_;
+}
+
 /* Past this many bytes the original runs. */
 #ifndef HONE_TABLE_LIMIT
 #define HONE_TABLE_LIMIT (1L << 28)
@@ -66,20 +131,6 @@ typedef struct hone_table {
   unsigned char *marks_, *values_;
   void *heap_;
 } hone_table;
-
-#if defined(__linux__) && !defined(__ANDROID__)
-/* <errno.h> would add its macros to the program. */
-extern int *hone_errno(void) __asm__("__errno_location");
-HONE_INLINE void *hone_allocate(long longs_) {
-  volatile int *const error_ = hone_errno();
-  const int before_ = *error_;
-  void *const r_ = __builtin_calloc((unsigned long)longs_, sizeof(long));
-  *error_ = before_;
-  return r_;
-}
-#else
-#define hone_allocate(longs_) ((void *)0)
-#endif
 
 /* kept_ + 1 is a power of two, or 0 for all rows. */
 HONE_INLINE int hone_table_open(hone_table *t_, long *scratch_, hone_axis x_,

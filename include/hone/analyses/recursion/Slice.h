@@ -28,6 +28,9 @@ struct Array {
   bool IsPointee = false;  ///< Reached through a pointer or a reference.
   bool IsPrivate = false;  ///< Lies in a parameter that is passed by value.
   bool IsNameable = false; ///< The guard may use Spelling.
+  /// Set if it is jagged: all the rows to which the elements of Parent lead.
+  /// Offsets count as if rows lay so far apart. Spelling is the first row.
+  std::optional<AtomId> RowPitch;
 
   /// The variable in whose own storage it lies, if that is known.
   const clang::VarDecl *storage() const {

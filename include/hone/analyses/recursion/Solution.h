@@ -30,6 +30,9 @@ struct Conditions {
   std::vector<std::pair<Extent, Polynomial>> Rows;
   /// In elements.
   llvm::MapVector<const Array *, Extent> Ranges;
+  /// The rows and the columns of jagged arrays.
+  llvm::MapVector<const Array *, std::pair<Interval, Interval>> Jagged;
+  /// A jagged array is apart from itself if its rows are.
   std::vector<std::pair<const Array *, const Array *>> Apart;
 };
 

@@ -2,7 +2,7 @@
 // Flags: -fopenmp -ffp-contract=off
 // Expect: mixed=fast,original unstated=fast,original device=fast,original
 // Expect: global_bound=fast,original distinct=fast gather=fast
-#include "harness.h"
+#include "../harness.h"
 #include <omp.h>
 
 void mixed(int n, double *y, const double *x) {

@@ -4,7 +4,7 @@
 // Expect: rows=fast local_index=fast shared_counter=fast cases=fast pure_call=fast
 // Expect: pivot=fast tiled=fast members=fast narrow=fast whiles=fast forces=fast,fast
 // Expect: clipped=fast,original called=fast until=fast,original
-#include "harness.h"
+#include "../harness.h"
 #include <math.h>
 
 void matvec(int m, int n, const double *a, const double *x, double *y) {

@@ -1,7 +1,7 @@
 // Why: regions stand next to each other, on one line, without braces and inside conditionals.
 // Flags: -fopenmp -ffp-contract=off -DTHREADS
 // Expect: twice=fast,fast one_line=fast unbraced=fast,fast started=fast hinted=fast
-#include "harness.h"
+#include "../harness.h"
 #include <omp.h>
 
 void twice(int n, const double *x, double *y) {

@@ -2,7 +2,7 @@
 // Flags: -fopenmp -ffp-contract=off
 // Expect: product=fast,fast,fast largest=fast aliased=fast step=fast
 // Expect: through_this=declined:indirect-pointer captured=declined:unsupported-region
-#include "harness.h"
+#include "../harness.h"
 #include <algorithm>
 #include <cmath>
 

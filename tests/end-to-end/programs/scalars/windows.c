@@ -2,7 +2,7 @@
 // Flags: -fopenmp -ffp-contract=off
 // Expect: stencil=fast,original,original backwards=fast gap=fast,original column=fast
 // Expect: named=fast ragged=fast stopped=fast unsigned_counter=fast
-#include "harness.h"
+#include "../harness.h"
 #include <stddef.h>
 
 #define EACH_ROW _Pragma("omp target teams distribute parallel for map(pool) num_teams(1)")

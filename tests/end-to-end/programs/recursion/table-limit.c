@@ -1,0 +1,12 @@
+// Why: past the limit on a table's size the original runs, until its calls fit
+// Rebuild: -DHONE_TABLE_LIMIT=200
+// Expect: paths=both
+#include <stdio.h>
+
+static long paths(int down, int across) {
+  if (down == 0 || across == 0)
+    return 1;
+  return paths(down - 1, across) + paths(down, across - 1);
+}
+
+int main(void) { printf("%ld\n", paths(8, 8)); }
