@@ -18,3 +18,4 @@ hone_unit_tests(compile_commands hone_compile_commands)
 hone_unit_tests(analyses hone_analyses)
 hone_unit_tests(rewriters hone_rewriters)
 hone_unit_tests(src hone_program)
+target_include_directories(analyses_tests SYSTEM PRIVATE ${LLVM_INCLUDE_DIR}/polly) # For isl.

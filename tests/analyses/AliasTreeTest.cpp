@@ -1,6 +1,6 @@
 #include "hone/analyses/AliasTree.h"
 
-#include "hone/analyses/Unit.h"
+#include "Parsed.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Verifier.h"
@@ -18,20 +18,13 @@ using Flags = std::vector<std::string>;
 /// Calls \p Use with the function `f` of \p Code, which is C by default.
 void withFunction(StringRef Code, const Flags &Extra,
                   llvm::function_ref<void(Unit &, clang::FunctionDecl &)> Use) {
-  auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  Files->addFile("/project/a.c", 0, llvm::MemoryBuffer::getMemBufferCopy(Code));
-  ClangCommand Command{"/project", "/project/a.c", Language::C, {"-xc"}};
-  llvm::append_range(Command.Arguments, Extra);
   unsigned Calls = 0;
-  std::vector<Message> Errors =
-      parseUnit(Command, Side::Host, Files, [&](Unit &U) {
-        if (U.generateIR(/*Symbolic=*/false))
-          for (clang::FunctionDecl *Function : U.functions())
-            if (Function->getNameAsString() == "f" && ++Calls)
-              Use(U, *Function);
-      });
-  for (const Message &Error : Errors)
-    FAIL(Error.Text);
+  withUnit(Code, Extra, [&](Unit &U) {
+    if (U.generateIR(/*Symbolic=*/false))
+      for (clang::FunctionDecl *Function : U.functions())
+        if (Function->getNameAsString() == "f" && ++Calls)
+          Use(U, *Function);
+  });
   REQUIRE(Calls == 1);
 }
 

@@ -1,5 +1,5 @@
 // Why: rectangular, triangular and strided domains, upwards and downwards, with empty sizes too
-// Expect: product=both solve=both every_third=both backwards=fast in_place=both
+// Expect: product=both solve=both every_third=fast backwards=fast in_place=both
 #include "../harness.h"
 
 static void product(int n, const double *a, const double *b, double *c, int i, int j, int k) {

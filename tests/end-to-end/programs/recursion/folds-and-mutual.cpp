@@ -1,5 +1,5 @@
 // Why: results combined after the call keep their sides; cycles of two functions; templates
-// Expect: dot=both horner=both sum_to=fast rows=both power=fast
+// Expect: dot=both horner=fast sum_to=fast rows=fast power=fast
 #include "../harness.h"
 #include <vector>
 

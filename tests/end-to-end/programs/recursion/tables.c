@@ -1,5 +1,5 @@
 // Why: recurrences become tables, and a cell that the recursion skips is never computed
-// Expect: fibonacci=both choose=both common=both knapsack=both skips=both chain_cost=both
+// Expect: fibonacci=both choose=fast common=fast knapsack=fast skips=fast chain_cost=fast
 #include "../harness.h"
 
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -1,0 +1,158 @@
+"""What the recursion rewrite does beyond computing the same: stack, Polly, reports."""
+
+import json
+
+import pytest
+
+from project import REPOSITORY, paths_taken
+
+STATIC_PRODUCT = """#include <stdio.h>
+int A[N][N], B[N][N], C[N][N];
+
+void MatrixMultiplication(int A[N][N], int B[N][N]) {
+  static int row = 0, column = 0, index = 0;
+  if (row >= N)
+    return;
+  if (column < N) {
+    if (index < N) {
+      C[row][column] += A[row][index] * B[index][column];
+      index++;
+      MatrixMultiplication(A, B);
+    }
+    index = 0;
+    column++;
+    MatrixMultiplication(A, B);
+  }
+  column = 0;
+  row++;
+  MatrixMultiplication(A, B);
+}
+
+int main(void) {
+  for (int i = 0; i < N; i++)
+    for (int j = 0; j < N; j++)
+      A[i][j] = 2, B[i][j] = j;
+  for (int turn = 0; turn < 2; turn++) {
+    MatrixMultiplication(A, B);
+    printf("%d\\n", C[N - 1][N - 1]);
+  }
+}
+"""
+
+
+def example(name):
+    return (REPOSITORY / f"examples/{name}/{name}.c").read_text()
+
+
+def only_candidate(project, *arguments, status=1):
+    done = project.hone("check", "--only", "recursion", "--format", "json", *arguments,
+                        status=status)
+    [candidate] = json.loads(done.stdout)["candidates"]
+    return candidate
+
+
+def run_on_small_stack(project, status=0):
+    return project.run("bash", "-c", f"ulimit -s 8192; {project.outside}/program; exit",
+                       status=status)
+
+
+def test_static_counters_need_no_stack_at_another_size(project):
+    """The listing is that of Kobeissi and Clauss, IMPACT 2019."""
+    project.add("a.c", STATIC_PRODUCT, "-DN=20")
+    project.build("a.c", "-DN=20")
+    expected = project.execute().stdout
+    project.build("a.c", "-DN=100")
+    run_on_small_stack(project, status=139)
+
+    project.hone("rewrite", "-i")
+    traced = project.trace("a.c", "-DN=20")
+    assert traced.stdout == expected
+    assert paths_taken(traced) == {"MatrixMultiplication": ["fast", "original"]}
+    project.build("a.c", "-DN=1000", "-O3")
+    assert run_on_small_stack(project).stdout == f"{2 * 999 * 1000}\n" * 2
+
+
+@pytest.mark.parametrize(
+    "source, flags",
+    [(example("product"), ["-DSIZE=50"]), (STATIC_PRODUCT, ["-DN=55"])],
+    ids=["flat", "constant-rows"],
+)
+def test_polly_finds_its_matrix_product(project, source, flags):
+    project.add("a.c", source, *flags)
+    project.build("a.c", *flags)
+    expected = project.execute().stdout
+    polly = only_candidate(project)["polly"]
+    assert polly["accepts"]
+
+    project.hone("rewrite", "-i")
+    flags = [*flags, *polly["flags"].split(), "-ffp-contract=off"]
+    schedule = project.build("a.c", *flags, "-mllvm", "-polly-optimized-scops", compiler="clang-22")
+    assert "Packed_B" in schedule.stdout + schedule.stderr
+    assert project.execute().stdout == expected
+    project.build("a.c", *flags, *polly["parallel_flags"].split(), compiler="clang-22")
+    assert project.execute().stdout == expected
+
+
+def test_says_why_polly_refuses(project):
+    project.add("a.c", """void work(int);
+void countdown(int n) { if (n > 0) { countdown(n - 1); work(n); } }
+""")
+    polly = only_candidate(project)["polly"]
+    assert not polly["accepts"] and "call" in polly["reason"]
+
+
+def test_a_blocked_recursion_is_left_alone(project):
+    project.add("a.c", example("transpose"), "-DLEAF=16")
+    assert only_candidate(project, status=0)["reason"]["code"] == "no-benefit"
+    assert only_candidate(project, "--all")["status"] == "rewritten"
+
+
+def test_a_table_says_where_it_loses(project):
+    project.add("a.c", example("subsequence"))
+    assert "single path" in only_candidate(project)["notes"][0]
+    assert "single path" in project.hone("check", status=1).stdout
+
+
+def test_a_failed_allocation_takes_the_original_and_keeps_errno(project):
+    project.add("a.c", """#include <errno.h>
+#include <stdio.h>
+void *__wrap_calloc(size_t count, size_t size) { errno = ENOMEM; return 0; }
+long ways(int n, int k) { return k == 0 || k == n ? 1 : ways(n - 1, k - 1) + ways(n - 1, k); }
+int main(void) { errno = 0; long count = ways(400, 2); printf("%ld %d\\n", count, errno); }
+""")
+    project.hone("rewrite", "-i")
+    done = project.trace("a.c", "-Wl,--wrap=calloc")
+    assert done.stdout == "79800 0\n"
+    assert paths_taken(done)["ways"][0] == "original"
+
+
+def test_ordinary_recursion_is_not_mentioned(project):
+    project.add("a.c", """struct node { struct node *next; };
+int length(const struct node *n) { return n ? 1 + length(n->next) : 0; }
+""")
+    done = project.hone("rewrite")
+    assert "length" not in done.stdout + done.stderr
+
+
+def test_an_edit_makes_the_loops_stale(project):
+    project.add("a.c", example("product"))
+    project.hone("rewrite", "-i")
+    project.replace("a.c", "+= a[", "-= a[", last=True)
+    assert project.check("--only", "recursion", status=1) == {"product": "stale:source-changed"}
+    project.hone("rewrite", "-i")
+    assert project.read("a.c").count("-= a[") == 2
+
+
+def test_analyze_shows_each_cycle_and_its_model(project):
+    project.add("a.c", example("product") + """int odd(const char *s);
+int even(const char *s) { return !*s || odd(s + 1); }
+int odd(const char *s) { return *s && even(s + 1); }
+""")
+    found = json.loads(project.hone("analyze", "--format", "json").stdout)["recursions"]
+    by_name = {each["name"]: each for each in found}
+    assert by_name["product"]["family"] == "chain"
+    assert by_name["product"]["control"] == ["i", "j", "k"]
+    assert sum(line.lstrip().startswith("for ") for line in by_name["product"]["model"]) == 3
+    assert by_name["even"]["cycle"] == ["even", "odd"]
+    assert by_name["even"]["reason"]["code"] == "data-steers"
+    assert "recursion of 'product' is a chain over i, j, k" in project.hone("analyze").stdout
