@@ -1,6 +1,17 @@
 #include "hone/analyses/recursion/Slice.h"
 
+#include "clang/AST/Attr.h"
+
 namespace hone::recursion {
+
+const clang::VarDecl *Array::storage() const {
+  if (IsPointee || Parent)
+    return IsPointee ? nullptr : Parent->storage();
+  bool IsAlias =
+      llvm::any_of(Root->getMostRecentDecl()->attrs(),
+                   llvm::IsaPred<clang::AliasAttr, clang::AsmLabelAttr>);
+  return IsAlias ? nullptr : Root;
+}
 
 std::string Array::subscripted(unsigned Times) const {
   std::string Text = Spelling;

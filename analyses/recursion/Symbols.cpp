@@ -26,7 +26,17 @@ AtomId Symbols::given(Symbol New) {
   return Same == All.end() ? add(std::move(New)) : Same - All.begin();
 }
 
+size_t Symbols::sizeOf(const Polynomial &P) const {
+  size_t Size = 0;
+  for (AtomId Id : P.atoms())
+    Size += All[Id].Size;
+  return Size;
+}
+
 AtomId Symbols::derive(Symbol New) {
+  for (const Polynomial &Each :
+       concat<const Polynomial>(New.Operands, New.Test.tests()))
+    New.Size += sizeOf(Each);
   auto Same = find_if(All, [&](const Symbol &Each) {
     return Each.Kind == New.Kind && Each.Operands == New.Operands &&
            Each.Test == New.Test;

@@ -142,8 +142,12 @@ void NestNames::survey(const Statement &Work) {
     if (Shadows)
       shadow(Variable.getNameAsString());
   };
-  for (const VarDecl *Each : scratchOf(Work))
+  for (const VarDecl *Each : scratchOf(Work)) {
     Declare(*Each, true);
+    if (Each->getType()->isArrayType())
+      Written.refuse(Reason::UnsupportedRecursion, Each->getLocation(),
+                     "declare '" + Each->getName() + "' where it is used");
+  }
   for (const Step &Each : Work.Steps) {
     for (auto &[Variable, Bound] : Each.Known)
       Declare(*Variable, !isUnchanged(*Variable, Bound));
@@ -183,6 +187,8 @@ bool NestNames::canCountAs(const Node &Loop, StringRef Name) const {
   bool Can = !Foreign.contains(Name.str());
   for (const VarDecl *Each : Code.Carried)
     Can &= Each->getName() != Name;
+  for (const State &Each : Code.States)
+    Can &= Each.Coordinate || Each.Variable->getName() != Name;
   forEachStatement(Loop.Body, [&](const Statement &Work) {
     for (const VarDecl *Each : scratchOf(Work))
       Can &= Each->getName() != Name;

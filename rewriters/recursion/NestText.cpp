@@ -29,7 +29,7 @@ public:
     Signature States = passStates(Before, After);
     if (!Result.empty()) {
       Before += Written.resultDeclarator(Result) + " = " +
-                zeroOf(Written.Entry.declaration().getReturnType()) + ";\n";
+                zeroOf(Written.resultType()) + ";\n";
       After += "return " + Result + ";\n";
     }
     Signature Takes = Written.signatureFor(Names.Used, [&](unsigned I) {
@@ -39,7 +39,7 @@ public:
     llvm::append_range(Takes.Parameters, States.Parameters);
     llvm::append_range(Takes.Arguments, States.Arguments);
     return {Written.Entry.templateHeader() +
-                withNoInline(Written.Entry.specifiers()) + Name.str() +
+                withNoInline(Written.specifiers()) + Name.str() +
                 Takes.declaration() + " {\n" + Names.renamed(Takes.Unused) +
                 Names.Prologue + Rows + Before + Body + After + "}",
             Name.str() + Written.Entry.templateArguments() + Takes.call()};
@@ -163,18 +163,9 @@ private:
       } else {
         Before += Written.declarator(Type, Name) + " = *" + Pointer + ";\n";
       }
-      bool Changes =
-          Each.Coordinate
-              ? llvm::any_of(Code.Paths,
-                             [&](const Path &Taken) {
-                               return llvm::is_contained(
-                                          Taken.Statics,
-                                          atom(*Each.Coordinate)) ==
-                                      llvm::is_contained(Taken.Statics,
-                                                         atom(*Each.Unwound));
-                             }) ||
-                    isPassedChanged(*Each.Coordinate)
-              : Code.Everything.Assigned.contains(&Variable);
+      bool Changes = Each.Coordinate
+                         ? isChanged(Each)
+                         : Code.Everything.Assigned.contains(&Variable);
       After += (Changes && !Type.isConstQualified() ? "*" + Pointer + " = "
                                                     : "(void)") +
                Last + ";\n";
@@ -182,11 +173,16 @@ private:
     return Passed;
   }
 
-  bool isPassedChanged(AtomId Coordinate) const {
-    size_t At = llvm::find(Code.Frame, Coordinate) - Code.Frame.begin();
+  /// Counters come first in a frame, in the order of a path's Statics.
+  bool isChanged(const State &Counter) const {
+    size_t At =
+        llvm::find(Code.Frame, *Counter.Coordinate) - Code.Frame.begin();
     return llvm::any_of(Code.Paths, [&](const Path &Taken) {
-      return !Taken.Calls.empty() &&
-             Taken.Calls.front().Frame[At] != atom(Coordinate);
+      return Taken.Calls.empty()
+                 ? Taken.Statics[At] != atom(*Counter.Coordinate)
+                 : Taken.Statics[At] != atom(*Counter.Unwound) ||
+                       Taken.Calls.front().Frame[At] !=
+                           atom(*Counter.Coordinate);
     });
   }
 
@@ -286,12 +282,22 @@ private:
         continue;
       std::string Name = Variable->getNameAsString(),
                   New = valueOf(*Variable, Bound);
+      // Compilers would warn about what a constant does in untaken branches.
+      bool IsConst = IsSteady && (Bound.Memory || !Bound.Amount.asNumber() ||
+                                  Variable->getType().isConstQualified());
       Text += (Current.contains(Variable)
                    ? Name
-                   : declarator(*Variable, Name, New, IsSteady)) +
+                   : declarator(*Variable, Name, New, IsConst)) +
               " = " + New + ";\n";
       Current[Variable] = Bound;
     }
+    // NDEBUG may leave them unused.
+    SourceLocation First = Part.Code->getBeginLoc();
+    if (First.isMacroID() && StringRef(U.sources().getCharacterData(
+                                           U.sources().getExpansionLoc(First)))
+                                 .starts_with("assert"))
+      for (const VarDecl *Variable : llvm::make_first_range(Part.Known))
+        Text += "(void)" + Variable->getNameAsString() + ";\n";
     return Text;
   }
 
@@ -398,7 +404,7 @@ private:
                     });
     // An `if` of the author's must not take the nest's `else`.
     bool IsSimple = Work.Steps.size() + Work.Updates.size() == 1 &&
-                    !Text.empty() &&
+                    !Text.empty() && !StringRef(Text).starts_with("(void)") &&
                     (Work.Steps.empty() || isa<Expr>(Work.Steps.front().Code));
     return {Text, IsSimple ? 1U : 2U, Declares};
   }

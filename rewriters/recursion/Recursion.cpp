@@ -37,6 +37,8 @@ OrDecline<Configuration> configurationFor(Unit &U, const Slice &Code,
   auto *Assumed = std::get_if<Configuration>(&Result);
   if (!Assumed)
     return Result;
+  for (const std::string &Test : Code.Sizes)
+    Assumed->Assumptions.push_back({Assumption::Holds, Test});
   for (auto [Constant, IsPinned] : Code.UsedConstants) {
     if (!Assumed->Nameable.contains(Constant)) {
       if (IsPinned)
@@ -76,7 +78,11 @@ Gap gapForDispatch(Source &Written) {
     // What precedes the dispatch runs twice if the loops are taken.
     if (llvm::any_of(Declarations->decls(), [&](const Decl *Declared) {
           const auto *Variable = dyn_cast<VarDecl>(Declared);
-          return !Variable ||
+          auto IsHidden = [&](const State &Own) {
+            return Own.Variable != Variable &&
+                   Own.Variable->getName() == Variable->getName();
+          };
+          return !Variable || llvm::any_of(Written.Code.States, IsHidden) ||
                  (Variable->hasInit() &&
                   Variable->getInit()->HasSideEffects(Written.U.ast()));
         }))
@@ -88,6 +94,18 @@ Gap gapForDispatch(Source &Written) {
                      "'" + Each.Variable->getName() +
                          "' is not declared at the top of the function");
   return At;
+}
+
+/// The helpers' built-ins call these by name.
+void checkLibraryNames(Source &Written) {
+  ASTContext &AST = Written.U.ast();
+  for (StringRef Name : {"calloc", "free", "memcpy", "memset"})
+    for (const NamedDecl *Each :
+         AST.getTranslationUnitDecl()->lookup(&AST.Idents.get(Name)))
+      if (isa<VarDecl>(Each) ||
+          (isa<FunctionDecl>(Each) && !Each->isExternallyVisible()))
+        Written.refuse(Reason::NameCollision, Each->getLocation(),
+                       "this hides the library's '" + Name + "'");
 }
 
 class Planner {
@@ -140,6 +158,9 @@ private:
     auto Choose = [&](const std::string &Test) {
       return "if (HONE_CHOOSE(\"" + About.Name + "\", " + Test + ")) ";
     };
+    if (Written.Found.Kind == Solution::Tabulation ||
+        !Written.Found.Guard.Jagged.empty())
+      checkLibraryNames(Written);
     std::string Dispatch;
     if (Written.Found.Kind == Solution::Tabulation) {
       std::string Value = Written.freshLocal("result");

@@ -1,10 +1,9 @@
 #include "recursion/Source.h"
 
 #include "Guard.h"
-#include "hone/analyses/Directives.h"
 
 #include "clang/AST/Attr.h"
-#include "clang/Lex/MacroInfo.h"
+#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -37,87 +36,6 @@ void Source::refuse(Reason Why, SourceLocation At, const Twine &Text) {
 
 std::string Source::freshLocal(const Twine &Wanted) {
   return localName(U, Wanted, Taken);
-}
-
-void Source::checkBetween(const FunctionDecl &Function, reuse::Extent Own) {
-  unsigned Anchor = *File.offsetOf(Entry.begin());
-  auto [From, To] = std::minmax(Anchor, Own.Begin);
-  auto IsBetween = [&](SourceLocation Loc) {
-    return !U.sources().isBeforeInTranslationUnit(Loc, File.locationOf(From)) &&
-           U.sources().isBeforeInTranslationUnit(Loc, File.locationOf(To));
-  };
-  auto Refuse = [&](SourceLocation At) {
-    refuse(Reason::UnsupportedRecursion, At,
-           "this stands between '" + Function.getName() +
-               "' and the place for its loops; move it above both");
-  };
-  std::set<std::string> Words = wordsOf(U, File[Own], /*Expanded=*/true);
-  for (const std::string &Word : Words)
-    for (const Directives::Change &Each : U.directives().changesOf(Word))
-      if (IsBetween(Each.Loc))
-        Refuse(Each.Loc);
-  for (const RawToken &Each : File.gaps().tokensFrom(From))
-    if (Each.Offset < To &&
-        (Each.is("_Pragma") ||
-         (Each.InDirective && (Each.is("pragma") || Each.is("include")))))
-      Refuse(File.locationOf(Each.Offset));
-  for (const Decl *Each : Function.getLexicalDeclContext()->decls()) {
-    const auto *Named = dyn_cast<NamedDecl>(Each);
-    const FunctionDecl *AsFunction = Each->getAsFunction();
-    bool IsOwn =
-        AsFunction &&
-        (AsFunction->getDefinition() == &Function ||
-         llvm::any_of(Code.Calls.Functions, [&](auto *Member) {
-           const FunctionDecl *Pattern =
-               Member->getTemplateInstantiationPattern();
-           return (Pattern ? Pattern : Member) == AsFunction->getDefinition();
-         }));
-    if (Named && !IsOwn && !Each->isImplicit() && Each->isFirstDecl() &&
-        IsBetween(U.sources().getExpansionLoc(Each->getLocation())) &&
-        (isa<UsingDirectiveDecl>(Each) ||
-         (AsFunction && AsFunction->isOverloadedOperator()) ||
-         Words.contains(Named->getNameAsString())))
-      Refuse(Each->getLocation());
-  }
-}
-
-void Source::checkMovable(const FunctionDecl &Instance) {
-  const FunctionDecl *Pattern = Instance.getTemplateInstantiationPattern();
-  const FunctionDecl &Function = Pattern ? *Pattern : Instance;
-  std::optional<reuse::Extent> Own = File.extentOf(Function.getSourceRange());
-  bool IsEntry = &Function == &Entry.declaration();
-  if (!Own ||
-      Function.getLexicalDeclContext() !=
-          Entry.declaration().getLexicalDeclContext() ||
-      (!IsEntry &&
-       (Pattern || Function.hasAttr<TargetAttr>() ||
-        Entry.declaration().hasAttr<TargetAttr>() || Function.isWeak())))
-    return refuse(Reason::UnsupportedRecursion, Function.getLocation(),
-                  "'" + Function.getNameAsString() +
-                      "' is a template, or has another file, scope or target");
-  for (const RawToken &Each : File.gaps().tokensFrom(Own->Begin))
-    if (Each.Offset < Own->End && (Each.InDirective || Each.is("_Pragma")))
-      refuse(Reason::UnsupportedRecursion, File.locationOf(Each.Offset),
-             "its loops would lack this directive");
-  for (const MacroUse &Use : U.macroUses())
-    if (std::optional<unsigned> At = File.offsetOf(Use.NameLoc);
-        At >= Own->Begin && At < Own->End && !Use.Name->isStr("assert") &&
-        U.isUserCode(Use.Definition->getDefinitionLoc()) &&
-        llvm::any_of(
-            Use.Definition->tokens(),
-            [](const Token &Each) {
-              return Each.is(tok::hash) ||
-                     (Each.getIdentifierInfo() &&
-                      Each.getIdentifierInfo()->isStr("_Pragma"));
-            }))
-      refuse(Reason::MacroDefinition, Use.NameLoc,
-             "'" + Use.Name->getName() +
-                 "' quotes its argument or holds a pragma");
-  if (IsEntry)
-    return;
-  if (!Refusal)
-    Refusal = findObstacleToCloning(U, Function, Statics::Copied);
-  checkBetween(Function, *Own);
 }
 
 Edit Source::replace(SourceRange Tokens, std::string Text) {
@@ -172,20 +90,84 @@ std::string Source::statementOf(const Stmt &S, std::vector<Edit> Edits) {
          "\n";
 }
 
-QualType Source::typeOf(const VarDecl &Variable) const {
+// A macro's use becomes a typedef of that name, so that it is printed as such.
+QualType Source::asWritten(TypeLoc Type) {
+  ASTContext &AST = U.ast();
+  if (auto Qualified = Type.getAs<QualifiedTypeLoc>())
+    return AST.getQualifiedType(asWritten(Qualified.getUnqualifiedLoc()),
+                                Type.getType().getLocalQualifiers());
+  if (Type.getAs<ParenTypeLoc>())
+    return asWritten(Type.getNextTypeLoc());
+  if (Type.getAs<PointerTypeLoc>())
+    return AST.getPointerType(asWritten(Type.getNextTypeLoc()));
+  if (Type.getAs<LValueReferenceTypeLoc>())
+    return AST.getLValueReferenceType(asWritten(Type.getNextTypeLoc()));
+  if (Type.getNextTypeLoc() ||
+      (Type.getBeginLoc().isFileID() && Type.getEndLoc().isFileID()))
+    return Type.getType();
+  StringRef Text = Lexer::getSourceText(
+      CharSourceRange::getTokenRange(Type.getSourceRange()), U.sources(),
+      AST.getLangOpts());
+  if (Text.empty()) {
+    refuse(Reason::MacroDefinition, Type.getBeginLoc(),
+           "a macro writes part of this type");
+    return Type.getType();
+  }
+  return AST.getTypedefType(ElaboratedTypeKeyword::None, std::nullopt,
+                            AST.buildImplicitTypedef(Type.getType(), Text));
+}
+
+static const VarDecl &patternOf(const VarDecl &Variable) {
   const auto *Owner =
       dyn_cast_or_null<FunctionDecl>(Variable.getParentFunctionOrMethod());
   const FunctionDecl *Pattern =
       Owner ? Owner->getTemplateInstantiationPattern() : nullptr;
   if (!Pattern)
-    return Variable.getType();
+    return Variable;
   if (const auto *Parameter = dyn_cast<ParmVarDecl>(&Variable))
-    return Pattern->getParamDecl(Parameter->getFunctionScopeIndex())->getType();
+    return *Pattern->getParamDecl(Parameter->getFunctionScopeIndex());
   for (const Decl *Each : Pattern->decls())
     if (isa<VarDecl>(Each) && Each->getLocation() == Variable.getLocation() &&
         !cast<VarDecl>(Each)->getType()->getContainedDeducedType())
-      return cast<VarDecl>(Each)->getType();
-  return Variable.getType();
+      return *cast<VarDecl>(Each);
+  return Variable;
+}
+
+QualType Source::typeOf(const VarDecl &Variable) {
+  const VarDecl &Spelled = patternOf(Variable);
+  if (Spelled.getType()->getContainedDeducedType())
+    return Spelled.getType();
+  TypeLoc Type = Spelled.getTypeSourceInfo()->getTypeLoc();
+  if (!isa<ParmVarDecl>(Spelled) || !Type.getType()->isArrayType())
+    return asWritten(Type);
+  auto Decayed = Type.getUnqualifiedLoc().getAs<ArrayTypeLoc>();
+  return Decayed ? U.ast().getPointerType(asWritten(Decayed.getElementLoc()))
+                 : Spelled.getType();
+}
+
+QualType Source::resultType() {
+  const FunctionDecl &Function = Entry.declaration();
+  return (Function.getDeclaredReturnType()->getContainedDeducedType()
+              ? Function.getReturnType()
+              : asWritten(Function.getFunctionTypeLoc().getReturnLoc()))
+      .getUnqualifiedType();
+}
+
+// Most attributes would be wrong: they name parameters, or promise purity.
+std::string Source::specifiers() {
+  auto Mentions = [&](std::initializer_list<StringRef> Wanted) {
+    return llvm::any_of(wordsOf(U, Entry.specifiers(), /*Expanded=*/true),
+                        [&](StringRef Word) {
+                          return llvm::is_contained(Wanted, Word.trim('_'));
+                        });
+  };
+  if (!Mentions({"target", "optimize"}))
+    return "static " + resultDeclarator("") + " ";
+  if (Mentions({"const", "pure", "nonnull", "access", "alloc_size",
+                "alloc_align", "format"}))
+    refuse(Reason::UnsupportedDeclaration, Entry.begin(),
+           "its loops can neither keep nor drop its attributes");
+  return Entry.specifiers();
 }
 
 std::string Source::declarator(QualType Type, StringRef Name) {
@@ -202,8 +184,7 @@ std::string Source::declarator(QualType Type, StringRef Name) {
 }
 
 std::string Source::resultDeclarator(StringRef Name) {
-  return declarator(Entry.declaration().getReturnType().getUnqualifiedType(),
-                    Name);
+  return declarator(resultType(), Name);
 }
 
 Signature

@@ -41,8 +41,11 @@ public:
   /// An edit that puts \p Text in the place of \p Tokens.
   Edit replace(clang::SourceRange Tokens, std::string Text);
 
-  /// In a template, in terms of its parameters.
-  clang::QualType typeOf(const clang::VarDecl &Variable) const;
+  /// In terms of the macros and template parameters that spell it.
+  clang::QualType typeOf(const clang::VarDecl &Variable);
+  clang::QualType resultType();
+  /// For a function with the entry's result, but other parameters.
+  std::string specifiers();
   std::string declarator(clang::QualType Type, llvm::StringRef Name);
   std::string resultDeclarator(llvm::StringRef Name);
   /// A name for a local variable that hides nothing.
@@ -58,8 +61,11 @@ public:
   const Slice &Code;
   reuse::FileText File;
   std::optional<Decline> Refusal;
+  /// For the names that checkMovable() has met: whether each is a type's.
+  std::map<std::string, bool> NamesTypes;
 
 private:
+  clang::QualType asWritten(clang::TypeLoc Type);
   std::string copy(reuse::Extent Part, std::vector<Edit> Edits);
   void checkBetween(const clang::FunctionDecl &Function, reuse::Extent Own);
 

@@ -27,7 +27,7 @@ public:
   }
 
   Generated write(StringRef GuardCall, StringRef Result) {
-    std::string Cell = head(Entry.specifiers(), Names.Cell, "const ");
+    std::string Cell = head(Written.specifiers(), Names.Cell, "const ");
     std::string Lookup = Written.resultDeclarator(Known) + ";\n";
     if (Cells.IsChecked)
       Lookup += "if (!hone_is_filled(" + Table + ", " + Here + "))\nreturn " +
@@ -160,8 +160,16 @@ private:
                            For ? For->getRParenLoc()
                                : cast<WhileStmt>(Part.Code)->getRParenLoc()},
                           "");
-      return Written.File.all().substr(Header.Offset, Header.Length).str() +
-             " {\n" + demands(Part.Body) + "}\n";
+      std::string Text =
+          Written.File.all().substr(Header.Offset, Header.Length).str() +
+          " {\n";
+      if (const auto *Start =
+              For ? dyn_cast_or_null<DeclStmt>(For->getInit()) : nullptr)
+        for (const Decl *Each : Start->decls())
+          if (!Start->isSingleDecl())
+            Text += "(void)sizeof " + cast<NamedDecl>(Each)->getNameAsString() +
+                    ";\n";
+      return Text + demands(Part.Body) + "}\n";
     }
     case Demand::Block:
       return "{\n" + demands(Part.Body) + "}\n";

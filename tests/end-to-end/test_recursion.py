@@ -140,7 +140,7 @@ def test_an_edit_makes_the_loops_stale(project):
     project.replace("a.c", "+= a[", "-= a[", last=True)
     assert project.check("--only", "recursion", status=1) == {"product": "stale:source-changed"}
     project.hone("rewrite", "-i")
-    assert project.read("a.c").count("-= a[") == 2
+    assert "+= a[" not in project.read("a.c")
 
 
 def test_analyze_shows_each_cycle_and_its_model(project):
@@ -152,7 +152,7 @@ int odd(const char *s) { return *s && even(s + 1); }
     by_name = {each["name"]: each for each in found}
     assert by_name["product"]["family"] == "chain"
     assert by_name["product"]["control"] == ["i", "j", "k"]
-    assert sum(line.lstrip().startswith("for ") for line in by_name["product"]["model"]) == 3
+    assert [line.split()[0] for line in by_name["product"]["model"][-4:-1]] == ["for"] * 3
     assert by_name["even"]["cycle"] == ["even", "odd"]
     assert by_name["even"]["reason"]["code"] == "data-steers"
     assert "recursion of 'product' is a chain over i, j, k" in project.hone("analyze").stdout

@@ -1,5 +1,6 @@
 #include "recursion/nest/Memory.h"
 
+#include "recursion/nest/Readable.h"
 #include "recursion/slice/Slicer.h"
 
 using namespace llvm;
@@ -50,6 +51,10 @@ Footprints::threatsIn(const Unit &U, const Slice &Code) {
       if ((IsState || (Use.Writes && Code.Stable.contains(&Memory))) &&
           mayReach(U, Use, Memory))
         Threats.insert({&Memory, Use.Memory});
+    for (const Array *Bound : Code.Stable)
+      if (IsState &&
+          mayReach(U, {.Memory = Bound, .Type = Bound->Element}, Memory))
+        Threats.insert({&Memory, Bound});
   }
   return {Threats.begin(), Threats.end()};
 }
@@ -91,6 +96,8 @@ bool Footprints::addRange(const Array &Memory) {
   auto [Entry, IsNew] = P.Guard.Ranges.try_emplace(&Memory);
   if (!IsNew)
     return true;
+  if (!mayFormAddress(P, Statements, Memory))
+    return false;
   std::vector<std::pair<std::map<Monomial, Polynomial>, isl::set>> Uses;
   std::set<Monomial> All{{}};
   for (const Instances &Each : Statements)

@@ -25,11 +25,25 @@ static isl::set unreadIn(Proof &P, ArrayRef<Instances> Statements) {
   return Entries;
 }
 
+static bool liesInUnsureRecord(const Slice &Code, const Array &Memory) {
+  return Memory.Parent && !Memory.IsPointee && !Code.isReadable(Memory) &&
+         !Code.Stable.contains(&Memory);
+}
+
+bool mayFormAddress(Proof &P, ArrayRef<Instances> Statements,
+                    const Array &Memory) {
+  return !liesInUnsureRecord(P.Code, Memory) ||
+         isEmpty(unreadIn(P, Statements, &Memory).intersect(P.Admitted));
+}
+
 void demandReaders(Proof &P, ArrayRef<Instances> Statements) {
   isl::set Idle = unreadIn(P, Statements);
   for (const Access &Use : P.Code.Everything.Accesses)
     if (Use.Memory && Use.Memory->RowPitch)
       Idle = Idle.unite(unreadIn(P, Statements, Use.Memory->Parent));
+    else if (Use.Memory && P.Code.IsOpen &&
+             liesInUnsureRecord(P.Code, *Use.Memory))
+      Idle = Idle.unite(unreadIn(P, Statements, Use.Memory));
   P.refute(Idle, "it reads all that its guard would");
 }
 
@@ -57,8 +71,20 @@ std::optional<Decline> finishGuard(Proof &P, ArrayRef<Instances> Statements) {
     for (const Polynomial &Test : Each.tests())
       if (P.Known.magnitudeOf(Test) >= 0x1p62)
         return P.fail("its guard does not overflow");
-  for (AtomId Id : P.Sets.Givens)
-    if (P.Known[Id].Type.Bits > WideBits && !P.Known[Id].IsRowLength)
+  // The loops compute these in `long` too, although isl may not have met them.
+  std::set<AtomId> Givens = P.Sets.Givens;
+  for (const Path &Each : P.Code.Paths)
+    for (const Polynomial &Last : Each.Statics)
+      Givens.merge(P.Known.leavesOf(Last));
+  for (const Instances &Each : Statements)
+    for (const Step &Part : Each.Code.Steps)
+      for (const Value &Bound : make_second_range(Part.Known))
+        if (std::optional<AtomId> Id = Bound.Amount.asAtom();
+            !Id || P.Known[*Id].isDerived())
+          Givens.merge(P.Known.leavesOf(Bound.Amount));
+  for (AtomId Id : Givens)
+    if (P.Known[Id].Kind == Symbol::Given && P.Known[Id].Type.Bits > WideBits &&
+        !P.Known[Id].IsRowLength)
       P.Guard.Wide.insert(Id);
   return std::nullopt;
 }

@@ -14,6 +14,10 @@ namespace hone::recursion {
 /// Before the proof is concluded: excludes entries where such work is idle.
 void demandReaders(Proof &P, llvm::ArrayRef<Instances> Statements);
 
+/// `p->cells` needs a record at `p`, even if no cell is read.
+bool mayFormAddress(Proof &P, llvm::ArrayRef<Instances> Statements,
+                    const Array &Memory);
+
 /// Last of all: puts the tests in a safe order, and lists the wide givens.
 std::optional<Decline> finishGuard(Proof &P,
                                    llvm::ArrayRef<Instances> Statements);

@@ -18,7 +18,7 @@ class Solver {
 public:
   /// For one model: its proof, its order and its loops. isl counts operations,
   /// not time, so that verdicts repeat.
-  static constexpr unsigned long Budget = 6'000'000;
+  static constexpr unsigned long Budget = 1'000'000;
 
   explicit Solver(Symbols &Known);
 

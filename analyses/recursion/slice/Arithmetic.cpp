@@ -52,6 +52,10 @@ Value Evaluator::rvalue(const Expr &E) {
     return binary(*Operator);
   if (isa<CXXThisExpr>(E))
     return Known.lookup(nullptr);
+  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&E);
+      Size && Size->getTypeOfArgument()->isConstantArrayType() &&
+      !Names.pinSize(*Size))
+    return {};
   if (isa<IntegerLiteral, CharacterLiteral, CXXBoolLiteralExpr, DeclRefExpr,
           UnaryExprOrTypeTraitExpr, SubstNonTypeTemplateParmExpr>(E)) {
     if (Expr::EvalResult Result; E.getType()->isIntegralOrEnumerationType() &&
@@ -278,10 +282,18 @@ void Evaluator::under(const Formula &Test, llvm::function_ref<void()> Do) {
   llvm::SaveAndRestore Where(Here, Here & Test);
   llvm::SaveAndRestore Deeper(Uncertainty, Uncertainty + 1);
   llvm::SaveAndRestore Before(Defined);
+  bool UsedData = std::exchange(UsesData, false);
   Do();
+  if (UsesData || Does.Opaque)
+    observe(Test);
+  UsesData |= UsedData;
 }
 
 Value Evaluator::choice(const ConditionalOperator &E) {
+  if (E.isGLValue() && !E.getType()->isScalarType()) {
+    giveUp(E, "hone does not follow this choice between objects");
+    return {};
+  }
   Formula Test = condition(*E.getCond());
   auto Branch = [&](const Expr &Taken, const Formula &When) {
     Value Result;

@@ -235,10 +235,13 @@ Value Evaluator::call(const CallExpr &E) {
       !(Method && (Method->getParent()->isLambda() ||
                    Method->isExplicitObjectMemberFunction())) &&
       operandsOf(E, *Defined).second.size() == Defined->getNumParams() &&
-      llvm::none_of(Helpers, [&](const Activation &Each) {
-        return Each.Function == Defined;
-      }))
+      llvm::none_of(
+          Helpers,
+          [&](const Activation &Each) { return Each.Function == Defined; }) &&
+      Names.HelpersLeft > 0) {
+    --Names.HelpersLeft;
     return inlined(E, *Defined);
+  }
 
   auto [Object, Arguments] = operandsOf(E, *Callee);
   if (Object)

@@ -5,6 +5,7 @@
 #include "hone/analyses/Constructs.h"
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -55,6 +56,13 @@ struct AddressFinder : ConstDynamicRecursiveASTVisitor {
 
 bool mayBePointedTo(const Unit &U, const VarDecl &Variable) {
   if (Variable.isExternallyVisible() && !Variable.isStaticLocal())
+    return true;
+  if (llvm::any_of(U.skippedRanges(), [&](SourceRange Skipped) {
+        return U.isUserCode(Skipped.getBegin()) &&
+               Lexer::getSourceText(CharSourceRange::getCharRange(Skipped),
+                                    U.sources(), U.ast().getLangOpts())
+                   .contains(Variable.getName());
+      }))
     return true;
   AddressFinder Finder(U, Variable);
   Finder.TraverseAST(U.ast());

@@ -197,6 +197,20 @@ bool Context::pin(const Polynomial &P) {
   return Yielded.size() > Before;
 }
 
+bool Context::pinSize(const UnaryExprOrTypeTraitExpr &Size) {
+  const VarDecl *Variable =
+      Size.isArgumentType() ? nullptr : variableNamedBy(Size.getArgumentExpr());
+  const FunctionDecl &Entry = Code.Calls.entry();
+  if (!Variable || !Variable->isFileVarDecl() ||
+      !isNameableAt(*Variable, Entry.getBeginLoc(), Entry))
+    return false;
+  Code.Sizes.insert(
+      "sizeof " + globalName(*Variable) + " == " +
+      std::to_string(
+          AST.getTypeSizeInChars(Size.getTypeOfArgument()).getQuantity()));
+  return true;
+}
+
 std::optional<Polynomial> Context::linearised(const Polynomial &P) {
   if (!P.isExact())
     return std::nullopt;

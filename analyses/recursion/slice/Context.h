@@ -54,6 +54,8 @@ public:
   Polynomial literal(int64_t Number);
   /// Gives up the constants in \p P, if it has any.
   bool pin(const Polynomial &P);
+  /// Has the guard test the size of an array, if it can name that.
+  bool pinSize(const clang::UnaryExprOrTypeTraitExpr &Size);
   /// \p P with products of givens as givens of their own, if it is then affine.
   std::optional<Polynomial> linearised(const Polynomial &P);
 
@@ -71,6 +73,7 @@ public:
   Slice &Code;
   Symbols &Known;
   Concessions &Yielded;
+  unsigned HelpersLeft = 20'000; ///< Calls to follow; later ones are opaque.
 
 private:
   const Array &intern(Array New);

@@ -2,11 +2,16 @@
 
 #include "recursion/slice/Evaluator.h"
 
+#include "hone/analyses/Constructs.h"
+
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
 
 namespace hone::recursion {
+
+/// Each use of a variable may double the size of a value.
+constexpr size_t MaxSize = 128;
 
 static Value held(Value V) {
   V.IsHeld = true;
@@ -23,8 +28,15 @@ Value Evaluator::evaluate(const Expr &E) {
     giveUp(E, "a destructor runs here");
   if (const auto *Full = dyn_cast<FullExpr>(&E))
     return evaluate(*Full->getSubExpr());
-  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(&E))
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(&E)) {
+    // Its text is not copied, so it names the real variable.
+    forEachIn(*Default->getExpr(), [&](const Stmt &Part) {
+      if (const VarDecl *Variable = variableNamedBy(&Part);
+          Variable && Names.isState(*Variable))
+        Names.Yielded.Data.insert(Variable);
+    });
     return evaluate(*Default->getExpr());
+  }
   if (const auto *Call = dyn_cast<CallExpr>(&E))
     return call(*Call);
   if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
@@ -87,11 +99,17 @@ Value Evaluator::member(const MemberExpr &E) {
   bool HasName = Field->getIdentifier() && !Field->isBitField() &&
                  !Field->getParent()->isUnion() &&
                  Field->getAccess() != AS_private &&
-                 Field->getAccess() != AS_protected &&
-                 !Field->getType()->isIncompleteType();
+                 Field->getAccess() != AS_protected;
   if (Whole && Record.Amount == 0 && Whole->Rank <= 1 && HasName &&
       Whole->Element->getAsRecordDecl() == Field->getParent())
     Record.Memory = &Names.memberOf(*Whole, Field->getName(), E.getType());
+  else if (Whole &&
+           E.isFlexibleArrayMemberLike(
+               AST,
+               LangOptions::StrictFlexArraysLevelKind::OneZeroOrIncomplete)) {
+    observe(Record);
+    Record.Amount = Polynomial::inexact();
+  }
   // Otherwise the whole element stands for its part.
   return Record;
 }
@@ -163,14 +181,16 @@ Value Evaluator::load(const Value &Place, const Expr &E) {
   if (Place.IsHeld) {
     Value Held = Place;
     Held.IsHeld = false;
-    return Held;
+    return Held.Kind == Value::Copy && !Held.Variable ? Value() : Held;
   }
   if (Place.Kind == Value::Local) {
     const VarDecl *Variable = Place.Variable;
     if (const auto *Bound = Known.find(Variable); Bound != Known.end()) {
-      if (Bound->second.Kind == Value::Unknown)
+      bool IsLarge = Names.Known.sizeOf(Bound->second.Amount) > MaxSize;
+      if (Bound->second.Kind == Value::Unknown || IsLarge)
         Clobbered.insert(Variable);
-      if (AST.hasSameUnqualifiedType(Variable->getType(), E.getType()))
+      if (!IsLarge &&
+          AST.hasSameUnqualifiedType(Variable->getType(), E.getType()))
         return Bound->second;
       observe(Bound->second);
       return {};

@@ -96,6 +96,15 @@ void Slicer::declare(const DeclStmt &S, const VarDecl &Variable, Walk &W) {
       return;
     }
   }
+  // It may stand for a counter, and so change with it.
+  if (Type->isReferenceType() && contains(*Initial, [](const Stmt &Part) {
+        return isa<ConditionalOperator, CallExpr>(Part) &&
+               !isa<CXXOperatorCallExpr, CXXMemberCallExpr>(Part) &&
+               cast<Expr>(Part).isGLValue();
+      }))
+    return refuse(Reason::UnsupportedRecursion, Variable.getLocation(),
+                  "hone cannot tell what '" + Variable.getName() +
+                      "' refers to");
   perform({Step::Declare,
            S.isSingleDecl() ? static_cast<const Stmt *>(&S) : Initial,
            &Variable},

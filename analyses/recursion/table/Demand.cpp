@@ -32,6 +32,9 @@ public:
       if (const auto *Operator = dyn_cast<UnaryOperator>(&S);
           Operator && Operator->getOpcode() == UO_AddrOf)
         refuse(S, "hone does not follow this address");
+      if (isa<StmtExpr>(S) &&
+          contains(S, llvm::IsaPred<ReturnStmt, BreakStmt, ContinueStmt>))
+        refuse(S, "hone does not follow this expression");
     });
   }
 
@@ -110,17 +113,16 @@ private:
   }
 
   /// A macro such as MAX repeats its arguments in its branches.
-  bool onlyRepeats(const Stmt &Branch, const Stmt &Test) const {
-    auto SpellingOf = [&](const CallExpr *Each) {
+  bool onlyRepeats(const Stmt &Branch, ArrayRef<Demand> InTest) const {
+    auto SpellingOf = [&](const Stmt *Each) {
       return std::pair(U.sources().getSpellingLoc(Each->getBeginLoc()),
                        U.sources().getSpellingLoc(Each->getEndLoc()));
     };
-    return !contains(Test, [&](const Stmt &Part) {
-      const auto *Operator = dyn_cast<BinaryOperator>(&Part);
-      return Operator && Operator->isLogicalOp();
-    }) && llvm::all_of(Calls.callsIn(Branch), [&](const CallExpr *Later) {
-      return llvm::is_contained(
-          llvm::map_range(Calls.callsIn(Test), SpellingOf), SpellingOf(Later));
+    return llvm::all_of(Calls.callsIn(Branch), [&](const CallExpr *Later) {
+      return llvm::any_of(InTest, [&](const Demand &Sure) {
+        return Sure.Kind == Demand::Mark &&
+               SpellingOf(Sure.Code) == SpellingOf(Later);
+      });
     });
   }
 
@@ -146,10 +148,11 @@ private:
         llvm::append_range(All, marks(*Each));
       return All;
     }
-    if (llvm::all_of(llvm::drop_begin(Parts), [&](const Stmt *Each) {
-          return onlyRepeats(*Each, *Parts[0]);
+    if (Demands InTest = marks(*Parts[0]);
+        llvm::all_of(llvm::drop_begin(Parts), [&](const Stmt *Each) {
+          return onlyRepeats(*Each, InTest);
         }))
-      return marks(*Parts[0]);
+      return InTest;
     need(*Parts[0]);
     Demand Choice{Demand::Branch, Parts[0], nullptr, marks(*Parts[1]),
                   IsLogical ? Demands() : marks(*Parts[2])};
@@ -158,11 +161,11 @@ private:
     return {Choice};
   }
 
-  Demands branch(const IfStmt &If, bool CallsFollow) {
+  Demands branch(const IfStmt &If, bool MoreFollows) {
     const Expr &Test = *If.getCond();
     Demand Result{
-        Demand::Branch, &Test, nullptr, statement(*If.getThen(), CallsFollow),
-        If.getElse() ? statement(*If.getElse(), CallsFollow) : Demands()};
+        Demand::Branch, &Test, nullptr, statement(*If.getThen(), MoreFollows),
+        If.getElse() ? statement(*If.getElse(), MoreFollows) : Demands()};
     if (If.getInit() || If.getConditionVariable())
       refuse(If, "hone does not follow this declaration");
     if (Result.Body.empty() && Result.Else.empty() && !changesNeeded(Test))
@@ -171,9 +174,12 @@ private:
     return {Result};
   }
 
-  Demands loop(const Stmt &S, bool CallsFollow) {
+  Demands loop(const Stmt &S, bool MoreFollows) {
     auto Parts = childrenOf(S);
-    bool Jumps = CallsFollow && contains(S, llvm::IsaPred<ReturnStmt>);
+    bool Jumps =
+        MoreFollows &&
+        (contains(S, llvm::IsaPred<ReturnStmt>) ||
+         (isa<SwitchStmt>(S) && contains(S, llvm::IsaPred<ContinueStmt>)));
     if (!hasCalls(S) && !Jumps && !changesNeededOutside(S))
       return {};
     if (!isa<ForStmt, WhileStmt>(S))
@@ -192,20 +198,20 @@ private:
     });
   }
 
-  Demands statement(const Stmt &S, bool CallsFollow) {
+  Demands statement(const Stmt &S, bool MoreFollows) {
     Demands All;
     if (const auto *Block = dyn_cast<CompoundStmt>(&S)) {
       for (const Stmt *Each : llvm::reverse(Block->body())) {
-        Demands Own = statement(*Each, CallsFollow);
+        Demands Own = statement(*Each, MoreFollows);
         if (isa<CompoundStmt>(Each) && !Own.empty())
           Own = {{.Body = Own}};
         All.insert(All.begin(), Own.begin(), Own.end());
-        CallsFollow |= hasCalls(*Each);
+        MoreFollows |= !Own.empty();
       }
     } else if (const auto *If = dyn_cast<IfStmt>(&S)) {
-      return branch(*If, CallsFollow);
+      return branch(*If, MoreFollows);
     } else if (isa<ForStmt, WhileStmt, DoStmt, SwitchStmt>(S)) {
-      return loop(S, CallsFollow);
+      return loop(S, MoreFollows);
     } else if (const auto *Declarations = dyn_cast<DeclStmt>(&S)) {
       for (const Decl *Each : Declarations->decls()) {
         const auto *Variable = dyn_cast<VarDecl>(Each);
@@ -227,7 +233,7 @@ private:
       if (changesNeeded(S))
         refuse(S, "hone does not follow this statement");
       All = marks(S);
-      if (isa<ReturnStmt>(S) && CallsFollow)
+      if (isa<ReturnStmt>(S) && MoreFollows)
         All.push_back({Demand::Return});
     } else {
       refuse(S, "hone does not follow this statement");

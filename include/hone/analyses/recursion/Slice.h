@@ -33,9 +33,7 @@ struct Array {
   std::optional<AtomId> RowPitch;
 
   /// The variable in whose own storage it lies, if that is known.
-  const clang::VarDecl *storage() const {
-    return IsPointee ? nullptr : Parent ? Parent->storage() : Root;
-  }
+  const clang::VarDecl *storage() const;
   std::string subscripted(unsigned Times) const;
 };
 
@@ -175,6 +173,9 @@ struct Slice {
   NamedConstants Constants;
   /// Those that control uses, and whether with today's value only.
   llvm::MapVector<const NamedConstant *, bool> UsedConstants;
+
+  /// Tests that the arrays whose `sizeof` it took for a number still have it.
+  std::set<std::string> Sizes;
 
   std::vector<AtomId> Frame;
   std::vector<Polynomial> Entry; ///< The first frame, in givens.

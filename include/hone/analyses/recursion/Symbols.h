@@ -44,6 +44,8 @@ struct Symbol {
   std::vector<Polynomial> Operands;
   Formula Test;
 
+  size_t Size = 1; ///< How many atoms it has if it is written out.
+
   bool isDerived() const { return Kind >= Floor; }
   bool isLiteral() const { return Today && !Constant; }
 };
@@ -80,6 +82,7 @@ public:
                         [&](AtomId Id) { return All[Id].Kind == Kind; });
   }
   bool isFixed(const Polynomial &P) const;
+  size_t sizeOf(const Polynomial &P) const;
   /// Holds wherever \p F does for some data.
   Formula possibly(const Formula &F) const;
 
