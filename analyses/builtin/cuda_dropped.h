@@ -72,8 +72,8 @@ template <class __T, cudaTextureReadMode> struct __hone_texel {
   };
 #define __HONE_TEXELS(T, V)                                                    \
   __HONE_TEXEL(T, float)                                                       \
-  __HONE_TEXEL(V##1, float1) __HONE_TEXEL(V##2, float2)                        \
-      __HONE_TEXEL(V##4, float4)
+  __HONE_TEXEL(V##1, float1)                                                   \
+  __HONE_TEXEL(V##2, float2) __HONE_TEXEL(V##4, float4)
 __HONE_TEXEL(char, float)
 __HONE_TEXELS(signed char, char)
 __HONE_TEXELS(unsigned char, uchar)
