@@ -35,7 +35,8 @@ Cost costWith(const Unit &U, const Flattened &Function,
   U.constants().fold(*Copy);
   for (Argument &Each : Copy->args())
     for (const Region *Pointer : Qualified)
-      if (Function.parameterOf(U, Each) == Pointer->Parameter)
+      if (Pointer->Parameter &&
+          Function.parameterOf(U, Each) == Pointer->Parameter)
         Each.addAttr(Attribute::NoAlias);
   // Compilers know these from library bodies that are not linked here.
   for (Instruction &I : instructions(*Copy))

@@ -19,6 +19,9 @@ HONE_HOST_MIXED(float, double)
 #undef HONE_HOST_MIXED
 #undef HONE_HOST
 #undef HONE_HOST_PAIR
+// For nvcc this implies __device__. Clang ignores it.
+#undef __managed__
+#define __managed__ __attribute__((device))
 )";
 
 // The routines of OpenACC 3.3, chapter 3, and the names that it keeps for
@@ -127,6 +130,11 @@ int acc_set_cuda_stream(int, void *);
 #endif
 )";
 
+/// The files of the folder `builtin`.
+constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> Embedded[] = {
+#include "builtin.inc"
+};
+
 } // namespace
 
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> builtinHeaders() {
@@ -134,6 +142,9 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> builtinHeaders() {
   Files->addFile(PreludePath, 0, llvm::MemoryBuffer::getMemBuffer(CudaPrelude));
   Files->addFile(BuiltinFolder + "/openacc.h", 0,
                  llvm::MemoryBuffer::getMemBuffer(OpenACC));
+  for (auto [Name, Text] : Embedded)
+    Files->addFile("/hone-builtin/" + Name, 0,
+                   llvm::MemoryBuffer::getMemBuffer(Text));
   return Files;
 }
 

@@ -8,6 +8,9 @@
 namespace hone {
 
 constexpr llvm::StringLiteral PreludePath = "/hone-builtin/cuda_prelude.h";
+constexpr llvm::StringLiteral DroppedPath = "/hone-builtin/cuda_dropped.h";
+/// Stands in for a toolkit's headers.
+constexpr llvm::StringLiteral CudaFolder = "/hone-builtin/cuda";
 /// To be searched after every other folder.
 constexpr llvm::StringLiteral BuiltinFolder = "/hone-builtin/include";
 

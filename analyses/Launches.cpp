@@ -64,14 +64,19 @@ public:
   bool VisitCallExpr(const CallExpr *Call) override {
     const FunctionDecl *Callee = Call->getDirectCallee();
     if (!Callee || !Callee->getIdentifier() || Call->getNumArgs() == 0 ||
-        !Callee->getName().starts_with("cudaFuncSet"))
+        !(Callee->getName().starts_with("cudaFuncSet") ||
+          Callee->getName() == "cudaLaunchKernel"))
       return true;
     const Expr *Argument = Call->getArg(0)->IgnoreParenCasts();
     if (const auto *Address = dyn_cast<UnaryOperator>(Argument))
       Argument = Address->getSubExpr()->IgnoreParenCasts();
-    if (const auto *Name = dyn_cast<DeclRefExpr>(Argument))
-      if (const auto *Kernel = dyn_cast<FunctionDecl>(Name->getDecl()))
-        Result.Settings.try_emplace(definitionOf(*Kernel), Call);
+    const auto *Name = dyn_cast<DeclRefExpr>(Argument);
+    const auto *Kernel =
+        Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
+    if (Kernel && Callee->getName().starts_with("cudaFuncSet"))
+      Result.Settings.try_emplace(definitionOf(*Kernel), Call);
+    else if (Kernel && Callee->isGlobal())
+      Result.ApiLaunches.push_back({Call, Name, &Caller});
     return true;
   }
 

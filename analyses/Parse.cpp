@@ -48,7 +48,8 @@ public:
                         SourceLocation) override {
     if (Why == LexedFileChangeReason::EnterFile && !SrcMgr::isSystem(Kind) &&
         Sources.getFileEntryRefForID(ID) &&
-        Sources.getFileEntryRefForID(ID)->getName() != PreludePath)
+        !llvm::is_contained({PreludePath, DroppedPath},
+                            Sources.getFileEntryRefForID(ID)->getName()))
       Log.UserFiles.push_back(ID);
   }
 
@@ -164,12 +165,16 @@ private:
 std::vector<std::string> driverArguments(const ClangCommand &Command, Side Pass,
                                          Round Now) {
   std::vector<std::string> Arguments{HONE_CLANG_PATH, "--no-default-config"};
+  if (llvm::is_contained(Command.Arguments, NoToolkit))
+    llvm::append_values(Arguments, "-isystem", CudaFolder.str(), "-include",
+                        "cuda_runtime.h");
   if (Command.Lang == Language::CUDA)
     llvm::append_values(Arguments, "-include", PreludePath.str(),
                         Pass == Side::Device ? "--cuda-device-only"
                                              : "--cuda-host-only");
   llvm::append_range(Arguments, Command.Arguments);
-  llvm::append_values(Arguments, "-idirafter", BuiltinFolder.str());
+  llvm::append_values(Arguments, "-idirafter", BuiltinFolder.str(),
+                      "-idirafter", CudaFolder.str());
   // Each error that is held back could take another round.
   Arguments.emplace_back(Now == Round::WithoutRejected ? "-ferror-limit=0"
                                                        : "-ferror-limit=5");
@@ -232,6 +237,12 @@ parseUnit(const ClangCommand &Command, Side Pass,
   while (!Work.IsUsed && Work.Rejected.dropFor(Errors))
     Errors = parseOnce(Work, Round::WithoutRejected, Overlay);
   return Errors;
+}
+
+ClangCommand withDroppedApis(ClangCommand Command) {
+  Command.Arguments.insert(Command.Arguments.begin(),
+                           {"-include", DroppedPath.str()});
+  return Command;
 }
 
 std::vector<Message> parseEdited(const Unit &U, FileID File, StringRef Text,

@@ -1,6 +1,7 @@
 #include "Cuda.h"
 
 #include "Support.h"
+#include "hone/compile_commands/Translate.h"
 
 #include "clang/Basic/OffloadArch.h"
 #include "clang/Options/Options.h"
@@ -61,17 +62,14 @@ Words toolkitCandidates(const ArgList &Options, StringRef Directory,
   return Candidates;
 }
 
-Expected<std::string> findToolkit(const Words &Candidates) {
+std::optional<std::string> findToolkit(const Words &Candidates) {
   // conda keeps the headers only below `targets`.
   for (const std::string &Folder : Candidates)
     for (const char *Below :
          {"", "/targets/x86_64-linux", "/targets/sbsa-linux"})
       if (isToolkit(Folder + Below))
         return Folder + Below;
-  return createStringError(
-      "parsing CUDA needs the headers of a CUDA toolkit, and none was found; "
-      "put its nvcc on PATH, or set CUDA_PATH to the folder that holds its "
-      "'bin' and 'include'");
+  return std::nullopt;
 }
 
 Words toolkitHeaders(StringRef Toolkit) {
@@ -83,9 +81,10 @@ Words toolkitHeaders(StringRef Toolkit) {
   return Folders;
 }
 
-Words cudaOptions(const ArgList &Options, StringRef Toolkit) {
+Words cudaOptions(const ArgList &Options,
+                  const std::optional<std::string> &Toolkit) {
   Words Result = {
-      ("--cuda-path=" + Toolkit).str(),
+      Toolkit ? "--cuda-path=" + *Toolkit : NoToolkit.str(),
       std::string("--cuda-gpu-arch=") +
           clang::OffloadArchToString(chooseArchitecture(Options)),
       "-nocudalib",
@@ -94,6 +93,8 @@ Words cudaOptions(const ArgList &Options, StringRef Toolkit) {
       // Under -nocudalib the device pass is not told the toolkit's version, and
       // looks for launch functions that CUDA 10 removed.
       "-Xclang", "-target-sdk-version=12.0"};
+  if (!Toolkit)
+    Result.emplace_back("--cuda-feature=+ptx88"); // For the `_sync` built-ins.
   if (Options.hasFlag(OPT_fgpu_rdc, OPT_fno_gpu_rdc, false))
     Result.emplace_back("-fgpu-rdc");
   if (Options.getLastArgValue(OPT_fgpu_default_stream_EQ) == "per-thread")

@@ -15,13 +15,14 @@ Words toolkitCandidates(const llvm::opt::ArgList &Options,
                         llvm::StringRef Directory, llvm::StringRef Nvcc);
 
 /// The first toolkit among \p Candidates.
-llvm::Expected<std::string> findToolkit(const Words &Candidates);
+std::optional<std::string> findToolkit(const Words &Candidates);
 
 /// The include folders that nvcc adds for every language.
 Words toolkitHeaders(llvm::StringRef Toolkit);
 
 /// What Clang needs for either of CUDA's passes.
-Words cudaOptions(const llvm::opt::ArgList &Options, llvm::StringRef Toolkit);
+Words cudaOptions(const llvm::opt::ArgList &Options,
+                  const std::optional<std::string> &Toolkit);
 
 } // namespace hone
 

@@ -89,25 +89,20 @@ void addSystemFolder(const std::string &Folder, ClangCommand &Result) {
 }
 
 /// Adds the toolkit for CUDA, and for the C and C++ that nvcc compiles.
-Error addToolkit(const Invocation &Call, const opt::ArgList &Options,
-                 ClangCommand &Result) {
+void addToolkit(const Invocation &Call, const opt::ArgList &Options,
+                ClangCommand &Result) {
   bool IsNvcc = Call.Driver.Family == Compiler::Nvcc;
   bool IsCuda = Result.Lang == Language::CUDA;
   if (!IsNvcc && !IsCuda)
-    return Error::success();
-  Expected<std::string> Toolkit = findToolkit(
-      toolkitCandidates(Options, Result.Directory, IsNvcc ? Call.Program : ""));
-  if (!Toolkit) {
-    if (IsCuda)
-      return Toolkit.takeError();
-    consumeError(Toolkit.takeError()); // The file may not need its headers.
-    return Error::success();
-  }
+    return;
+  std::optional<std::string> Toolkit;
+  if (!is_contained(Call.Arguments, NoToolkit))
+    Toolkit = findToolkit(toolkitCandidates(Options, Result.Directory,
+                                            IsNvcc ? Call.Program : ""));
   if (IsCuda)
-    append_range(Result.Arguments, cudaOptions(Options, *Toolkit));
-  for (const std::string &Folder : toolkitHeaders(*Toolkit))
+    append_range(Result.Arguments, cudaOptions(Options, Toolkit));
+  for (const std::string &Folder : Toolkit ? toolkitHeaders(*Toolkit) : Words())
     addSystemFolder(Folder, Result);
-  return Error::success();
 }
 
 /// nvcc takes the host compiler's flags as a list.
@@ -182,10 +177,15 @@ Error translateInto(const CompileCommand &Command, ClangCommand &Result) {
     return Failure;
   if (auto Folder = findMpiHeaders(Command.Directory, Call.Program))
     addSystemFolder(*Folder, Result);
-  return addToolkit(Call, *Options, Result);
+  addToolkit(Call, *Options, Result);
+  return Error::success();
 }
 
 } // namespace
+
+std::string compilerOf(const CompileCommand &Command) {
+  return Invocation(Command).Program;
+}
 
 Expected<ClangCommand> translate(const CompileCommand &Command) {
   ClangCommand Result{Command.Directory, Command.File};

@@ -343,7 +343,7 @@ std::optional<std::string> FunctionText::qualified(unsigned Index) const {
 }
 
 Piece FunctionText::clone(StringRef Name, ArrayRef<unsigned> Restricted,
-                          std::vector<Edit> InBody) const {
+                          std::vector<Edit> InBody, StringRef Extra) const {
   unsigned NameAt = offsetOf(Function->getLocation());
   std::vector<Edit> Edits{
       {0, Begin},
@@ -354,6 +354,7 @@ Piece FunctionText::clone(StringRef Name, ArrayRef<unsigned> Restricted,
     Edits.push_back({Parameters[Index].Begin,
                      Parameters[Index].End - Parameters[Index].Begin,
                      *qualified(Index)});
+  Edits.push_back({Close, 0, Extra.str()});
   InBody.push_back({0, Close + 1});
   return {applyEdits(Text.take_front(Close + 1), Edits),
           applyEdits(Text.take_front(offsetOf(end()) + 1), std::move(InBody))};

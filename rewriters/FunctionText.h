@@ -31,9 +31,10 @@ public:
   /// header: its attributes and its return type.
   const std::string &specifiers() const { return Specifiers; }
   /// A static copy, with the parameters in \p Restricted qualified.
-  /// \p InBody count from the start of the file.
+  /// \p InBody count from the start of the file. \p Extra follows the
+  /// parameters.
   Piece clone(llvm::StringRef Name, llvm::ArrayRef<unsigned> Restricted,
-              std::vector<Edit> InBody) const;
+              std::vector<Edit> InBody, llvm::StringRef Extra) const;
 
   /// The declaration of one parameter, and its ` = value` if it has one.
   std::string parameter(unsigned Index) const;

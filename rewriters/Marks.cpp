@@ -59,7 +59,8 @@ public:
         I = readBlock(I);
       else if (isBlockMarker(Tokens[I], "end"))
         fail(I, "'hone: end' has no 'hone: begin'");
-      else if (Tokens[I].is(LaunchMarker.rtrim()))
+      else if (Tokens[I].is(LaunchMarker.rtrim()) ||
+               Tokens[I].Text.starts_with((SpacedLaunchMarker + "<").str()))
         readLaunch(I);
       else if (Tokens[I].Text.starts_with(DispatchMarker))
         I = readDispatch(I);
@@ -177,28 +178,38 @@ private:
   }
 
   // /*hone*/ ns::k_launch<T>(grid, block)(arguments)
+  // /*hone*/ ns::k_launch::cudaLaunchKernel(...)
   void readLaunch(size_t Marker) {
     size_t Name = nextCode(Marker);
     while (has(Name, "::") || has(nextCode(Name), "::"))
       Name = nextCode(Name);
+    size_t Open = nextCode(Name);
+    bool IsByApi = has(Name, LaunchApi) && Name > Marker + 2;
+    Name -= IsByApi ? 2 : 0;
     StringRef Kernel =
         Name < Tokens.size() ? Tokens[Name].Text.rtrim("0123456789") : "";
-    size_t Open = nextCode(Name);
     bool IsLauncher = Kernel.consume_back(LauncherSuffix);
+    Mark Found{.Kind = Mark::Launch};
+    unsigned From = Tokens[Marker].Offset;
+    if (IsLauncher)
+      Found.Header = {"restrict", Kernel.str(), Tokens[Name].Text.str()};
+    if (IsLauncher && IsByApi)
+      return add(Found, Marker, {{From, Tokens[Name + 2].Offset - From}});
+    StringRef Chevrons = Tokens[Marker].Text.drop_back(2);
+    if (!Chevrons.consume_front(SpacedLaunchMarker))
+      Chevrons = "<<< >>>";
     while (IsLauncher && Open < Tokens.size() && !has(Open, ";")) {
       std::optional<size_t> Close =
           has(Open, "(") ? closerOf(Tokens, Open) : std::nullopt;
       if (Close && has(nextCode(*Close), "(")) {
-        unsigned From = Tokens[Marker].Offset, To = Tokens[Marker + 1].Offset;
         unsigned Suffix = Tokens[Name].Offset + Kernel.size();
         return add(
-            {.Kind = Mark::Launch,
-             .Header = {"restrict", Kernel.str(), Tokens[Name].Text.str()}},
-            Marker,
-            {{From, To - From},
+            Found, Marker,
+            {{From, Tokens[Marker + 1].Offset - From},
              {Suffix, Tokens[Name].end() - Suffix},
-             {Tokens[Open].Offset, 1, "<<<"},
-             {Tokens[*Close].Offset, 1, ">>>"}});
+             {Tokens[Open].Offset, 1, Chevrons.split('>').first.rtrim().str()},
+             {Tokens[*Close].Offset, 1,
+              Chevrons.substr(Chevrons.find('>')).str()}});
       }
       Open = nextCode(Close.value_or(Open));
     }

@@ -63,6 +63,37 @@ ExitStatus fail(Error Cause) {
   return ExitError;
 }
 
+ExitStatus finishShard(const Options &Given, const Problems &Errors,
+                       Sources &Files) {
+  printProblems(errs(), Errors, Files);
+  errs() << "hone: shard " << Given.Shard->Index + 1 << " of "
+         << Given.Shard->Count << " is in '" << Given.CacheDir << "'\n";
+  return Errors.empty() ? ExitDone : ExitError;
+}
+
+ExitStatus runFlags(const Options &Given) {
+  Expected<Project> Subject = loadProject(Given);
+  if (!Subject)
+    return fail(Subject.takeError());
+  Sources Files;
+  Problems Errors;
+  auto Quoted = [](StringRef Word) {
+    bool IsPlain = all_of(Word, [](char C) {
+      return isAlnum(C) || StringRef("_-+=/.,:").contains(C);
+    });
+    return IsPlain && !Word.empty()
+               ? Word.str()
+               : "'" + join(split(Word, '\''), "'\\''") + "'";
+  };
+  for (const ClangCommand &Each : commandsFor(*Subject, Files, Errors))
+    outs() << "cd " << Quoted(Each.Directory) << " && clang "
+           << join(map_to_vector(Each.Arguments, Quoted), " ")
+           << " -fsyntax-only " << Quoted(Each.File) << "\n";
+  outs().flush();
+  printProblems(errs(), Errors, Files);
+  return Errors.empty() ? ExitDone : ExitError;
+}
+
 ExitStatus runRewrite(const Options &Given) {
   Expected<Project> Subject = loadProject(Given);
   if (!Subject)
@@ -70,6 +101,8 @@ ExitStatus runRewrite(const Options &Given) {
   Sources Files;
   Problems Errors;
   Survey Found = surveyProject(*Subject, Given, Files, Errors);
+  if (Given.Shard)
+    return finishShard(Given, Errors, Files);
   Revision Changes(Files);
   std::vector<Outcome> Outcomes =
       reconcile(*Subject, Found, Given, Files, Changes);

@@ -4,6 +4,7 @@
 #define HONE_SRC_COMMANDS_H
 
 #include "Options.h"
+#include "Sources.h"
 
 namespace hone {
 
@@ -13,7 +14,12 @@ enum ExitStatus { ExitDone = 0, ExitFindings = 1, ExitError = 2 };
 ExitStatus runRewrite(const Options &Given);
 ExitStatus runRevert(const Options &Given);
 ExitStatus runAnalyze(const Options &Given);
+ExitStatus runFlags(const Options &Given);
 ExitStatus runExplain(const Options &Given);
+
+/// Ends a run with `--shard`, whose results are in the cache.
+ExitStatus finishShard(const Options &Given, const Problems &Errors,
+                       Sources &Files);
 
 ExitStatus fail(llvm::Error Cause);
 

@@ -1,11 +1,15 @@
 #include "Findings.h"
 
 #include "Archive.h"
+#include "Cache.h"
 #include "Diagnostics.h"
 #include "OriginalFiles.h"
 #include "Paths.h"
+#include "Progress.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -28,22 +32,47 @@ SeenFile describe(const Unit &U, clang::FileID ID) {
   return File;
 }
 
+struct Parsed {
+  Observations Seen;
+  std::string Found; ///< Serialised.
+};
+
 /// Runs in a worker.
-Findings parse(const ClangCommand &Command, Examiner Examine) {
+Parsed parse(ClangCommand Command, const Examiner &Task, StringRef Key) {
   Findings Found;
-  auto Files = makeIntrusiveRefCnt<OriginalFiles>();
   bool NeedsHost = Command.Lang != Language::CUDA;
+  auto Files = makeIntrusiveRefCnt<OriginalFiles>(!NeedsHost);
   auto Use = [&](Unit &U) {
     for (clang::FileID ID : U.userFiles())
       Found.Files.push_back(describe(U, ID));
-    NeedsHost |= Examine(U, Found);
+    NeedsHost |= Task.Examine(U, Found);
   };
-  if (Command.Lang == Language::CUDA)
-    Found.Errors = parseUnit(Command, Side::Device, Files, Use);
+  if (Command.Lang == Language::CUDA) {
+    bool IsUsed = false;
+    auto UseOnce = [&](Unit &U) { IsUsed = true, Use(U); };
+    Found.Errors = parseUnit(Command, Side::Device, Files, UseOnce);
+    if (!IsUsed) {
+      Command = withDroppedApis(std::move(Command));
+      Found.Errors = parseUnit(Command, Side::Device, Files, Use);
+    }
+  }
   if (NeedsHost && Found.Errors.empty())
     Found.Errors = parseUnit(Command, Side::Host, Files, Use);
   Found.Damaged = Files->Damaged;
-  return Found;
+  Found.Stamp = xxh3_64bits(Key.str() + serialise(Files->Seen));
+  return {std::move(Files->Seen), serialise(Found)};
+}
+
+std::string keyOf(const ClangCommand &Command, const Examiner &Task) {
+  std::string Key = Task.Purpose + serialise(Command);
+  for (StringRef Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    Key += serialise(sys::Process::GetEnv(Name));
+  return Key;
+}
+
+bool isAsParsed(const SeenFile &Seen, const std::string &Original) {
+  return xxh3_64bits(Original) == Seen.Hash ||
+         xxh3_64bits(withJoinedChevrons(Original)) == Seen.Hash;
 }
 
 /// Whether \p Found is free of errors and about the files as the parent has
@@ -64,7 +93,7 @@ bool accept(const Findings &Found, const std::string &Main, Sources &Files,
     }
   for (const SeenFile &Each : Found.Files)
     if (Files.checkUsable(Each.Path, Own) &&
-        xxh3_64bits(Files[Each.Path].Marked.Original) != Each.Hash)
+        !isAsParsed(Each, Files[Each.Path].Marked.Original))
       Own.insert({{Each.Path}, "it changed while hone was reading it"});
   Errors.insert(Own.begin(), Own.end());
   return Own.empty();
@@ -102,22 +131,62 @@ std::vector<ClangCommand> commandsFor(const Project &Subject, Sources &Files,
   return commandsFor(Subject.Commands, Files, Errors);
 }
 
+std::vector<ClangCommand> shareOf(std::vector<ClangCommand> Commands,
+                                  const Options &Given) {
+  auto [Index, Count] = Given.Shard.value_or(Options::Share());
+  std::vector<ClangCommand> Own;
+  for (size_t I = Index; I < Commands.size(); I += Count)
+    Own.push_back(std::move(Commands[I]));
+  return Own;
+}
+
 std::vector<Findings> examineUnits(ArrayRef<ClangCommand> Commands,
-                                   const WorkerLimits &Limits, Examiner Examine,
+                                   const Options &Given, const Examiner &Task,
                                    Sources &Files, Problems &Errors) {
   std::map<size_t, Findings> Results;
+  auto Take = [&](size_t I, Expected<std::string> Bytes) {
+    std::string Main = resolvedPath(Commands[I].File);
+    Expected<Findings> Found = deserialise<Findings>(std::move(Bytes));
+    if (!Found)
+      Errors.insert({{Main}, "its analysis " + toString(Found.takeError())});
+    else if (accept(*Found, Main, Files, Errors))
+      (Results[I] = std::move(*Found)).Main = Main;
+  };
+
+  Cache Earlier(Given);
+  std::vector<std::pair<size_t, std::string>> Missing;
+  for (auto [I, Command] : enumerate(Commands)) {
+    std::string Key = keyOf(Command, Task);
+    if (std::optional<std::string> Bytes = Earlier.load(Key))
+      Take(I, std::move(*Bytes));
+    else
+      Missing.emplace_back(I, std::move(Key));
+  }
+  if (!Given.Merged.empty() && !Missing.empty())
+    printDiagnostic(
+        errs(), Severity::Note,
+        "no shard has a current result for " + utostr(Missing.size()) + " of " +
+            utostr(Commands.size()) + " units, so this run analyses them");
+
+  Progress Shown(Missing.size());
   runInWorkers(
-      Commands.size(), Limits,
-      [&](size_t I) { return serialise(parse(Commands[I], Examine)); },
-      [&](size_t I, Expected<std::string> Bytes) {
-        std::string Main = resolvedPath(Commands[I].File);
-        Expected<Findings> Found = deserialise<Findings>(std::move(Bytes));
-        if (!Found)
-          Errors.insert(
-              {{Main}, "its analysis " + toString(Found.takeError())});
-        else if (accept(*Found, Main, Files, Errors))
-          (Results[I] = std::move(*Found)).Main = Main;
+      Missing.size(), Given.Limits,
+      [&](size_t At) {
+        return serialise(
+            parse(Commands[Missing[At].first], Task, Missing[At].second));
+      },
+      [&](size_t At, Expected<std::string> Bytes) {
+        auto &[I, Key] = Missing[At];
+        Shown.advance();
+        Expected<Parsed> Fresh = deserialise<Parsed>(std::move(Bytes));
+        if (!Fresh)
+          return Take(I, Fresh.takeError());
+        if (Error Failed = Earlier.store(Key, Fresh->Seen, Fresh->Found))
+          Errors.insert({{}, toString(std::move(Failed))});
+        Take(I, std::move(Fresh->Found));
       });
+  if (!Missing.empty())
+    Earlier.prune();
   std::vector<Findings> Ordered;
   for (Findings &Each : make_second_range(Results))
     Ordered.push_back(std::move(Each));

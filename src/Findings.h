@@ -32,6 +32,7 @@ struct Findings {
   std::vector<SeenFile> Files;
   std::vector<Message> Errors;
   std::set<std::string> Damaged; ///< Files with broken markers.
+  uint64_t Stamp = 0; ///< A hash of the command and of all that it read.
 };
 
 /// The distinct commands whose files can be read, in a fixed order.
@@ -40,12 +41,21 @@ std::vector<ClangCommand> commandsFor(llvm::ArrayRef<CompileCommand> Listed,
 std::vector<ClangCommand> commandsFor(const Project &Subject, Sources &Files,
                                       Problems &Errors);
 
-/// Runs in a worker. After a device pass it says whether to parse for the host.
-using Examiner = llvm::function_ref<bool(Unit &, Findings &)>;
+/// With `--shard`, those that fall to it.
+std::vector<ClangCommand> shareOf(std::vector<ClangCommand> Commands,
+                                  const Options &Given);
+
+struct Examiner {
+  /// All that Examine depends on besides the unit, for the cache.
+  std::string Purpose;
+  /// Runs in a worker. After a device pass it says whether to parse for the
+  /// host.
+  llvm::function_ref<bool(Unit &, Findings &)> Examine;
+};
 
 /// The findings of the units without errors, in their order.
 std::vector<Findings> examineUnits(llvm::ArrayRef<ClangCommand> Commands,
-                                   const WorkerLimits &Limits, Examiner Examine,
+                                   const Options &Given, const Examiner &Task,
                                    Sources &Files, Problems &Errors);
 
 /// Whether `--whole-program` can be believed. Warns if not.

@@ -8,10 +8,11 @@ namespace hone {
 namespace {
 
 void addBlocks(const std::string &Path, Sources &Files,
-               std::vector<Generated> &All) {
+               std::vector<Generated> &All,
+               function_ref<bool(const Mark &)> IsWanted) {
   size_t First = All.size();
   for (const Mark &Each : Files[Path].Marked.Marks) {
-    if (Each.Kind != Mark::Block || Each.Header.Rewrite == HelpersBlock)
+    if (Each.isSite() || Each.Header.Rewrite == HelpersBlock || !IsWanted(Each))
       continue;
     auto Same = std::find_if(
         All.begin() + First, All.end(), [&](const Generated &Other) {
@@ -29,10 +30,12 @@ std::vector<Generated *> ownersOf(const MarkRef &Call,
                                   MutableArrayRef<Generated> All) {
   std::vector<Generated *> Near, Far;
   for (Generated &Each : All)
-    if (Each.Header.Entry == Call.Found->Header.Entry && !Each.Blocks.empty())
+    if (Each.Header.Entry == Call.Found->Header.Entry && !Each.Blocks.empty() &&
+        (Call.Found->Kind != Mark::Block ||
+         Each.first().Found->has(ExportedOption)))
       (Each.first().File == Call.File ? Near : Far).push_back(&Each);
   if (Near.empty())
-    return Call.Found->Kind == Mark::Launch ? Far : Near;
+    return Call.Found->Kind == Mark::Dispatch ? Near : Far;
   auto Distance = [&](const Generated *Each) {
     return AbsoluteDifference(Each->Blocks.back().Found->offset(),
                               Call.Found->offset());
@@ -43,7 +46,7 @@ std::vector<Generated *> ownersOf(const MarkRef &Call,
 
 bool hasBlockFor(const Mark &Call, const MarkedText &Marked) {
   return any_of(Marked.Marks, [&](const Mark &Each) {
-    return Each.Kind == Mark::Block && Each.Header.Entry == Call.Header.Entry;
+    return !Each.isSite() && Each.Header.Entry == Call.Header.Entry;
   });
 }
 
@@ -66,11 +69,21 @@ void Generated::dropFrom(Revision &Changes) const {
 std::vector<Generated> generatedIn(const std::set<std::string> &Paths,
                                    const Project &Subject, Sources &Files) {
   std::vector<Generated> All;
-  for (const std::string &Path : Paths)
-    addBlocks(Path, Files, All);
+  std::set<std::string> Declared;
+  for (const std::string &Path : Paths) {
+    addBlocks(Path, Files, All, [](const Mark &) { return true; });
+    for (const Mark &Each : Files[Path].Marked.Marks)
+      if (Each.has(DeclarationOption))
+        Declared.insert(Each.Header.Entry);
+  }
   std::set<std::string> Searched = Paths;
-  if (!All.empty())
+  if (!All.empty() || !Declared.empty())
     Searched.merge(Subject.markedFiles());
+  for (const std::string &Path : Searched)
+    if (!Paths.contains(Path) && Files[Path].isUsable())
+      addBlocks(Path, Files, All, [&](const Mark &Each) {
+        return Each.has(ExportedOption) && Declared.contains(Each.Header.Entry);
+      });
 
   std::vector<Generated> Strays;
   for (const std::string &Path : Searched) {
@@ -78,8 +91,7 @@ std::vector<Generated> generatedIn(const std::set<std::string> &Paths,
     bool IsGiven = Paths.contains(Path);
     for (const Mark &Each :
          File.isUsable() ? ArrayRef(File.Marked.Marks) : ArrayRef<Mark>()) {
-      if (Each.Kind == Mark::Block ||
-          (!IsGiven && hasBlockFor(Each, File.Marked)))
+      if (!Each.isSite() || (!IsGiven && hasBlockFor(Each, File.Marked)))
         continue;
       std::vector<Generated *> Owners = ownersOf({Path, &Each}, All);
       for (Generated *Owner : Owners)

@@ -114,7 +114,7 @@ Edit Layout::block(const BlockHeader &Header, const Block &Content) const {
   const std::string &Indent = Content.At.Indent;
   std::vector<std::string> Pieces;
   for (const Piece &Each : Content.Pieces) {
-    const auto &[Generated, Copied, Shape] = Each;
+    const auto &[Generated, Copied, Shape, IsHarmless] = Each;
     std::string Text = Generated;
     if (Shape != Piece::Declaration) {
       Pieces.push_back(halfOfFrame(Each, Indent));

@@ -7,6 +7,12 @@ using namespace llvm;
 namespace hone {
 namespace {
 
+std::vector<Block> essenceOf(std::vector<Block> Blocks) {
+  for (Block &Each : Blocks)
+    erase_if(Each.Pieces, std::mem_fn(&Piece::IsHarmless));
+  return Blocks;
+}
+
 /// One unit's proof holds in another only if that one writes the same guard.
 void mergePlan(LinkedCandidate &Into, const Plan &Other) {
   Into.Fingerprints.insert(Other.Fingerprint);
@@ -15,9 +21,11 @@ void mergePlan(LinkedCandidate &Into, const Plan &Other) {
     return;
   }
   Plan &Merged = *Into.Planned;
-  if (Merged.Blocks != Other.Blocks && !Into.Declined)
+  if (essenceOf(Merged.Blocks) != essenceOf(Other.Blocks) && !Into.Declined)
     Into.Declined = {Reason::UnitsDisagree, Into.Where,
                      "the units that compile it would need different guards"};
+  if (!Into.Declined && Other.Blocks != essenceOf(Other.Blocks))
+    Merged.Blocks = Other.Blocks;
   for (const Site &Each : Other.Sites)
     if (!is_contained(Merged.Sites, Each))
       Merged.Sites.push_back(Each);
@@ -40,6 +48,9 @@ std::set<Place> disputedCalls(ArrayRef<Proposals> Units) {
       if (Each.Planned)
         for (const Site &Call : Each.Planned->Sites)
           Edited[Call.Where] = Each.Where;
+    for (const Import &Each : Unit.Imports)
+      for (const Site &Call : Each.Sites)
+        Edited[Call.Where] = Each.Prototype;
     for (const Place &Call : Unit.Calls)
       Targets[Call].insert(Edited[Call]);
   }
@@ -50,14 +61,15 @@ std::set<Place> disputedCalls(ArrayRef<Proposals> Units) {
   return Disputed;
 }
 
-} // namespace
+/// One macro may define several functions in one place.
+using ByKey =
+    std::map<std::tuple<Place, std::string, std::string>, LinkedCandidate>;
 
-std::vector<LinkedCandidate> linkCandidates(ArrayRef<Proposals> Units) {
-  // One macro may define several functions in one place.
-  std::map<std::tuple<Place, std::string, std::string>, LinkedCandidate>
-      ByPlace;
+ByKey merge(ArrayRef<Proposals> Units,
+            std::vector<Candidate> Proposals::*List) {
+  ByKey ByPlace;
   for (const Proposals &Unit : Units)
-    for (const Candidate &Each : Unit.Candidates) {
+    for (const Candidate &Each : Unit.*List) {
       LinkedCandidate &Linked =
           ByPlace
               .try_emplace({Each.Where, Each.Rewrite, Each.Name},
@@ -71,10 +83,54 @@ std::vector<LinkedCandidate> linkCandidates(ArrayRef<Proposals> Units) {
         if (!is_contained(Linked.Warnings, Warning))
           Linked.Warnings.push_back(Warning);
     }
+  return ByPlace;
+}
 
+/// The exports that every unit which sees their prototypes can live with. They
+/// get those units' launches.
+ByKey linkExports(ArrayRef<Proposals> Units, const std::set<Place> &Disputed) {
+  std::map<Place, std::vector<const Import *>> Imports;
+  std::map<std::string, std::set<Place>> Definitions;
+  for (const Proposals &Unit : Units) {
+    for (const Import &Each : Unit.Imports)
+      Imports[Each.Prototype].push_back(&Each);
+    for (const auto &[Signature, Where] : Unit.Kernels)
+      Definitions[Signature].insert(Where);
+  }
+  ByKey Exports = merge(Units, &Proposals::Exports);
+  for (LinkedCandidate &Linked : make_second_range(Exports)) {
+    if (Linked.Declined)
+      continue;
+    std::vector<Site> &Sites = Linked.Planned->Sites;
+    for (const Import *Each : Imports[Sites.front().Where]) {
+      // A program that links another definition would lack the launcher.
+      if (Each->Entry != Linked.Planned->Entry ||
+          Definitions[Each->Signature].size() != 1)
+        Linked.Declined = {Reason::UnitsDisagree};
+      for (const Site &Call : Each->Sites)
+        if (!Disputed.contains(Call.Where) && !is_contained(Sites, Call)) {
+          Sites.push_back(Call);
+          Linked.IsImported = true;
+        }
+    }
+    erase_if(Sites,
+             [&](const Site &Each) { return Disputed.contains(Each.Where); });
+  }
+  std::erase_if(Exports, [](const auto &Each) {
+    return Each.second.Declined.has_value();
+  });
+  return Exports;
+}
+
+} // namespace
+
+std::vector<LinkedCandidate> linkCandidates(ArrayRef<Proposals> Units) {
   std::set<Place> Disputed = disputedCalls(Units);
+  ByKey Exports = linkExports(Units, Disputed);
   std::vector<LinkedCandidate> Result;
-  for (auto &[Key, Linked] : ByPlace) {
+  for (auto &[Key, Linked] : merge(Units, &Proposals::Candidates)) {
+    if (Exports.contains(Key) && !Linked.Declined)
+      Linked.Exported.push_back(Exports.at(Key));
     if (Linked.Declined)
       Linked.Planned.reset();
     if (std::optional<Plan> &Merged = Linked.Planned;

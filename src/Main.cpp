@@ -25,6 +25,8 @@ static ExitStatus run(llvm::ArrayRef<std::string> Arguments) {
     return runRevert(*Given);
   case Command::Analyze:
     return runAnalyze(*Given);
+  case Command::Flags:
+    return runFlags(*Given);
   case Command::Explain:
     return runExplain(*Given);
   default:

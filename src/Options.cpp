@@ -39,6 +39,9 @@ const CommandInfo Commands[] = {
      "Changes no source. 'parallel' means safe for every input, given the "
      "listed\n"
      "clauses. The alias trees are in every format but text.\n"},
+    {Command::Flags, "flags", Inputs,
+     "Print the command with which Clang parses each file",
+     "One line for each distinct configuration, quoted for a shell.\n"},
     {Command::Explain, "explain", "[CODE]",
      "Say what a reason for declining means",
      "With no CODE it lists them all.\n"},
@@ -47,6 +50,7 @@ const CommandInfo Commands[] = {
 constexpr unsigned maskOf(Command Action) { return 1U << unsigned(Action); }
 constexpr unsigned Planning = maskOf(Command::Rewrite) | maskOf(Command::Check);
 constexpr unsigned Parsing = Planning | maskOf(Command::Analyze);
+constexpr unsigned Translating = Parsing | maskOf(Command::Flags);
 constexpr unsigned Writing = maskOf(Command::Rewrite) | maskOf(Command::Revert);
 
 /// Stores an option's value, or says what is wrong with it.
@@ -59,6 +63,35 @@ template <auto Member> std::string turnOn(Options &Result, StringRef) {
 
 template <auto Member> std::string setPath(Options &Result, StringRef Value) {
   Result.*Member = Value;
+  return "";
+}
+
+template <auto Member> std::string addOne(Options &Result, StringRef Value) {
+  (Result.*Member).push_back(Value.str());
+  return "";
+}
+
+std::string setDrivers(Options &Result, StringRef Value) {
+  for (StringRef Glob : split(Value, ',')) {
+    if (!Glob.starts_with("/") && !Glob.starts_with("**"))
+      return ("'" + Glob + "' matches no absolute path").str();
+    Result.Drivers.push_back(Glob.str());
+  }
+  return "";
+}
+
+std::string setShard(Options &Result, StringRef Value) {
+  auto &[Index, Count] = Result.Shard.emplace();
+  auto [Own, All] = Value.split('/');
+  if (Own.getAsInteger(10, Index) || All.getAsInteger(10, Count) ||
+      --Index >= Count)
+    return ("'" + Value + "' is not K/N with K from 1 to N").str();
+  return "";
+}
+
+std::string setMemory(Options &Result, StringRef Value) {
+  if (Value.getAsInteger(10, Result.Limits.Megabytes))
+    return ("'" + Value + "' is not a whole number of megabytes").str();
   return "";
 }
 
@@ -127,7 +160,7 @@ const OptionInfo AllOptions[] = {
      "text (default), json, dot or html"},
     {"", "--whole-program", "", Parsing, turnOn<&Options::WholeProgram>,
      "The database holds every caller"},
-    {"-p", "", "BUILD_DIR", Parsing | Writing, setPath<&Options::Database>,
+    {"-p", "", "BUILD_DIR", Translating | Writing, setPath<&Options::Database>,
      "Where compile_commands.json is"},
     {"", "--only", "REWRITES", Planning | Writing, setOnly,
      "Only these rewrites, separated by commas"},
@@ -147,6 +180,22 @@ const OptionInfo AllOptions[] = {
      "Parse N files at a time (default: all cores)"},
     {"", "--timeout", "SECONDS", Parsing, setTimeout,
      "Time for each file (default: 300; 0 is no limit)"},
+    {"", "--memory", "MB", Parsing, setMemory,
+     "Memory for each file (default: 8192; 0 is no limit)"},
+    {"", "--extra-arg", "ARG", Translating, addOne<&Options::ExtraArguments>,
+     "Append ARG to every command"},
+    {"", "--removed-arg", "ARG", Translating,
+     addOne<&Options::RemovedArguments>, "Remove ARG from every command"},
+    {"", "--query-driver", "GLOBS", Translating, setDrivers,
+     "Ask these compilers for their header folders"},
+    {"", "--cache-dir", "DIR", Parsing, setPath<&Options::CacheDir>,
+     "Keep results there (default: ~/.cache/hone)"},
+    {"", "--no-cache", "", Parsing, turnOn<&Options::NoCache>,
+     "Neither read nor write the cache"},
+    {"", "--shard", "K/N", Parsing, setShard,
+     "Only put part K of N into the --cache-dir"},
+    {"", "--merge", "DIR", Parsing, addOne<&Options::Merged>,
+     "Take the results that shards put into DIR"},
     {"-h", "--help", "", ~0U, turnOn<&Options::Help>, "Show this help"},
     {"", "--version", "", maskOf(Command::None), turnOn<&Options::Version>,
      "Show the version"},
@@ -198,7 +247,7 @@ Error takeOption(ArrayRef<std::string> &Rest, Options &Result) {
   if (Info->Value.empty() && !Value.empty())
     return createStringError("'" + Name + "' takes no value");
   if (!Info->Value.empty() && Value.empty() && !Rest.empty() &&
-      !StringRef(Rest.front()).starts_with("-"))
+      (Info->Value == "ARG" || !StringRef(Rest.front()).starts_with("-")))
     Value = Rest.consume_front();
   else
     Value.consume_front("=");
@@ -214,6 +263,13 @@ StringRef conflictIn(const Options &Given) {
     return "no command is given";
   if (Given.InPlace && !Given.OutDir.empty())
     return "'--in-place' and '--out-dir' exclude each other";
+  if (Given.NoCache && !Given.CacheDir.empty())
+    return "'--no-cache' and '--cache-dir' exclude each other";
+  if (Given.Shard && Given.CacheDir.empty())
+    return "'--shard' needs a '--cache-dir' for its results";
+  if (Given.Shard &&
+      (Given.InPlace || !Given.OutDir.empty() || !Given.Report.empty()))
+    return "a shard writes no sources or reports; the run with '--merge' does";
   if (Given.Flags && !Given.Database.empty())
     return "'-p' and flags after '--' exclude each other";
   if (Given.Flags && Given.Operands.empty())
@@ -280,7 +336,7 @@ std::string helpFor(Command Action) {
        << Info.Operands << "\n\n"
        << Info.Details;
   }
-  if (maskOf(Action) & (Parsing | maskOf(Command::None)))
+  if (maskOf(Action) & (Translating | maskOf(Command::None)))
     OS << "\nWith no FILE, hone takes the whole compilation database. With no "
           "-p, it looks\n"
           "for compile_commands.json in this folder, its parents and their "
@@ -288,7 +344,7 @@ std::string helpFor(Command Action) {
   OS << "\nOptions:\n";
   for (const OptionInfo &Each : AllOptions)
     if (Each.Commands & maskOf(Action))
-      OS << formatv("  {0,-24}{1}\n",
+      OS << formatv("  {0,-26}{1}\n",
                     Each.Short +
                         (Each.Short.empty()  ? "    "
                          : Each.Long.empty() ? ""

@@ -12,7 +12,7 @@
 
 namespace hone {
 
-enum class Command { None, Rewrite, Check, Revert, Analyze, Explain };
+enum class Command { None, Rewrite, Check, Revert, Analyze, Flags, Explain };
 enum class Format { Text, JSON, Dot, HTML };
 
 struct Options {
@@ -28,6 +28,15 @@ struct Options {
   std::string OutDir, Report;
   Format Output = Format::Text;
   WorkerLimits Limits;
+  std::vector<std::string> ExtraArguments, RemovedArguments, Drivers;
+  std::string CacheDir;
+  bool NoCache = false;
+  /// The units whose number is Index modulo Count.
+  struct Share {
+    unsigned Index = 0, Count = 1;
+  };
+  std::optional<Share> Shard;
+  std::vector<std::string> Merged;
 
   bool selects(llvm::StringRef Rewrite) const;
 };

@@ -3,22 +3,29 @@
 #ifndef HONE_SRC_ORIGINALFILES_H
 #define HONE_SRC_ORIGINALFILES_H
 
-#include "llvm/Support/VirtualFileSystem.h"
-
-#include <set>
+#include "Observations.h"
+#include "hone/rewriters/Marks.h"
 
 namespace hone {
 
-class OriginalFiles : public llvm::vfs::ProxyFileSystem {
+class OriginalFiles : public ObservedFiles {
 public:
-  OriginalFiles() : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()) {}
-
-  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
-  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
-  openFileForRead(const llvm::Twine &Path) override;
+  explicit OriginalFiles(bool IsCuda) : IsCuda(IsCuda) {}
 
   /// The files that were read and have markers that hone cannot interpret.
   std::set<std::string> Damaged;
+
+private:
+  std::string shown(llvm::StringRef Path, llvm::StringRef Text) override {
+    MarkedText Marked = readMarks(Text);
+    if (llvm::SmallString<256> Real;
+        !Marked.Errors.empty() && !getRealPath(Path, Real))
+      Damaged.emplace(Real);
+    return IsCuda ? withJoinedChevrons(std::move(Marked.Original))
+                  : std::move(Marked.Original);
+  }
+
+  bool IsCuda;
 };
 
 } // namespace hone

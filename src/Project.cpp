@@ -1,5 +1,6 @@
 #include "Project.h"
 
+#include "Drivers.h"
 #include "Paths.h"
 #include "hone/rewriters/Helpers.h"
 #include "hone/rewriters/Marks.h"
@@ -124,6 +125,24 @@ Expected<Project> loadProject(const Options &Given) {
         "folder with -p, or give a file and its flags, as in 'a.cu -- nvcc "
         "-Iinclude'");
   }
+
+  for (CompileCommand &Each : Commands) {
+    Each.Arguments.erase(
+        std::remove_if(Each.Arguments.begin() + 1, Each.Arguments.end(),
+                       [&](const std::string &Word) {
+                         return is_contained(Given.RemovedArguments, Word);
+                       }),
+        Each.Arguments.end());
+    // What follows `--` is files.
+    Each.Arguments.insert(find(Each.Arguments, "--"),
+                          Given.ExtraArguments.begin(),
+                          Given.ExtraArguments.end());
+  }
+  if (Error Failed = queryDrivers(Commands, Given.Drivers))
+    return Failed;
+  for (const std::string &Folder : Given.Merged)
+    if (!sys::fs::is_directory(Folder))
+      return createStringError("'" + Folder + "' is not a folder of results");
 
   for (CompileCommand &Each : Commands) {
     const std::string &File =

@@ -15,6 +15,10 @@ constexpr StringLiteral AllOption = "--all";
 
 Place placeOf(const MarkRef &Old) { return {Old.File, Old.Found->offset()}; }
 
+std::string fingerprintOf(const Site &Declares) {
+  return digestOf(withoutFormatting(Declares.Declaration, Comments::Drop));
+}
+
 class Reconciler {
 public:
   Reconciler(const Project &Subject, const Survey &Found, const Options &Given,
@@ -33,13 +37,15 @@ public:
   }
 
   std::vector<Outcome> run() {
-    std::vector<LinkedCandidate> Candidates = linkCandidates(Found.Units);
+    Candidates = linkCandidates(Found.Units);
     // Plans choose first: their generated names tell overloads apart.
     std::vector<const Generated *> Old(Candidates.size());
     for (bool ByEntry : {true, false})
       for (auto [Each, Match] : zip(Candidates, Old))
         Match = Match ? Match : claim(Each, ByEntry);
 
+    for (auto [Each, Match] : zip(Candidates, Old))
+      chooseLinkage(Each, Match);
     for (auto [Each, Match] : zip(Candidates, Old))
       decide(Each, Match);
     for (const Generated *Orphan : Unclaimed)
@@ -69,6 +75,25 @@ private:
     return Claimed;
   }
 
+  bool hasUnseenSites(const Generated &Old) const {
+    return any_of(Old.Sites, [&](const MarkRef &Each) {
+      return !Found.covers(placeOf(Each));
+    });
+  }
+
+  /// A header gets a launcher only if other units use it.
+  void chooseLinkage(LinkedCandidate &New, const Generated *Old) const {
+    if (New.Exported.empty())
+      return;
+    LinkedCandidate Wide = std::move(New.Exported.front());
+    bool WasExported = Old && is_contained(Old->Header.Options, ExportedOption);
+    if (!(Wide.IsImported || (WasExported && hasUnseenSites(*Old))) ||
+        !Subject.canHoldMarks(Wide.Planned->Sites.front().Where.File))
+      return;
+    Wide.Warnings = std::move(New.Warnings);
+    New = std::move(Wide);
+  }
+
   Remark remarkFor(const Decline &Objection) {
     return {Objection.Why, Files.positionOf(Objection.Where), Objection.Text};
   }
@@ -85,10 +110,8 @@ private:
     erase_if(Planned.Sites, [&](const Site &Each) {
       return !Subject.canHoldMarks(Each.Where.File);
     });
-    bool HasUnseenSites = Old && Old->Header.Entry == Planned.Entry &&
-                          any_of(Old->Sites, [&](const MarkRef &Each) {
-                            return !Found.covers(placeOf(Each));
-                          });
+    bool HasUnseenSites =
+        Old && Old->Header.Entry == Planned.Entry && hasUnseenSites(*Old);
     if (!Subject.canHoldMarks(New.Where.File))
       return Decline{Reason::OutsideProject, New.Where,
                      isInside(New.Where.File, Subject.Root)
@@ -113,6 +136,9 @@ private:
   bool isSameSite(const MarkRef &Old, const Site &New) const {
     if (Old.File != New.Where.File)
       return false;
+    if (!New.Declaration.empty())
+      return Old.Found->has(DeclarationOption) && isSameGap(Old, New.At) &&
+             Old.Found->Header.Fingerprint == fingerprintOf(New);
     if (New.Statement.empty())
       return Old.Found->Kind == Mark::Launch &&
              Old.Found->offset() == New.Edits.front().Offset;
@@ -150,8 +176,16 @@ private:
                   /*InFront=*/Each.Pieces.front().Shape == Piece::Closing);
   }
 
-  void addSite(const Site &New) {
+  void addSite(const Site &New, const LinkedCandidate &Owner) {
     const std::string &Path = New.Where.File;
+    if (!New.Declaration.empty())
+      return Changes.add(Path,
+                         layoutOf(Path).block({Owner.Rewrite,
+                                               Owner.Name,
+                                               Owner.Planned->Entry,
+                                               fingerprintOf(New),
+                                               {DeclarationOption.str()}},
+                                              {New.At, {{New.Declaration}}}));
     if (!New.Statement.empty())
       return Changes.add(Path, layoutOf(Path).dispatch(New));
     // The launch may now belong to another kernel, or have lost its block.
@@ -159,7 +193,8 @@ private:
       if (Each.Kind == Mark::Launch &&
           Each.offset() == New.Edits.front().Offset)
         Changes.drop({Path, &Each});
-    for (const Edit &Each : New.Edits)
+    for (const Edit &Each :
+         fitToChevrons(New.Edits, Files[Path].Marked.Original))
       Changes.add(Path, Each);
   }
 
@@ -171,7 +206,10 @@ private:
       Changes.tie(Each.Where.File, New.Where.File);
     for (const MarkRef &Each :
          Old ? ArrayRef(Old->Sites) : ArrayRef<MarkRef>()) {
-      bool HasSameEntry = Old->Header.Entry == New.Planned->Entry;
+      // A launcher that is no longer exported is out of other units' reach.
+      bool HasSameEntry = Old->Header.Entry == New.Planned->Entry &&
+                          (!is_contained(Old->Header.Options, ExportedOption) ||
+                           is_contained(New.Planned->Options, ExportedOption));
       auto Same = find_if(
           Missing, [&](const Site &Call) { return isSameSite(Each, Call); });
       if (HasSameEntry && Same != Missing.end() && !Each.Found->Edited) {
@@ -185,19 +223,17 @@ private:
       }
     }
     for (const Site &Each : Missing)
-      addSite(Each);
+      addSite(Each, New);
     return !Missing.empty();
   }
 
   /// Whether the marked launch \p Call is right for a namesake of \p Old.
   bool isServedElsewhere(const MarkRef &Call, const Generated &Old) const {
-    return any_of(Found.Units, [&](const Proposals &Unit) {
-      return any_of(Unit.Candidates, [&](const Candidate &Other) {
-        return Other.Planned && Other.Planned->Entry == Old.Header.Entry &&
-               Other.Where.File != Old.first().File &&
-               any_of(Other.Planned->Sites,
-                      [&](const Site &Each) { return isSameSite(Call, Each); });
-      });
+    return any_of(Candidates, [&](const Candidate &Other) {
+      return Other.Planned && Other.Planned->Entry == Old.Header.Entry &&
+             Other.Where.File != Old.first().File &&
+             any_of(Other.Planned->Sites,
+                    [&](const Site &Each) { return isSameSite(Call, Each); });
     });
   }
 
@@ -281,6 +317,7 @@ private:
   const Options &Given;
   Sources &Files;
   Revision &Changes;
+  std::vector<LinkedCandidate> Candidates;
   std::vector<Generated> Existing;
   std::vector<const Generated *> Unclaimed;
   std::map<std::string, Layout> Layouts;

@@ -2,6 +2,8 @@
 
 #include "hone/rewriters/Rewriters.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace llvm;
 
 namespace hone {
@@ -18,11 +20,11 @@ bool Survey::covers(const Place &Where) const {
          });
 }
 
-/// The models of the whole database, unless a part of it has errors.
-static std::optional<std::vector<UnitModel>> modelAll(const Project &Subject,
-                                                      const Options &Given,
-                                                      Sources &Files,
-                                                      Problems &Errors) {
+/// The models of the whole database, unless a part of it has errors. Adds to
+/// \p Purpose what they were made from.
+static std::optional<std::vector<UnitModel>>
+modelAll(const Project &Subject, const Options &Given, Sources &Files,
+         Problems &Errors, std::string &Purpose) {
   std::vector<ClangCommand> Commands = commandsFor(Subject, Files, Errors);
   append_range(Commands, commandsFor(Subject.OtherCommands, Files, Errors));
   auto Model = [](Unit &U, Findings &Found) {
@@ -31,11 +33,15 @@ static std::optional<std::vector<UnitModel>> modelAll(const Project &Subject,
     return true;
   };
   std::vector<UnitModel> Models;
+  std::string Stamps;
   for (Findings &Each :
-       examineUnits(Commands, Given.Limits, Model, Files, Errors))
+       examineUnits(Commands, Given, {"model", Model}, Files, Errors)) {
     move(Each.Models, std::back_inserter(Models));
+    Stamps += utostr(Each.Stamp) + " ";
+  }
   if (!isWholeProgram(Errors))
     return std::nullopt;
+  Purpose += " among " + digestOf(Stamps);
   openMentioned(Models);
   return Models;
 }
@@ -63,8 +69,12 @@ static unsigned registersFor(const Candidate &New, const Options &Given,
 
 Survey surveyProject(const Project &Subject, const Options &Given,
                      Sources &Files, Problems &Errors) {
+  std::string Purpose =
+      "propose " + (Given.Registers ? utostr(*Given.Registers) : "");
+  for (const Rewriter &Each : allRewriters())
+    Purpose += Given.selects(Each.Name) ? " " + Each.Name.str() : "";
   std::optional<std::vector<UnitModel>> Models =
-      Given.WholeProgram ? modelAll(Subject, Given, Files, Errors)
+      Given.WholeProgram ? modelAll(Subject, Given, Files, Errors, Purpose)
                          : std::nullopt;
   std::unique_ptr<Program> Whole =
       Models ? std::make_unique<Program>(*Models, /*IsWhole=*/true) : nullptr;
@@ -82,8 +92,8 @@ Survey surveyProject(const Project &Subject, const Options &Given,
     return NeedsHost;
   };
   std::vector<Findings> Results =
-      examineUnits(commandsFor(Subject, Files, Errors), Given.Limits, Propose,
-                   Files, Errors);
+      examineUnits(shareOf(commandsFor(Subject, Files, Errors), Given), Given,
+                   {Purpose, Propose}, Files, Errors);
 
   Survey Result{.IsComplete = Errors.empty() && Subject.Named.empty()};
   for (Findings &Found : Results) {

@@ -5,6 +5,7 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/thread.h"
 
@@ -13,6 +14,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <list>
 #include <optional>
 #include <vector>
@@ -184,9 +186,9 @@ public:
     return GotResult || GotLog;
   }
 
-  /// Counts \p Elapsed against \p Timeout. Has a value once the worker is gone.
+  /// Counts \p Elapsed against \p Limits. Has a value once the worker is gone.
   std::optional<Expected<std::string>> outcome(Clock::duration Elapsed,
-                                               std::chrono::seconds Timeout) {
+                                               const WorkerLimits &Limits) {
     int Status = 0;
     if (waitpid(Process, &Status, WNOHANG) != 0) {
       Process = -1;
@@ -195,15 +197,27 @@ public:
       return outcomeOf(Status);
     }
     Age += Elapsed;
-    if (Timeout <= 0s ||
-        std::chrono::floor<std::chrono::seconds>(Age) < Timeout)
+    bool IsLate =
+        Limits.Timeout > 0s &&
+        std::chrono::floor<std::chrono::seconds>(Age) >= Limits.Timeout;
+    if (!IsLate && (!Limits.Megabytes || megabytes() <= Limits.Megabytes))
       return std::nullopt;
     stop();
-    return createStringError("did not finish in " + Twine(Timeout.count()) +
-                             " s");
+    return IsLate ? createStringError("did not finish in " +
+                                      Twine(Limits.Timeout.count()) + " s")
+                  : createStringError("needed more than " +
+                                      Twine(Limits.Megabytes) + " MB");
   }
 
 private:
+  /// Resident memory, without the libraries that all workers share.
+  size_t megabytes() const {
+    size_t Size = 0, Resident = 0, Shared = 0;
+    std::ifstream("/proc/" + std::to_string(Process) + "/statm") >> Size >>
+        Resident >> Shared;
+    return (Resident - Shared) * sys::Process::getPageSizeEstimate() >> 20;
+  }
+
   Expected<std::string> outcomeOf(int Status) {
     if (WIFSIGNALED(Status))
       return createStringError(Twine("crashed (") +
@@ -277,7 +291,7 @@ void runInWorkers(size_t Count, const WorkerLimits &Limits,
 
     Clock::duration Elapsed = listenTo(Running);
     for (auto It = Running.begin(); It != Running.end();) {
-      auto Outcome = It->outcome(Elapsed, Limits.Timeout);
+      auto Outcome = It->outcome(Elapsed, Limits);
       if (!Outcome) {
         ++It;
         continue;

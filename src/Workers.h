@@ -15,6 +15,7 @@ namespace hone {
 struct WorkerLimits {
   unsigned Jobs = 1;                 ///< Workers at a time; 0 counts as 1.
   std::chrono::seconds Timeout{300}; ///< For each item; 0 means no limit.
+  unsigned Megabytes = 8192;         ///< Likewise.
 };
 
 /// Calls \p Work for each index below \p Count, each in a forked process. As

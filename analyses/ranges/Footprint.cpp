@@ -96,6 +96,10 @@ private:
       Result.Variables.push_back(Base.Source.Root);
     else if (Base.Source.Path.empty())
       Made.Parameter = Parameter;
+    else if (Base.Source.Path.size() == 1 &&
+             Parameter->getType()->isRecordType())
+      std::tie(Made.Holder, Made.Member) =
+          std::pair(Parameter, Base.Source.Path.front().Field);
 
     if (Made.IsVariable) {
       Made.Unit = "sizeof " + Base.Source.name(/*Qualified=*/true);

@@ -1,5 +1,6 @@
 #include "restrict/Launcher.h"
 
+#include "FileText.h"
 #include "hone/analyses/Directives.h"
 #include "hone/analyses/Names.h"
 #include "hone/rewriters/Marks.h"
@@ -13,54 +14,81 @@ using namespace clang;
 namespace hone {
 namespace {
 
-const DeclRefExpr *nameIn(const Launch &Call) {
-  return dyn_cast<DeclRefExpr>(
-      Call.Calls.front()->getCallee()->IgnoreImpCasts());
+std::optional<Decline> raceIn(const Unit &U, const Launch &Call,
+                              ArrayRef<std::string> IgnoredIndices) {
+  for (StringRef Index : IgnoredIndices)
+    if (std::optional<uint64_t> Extent = Call.extentOf(Index); Extent > 1U)
+      return Decline{Reason::DataRace, placeOf(U, Call),
+                     ("this launch gives '" + Index + "' " + Twine(*Extent) +
+                      " values and the kernel never reads it, so " +
+                      Twine(*Extent) +
+                      " threads race on each element that it writes")
+                         .str()};
+  return std::nullopt;
+}
+
+/// Whether a launcher that is declared after the first declaration of \p Kernel
+/// can be called, and linked to, wherever the kernel can.
+bool canExport(const Unit &U, const FunctionDecl &Kernel) {
+  const FunctionDecl &First = *Kernel.getFirstDecl();
+  FunctionTypeLoc Type = First.getFunctionTypeLoc();
+  return First.hasAttr<CUDAGlobalAttr>() && First.isExternallyVisible() &&
+         First.getTemplatedKind() == FunctionDecl::TK_NonTemplate &&
+         !First.isThisDeclarationADefinition() &&
+         U.isUserCode(First.getLocation()) &&
+         First.getLexicalDeclContext()->getRedeclContext()->isFileContext() &&
+         Type && First.getLocation().isFileID() &&
+         Type.getLParenLoc().isFileID() && Type.getRParenLoc().isFileID() &&
+         llvm::all_of(Kernel.redecls(), [&](const FunctionDecl *Each) {
+           return !Each->hasAttr<VisibilityAttr>() && !Each->isWeak() &&
+                  !Each->isInlined() &&
+                  Each->getMinRequiredArguments() ==
+                      First.getMinRequiredArguments();
+         });
+}
+
+std::string signatureOf(const FunctionDecl &Kernel) {
+  return Kernel.getQualifiedNameAsString() + " " +
+         Kernel.getType().getCanonicalType().getAsString();
+}
+
+SourceLocation locationOf(const Launch &Call) {
+  return Call.Calls.front()->getRParenLoc();
+}
+
+std::string objectionToPrototype(Unit &U, const FunctionDecl &Kernel,
+                                 const Launch &Call) {
+  return isCompiledWith(U, Kernel.getFirstDecl()->getLocation(),
+                        U.sources().getExpansionLoc(locationOf(Call)))
+             ? ""
+             : "this launch is also compiled where the prototype is not";
 }
 
 class LauncherBuilder {
 public:
-  LauncherBuilder(Unit &U, const FunctionText &Text, Plan &Result)
-      : U(U), Text(Text), Kernel(Text.declaration()), Result(Result) {
+  LauncherBuilder(Unit &U, const KernelClone &Clone, Plan &Result)
+      : U(U), Clone(Clone), Text(Clone.Kernel), Kernel(Text.declaration()),
+        Result(Result) {
     for (const FunctionDecl *Each : Kernel.redecls())
-      if (isBefore(Each->getLocation(), Text.begin()) &&
+      if (isBefore(U, Each->getLocation(), Text.begin()) &&
           Each->getLocation().isFileID() && !Kernel.isTemplated() &&
           Each->getLexicalDeclContext()->isFileContext() &&
           U.placeOf(Each->getLocation()).File ==
               U.placeOf(Kernel.getLocation()).File &&
-          isCompiledWith(Each->getLocation(), Text.end()) &&
-          isCompiledWith(Text.end(), Each->getLocation()) &&
-          sharesSpelling(*Each))
+          standsWith(*Each) && sharesSpelling(*Each))
         Prototype = Each; // Redeclarations come latest first.
   }
 
-  /// Edits \p Call, or says why not.
-  std::string add(const Launch &Call) {
+  /// Makes the launcher fit \p Call, or says why not.
+  std::string serve(const Launch &Call) {
     const DeclRefExpr *Name = nameIn(Call);
-    const CallExpr &Configuration = *Call.Calls.front()->getConfig();
-    SourceLocation Open = Configuration.getBeginLoc(),
-                   Close = Configuration.getRParenLoc();
-    if (!Name || Name->getBeginLoc().isMacroID() || !isSpelled(Open, "<<<") ||
-        !isSpelled(Close, ">>>") ||
-        !isSpelled(Name->getLocation(), Kernel.getName()))
-      return "this launch is spelled through a macro or an expression";
-    if (Call.Caller->hasAttr<CUDAGlobalAttr>() ||
-        (Call.Caller->hasAttr<CUDADeviceAttr>() &&
-         !Call.Caller->getAttr<CUDADeviceAttr>()->isImplicit()))
-      return "this launch is in device code";
-    if (Call.Kernels.size() > 1 || Call.MayChooseOtherwise)
-      return "with other types this launch could select another overload";
-    if (isa<UsingShadowDecl>(Name->getFoundDecl()) ||
-        Call.Calls.front()->usesADL())
-      return "this launch finds the kernel by a lookup that would miss the "
-             "launcher";
-    if (Call.dependsOnOrder())
-      return "this launch changes a variable that it uses twice, in an order "
-             "that a call would not guarantee";
-    if (!isCompiledWith(Text.end(), Open))
+    SourceLocation At = U.sources().getExpansionLoc(locationOf(Call));
+    if (!isCompiledWith(U, Text.end(), At) ||
+        !isCompiledWith(U, Text.end(),
+                        U.sources().getSpellingLoc(locationOf(Call))))
       return "this launch is also compiled where this definition is not";
-    bool IsEarly = isBefore(Open, Text.end());
-    if (IsEarly && !(Prototype && isBefore(Prototype->getLocation(), Open)))
+    bool IsEarly = isBefore(U, At, Text.end());
+    if (IsEarly && !(Prototype && isBefore(U, Prototype->getLocation(), At)))
       return "this launch comes before the kernel's definition";
     if (Explicit.value_or(Name->getNumTemplateArgs()) !=
             Name->getNumTemplateArgs() ||
@@ -71,57 +99,146 @@ public:
 
     Explicit = Name->getNumTemplateArgs();
     HasEarlyLaunch |= IsEarly;
-    IsAlwaysLaunched |= isCompiledWith(Open, Text.end());
-    unsigned Length = Kernel.getName().size();
-    Result.Sites.push_back(
-        {placeOf(U, Call),
-         {{U.placeOf(Name->getBeginLoc()).Offset, 0, LaunchMarker.str()},
-          {U.placeOf(Name->getLocation()).Offset + Length, 0,
-           Result.Entry.substr(Length)},
-          {U.placeOf(Open).Offset, 3, "("},
-          {U.placeOf(Close).Offset, 3, ")"}}});
+    IsAlwaysLaunched |= isCompiledWith(U, At, Text.end());
     return "";
   }
 
-  void define(StringRef CloneName, const Guard &Test) {
-    std::string Clone = CloneName.str() + Text.templateArguments();
-    std::string Original = originalName() + Text.templateArguments();
-    std::vector<std::string> Declared, Defaulted, Arguments;
-    for (unsigned I = 0; I < Kernel.getNumParams(); ++I) {
-      Declared.push_back(Text.parameter(I));
-      Defaulted.push_back(Text.parameter(I) + Text.defaultOf(I));
-      Arguments.push_back(Text.nameOf(I));
+  void serve(const ApiLaunch &Call) {
+    SourceLocation At = U.sources().getExpansionLoc(Call.Call->getBeginLoc());
+    if (Call.Kernel->getDecl()->getCanonicalDecl() !=
+            Kernel.getCanonicalDecl() ||
+        HasEarlyLaunch || !Clone.ExtraArguments.empty() ||
+        isBefore(U, At, Text.end()) || !isCompiledWith(U, Text.end(), At) ||
+        llvm::any_of(Kernel.parameters(), [](const ParmVarDecl *Each) {
+          return Each->getType()->isReferenceType();
+        }))
+      return;
+    if (std::optional<Site> Edited = editApiLaunch(U, Call, Result.Entry);
+        Edited && !llvm::is_contained(Result.Sites, *Edited)) {
+      Result.Sites.push_back(*Edited);
+      HasApiLaunch = true;
     }
-    std::string Call =
-        "<<<hone_grid, hone_block, hone_shared, hone_stream>>>(" +
-        llvm::join(Arguments, ", ") + ");\n";
-    std::string Body = " {\nif (HONE_CHOOSE(\"" + Kernel.getNameAsString() +
-                       "\", hone_suits(" + Clone + ", " + Original + ") && " +
-                       Test.Call + "))\n" + Clone + Call + "else\n" + Original +
-                       Call + "}\n";
+  }
 
+  void define() {
+    std::vector<std::string> Defaulted;
+    for (unsigned I = 0; I < Kernel.getNumParams(); ++I)
+      Defaulted.push_back(Text.parameter(I) + Text.defaultOf(I));
     // What launches spell out parameterises the class; the rest is deduced.
     unsigned Split = Explicit.value_or(Text.numTemplateParameters());
     auto Class = [&](const std::string &Definition) {
       return withInternalLinkage(
-                 Text.templateHeader(0, Split) + "struct " + Result.Entry +
-                 " : hone_launch {\nusing hone_launch::hone_launch;\n" +
-                 Text.templateHeader(Split) + "HONE_UNUSED void operator()(" +
-                 llvm::join(Defaulted, ", ") + ") const" + Definition + "};") +
-             useOfLauncher();
+          Text.templateHeader(0, Split) + classHead() +
+          Text.templateHeader(Split) + "HONE_UNUSED void operator()(" +
+          llvm::join(Defaulted, ", ") + ") const" + Definition + "};");
     };
-    if (!HasEarlyLaunch) {
-      Result.Blocks.back().Pieces.push_back({Class(Body)});
-      return;
+    if (HasEarlyLaunch) {
+      defineOutsideClass();
+      Result.Blocks.insert(Result.Blocks.begin(),
+                           {Text.gapAfter(*Prototype), {{Class(";\n")}}});
+    } else {
+      Result.Blocks.back().Pieces.push_back(
+          {Class(body() + (HasApiLaunch ? apiMember() : ""))});
     }
-    Result.Blocks.back().Pieces.push_back(
-        {"void " + Result.Entry + "::operator()(" + llvm::join(Declared, ", ") +
-         ") const" + Body});
-    Result.Blocks.insert(Result.Blocks.begin(),
-                         {Text.gapAfter(*Prototype), {{Class(";\n")}}});
+    // nvcc warns, whatever the attributes, in a build that has no launch.
+    if (!IsAlwaysLaunched && !Kernel.isTemplated() &&
+        U.sources().isInMainFile(Text.end()))
+      Result.Blocks.back().Pieces.push_back(
+          {.Generated = "static_assert(sizeof &" + Result.Entry +
+                        "::operator(), \"counts as a use\");",
+           .IsHarmless = true});
+  }
+
+  /// The class repeats the prototype's own parameters, with their defaults.
+  bool defineForExport() {
+    const FunctionDecl &First = *Kernel.getFirstDecl();
+    Place Where = U.placeOf(First.getLocation());
+    if (!canExport(U, Kernel) || !standsWith(First) ||
+        Where.File == U.placeOf(Kernel.getLocation()).File)
+      return false;
+    reuse::FileText Header(U, First.getLocation());
+    FunctionTypeLoc Type = First.getFunctionTypeLoc();
+    reuse::Extent Parameters = *Header.extentOf(Type.getParensRange());
+    ArrayRef<RawToken> After = Header.gaps().tokensFrom(Parameters.End);
+    std::optional<unsigned> Begin = Header.offsetOf(First.getBeginLoc());
+    if (!Begin || After.empty() || !After.front().is(";") ||
+        Header[Parameters].contains('#'))
+      return false;
+    defineOutsideClass();
+    Result.Sites.push_back({.Where = Where,
+                            .At = Header.gapAfter(*Begin, After.front().Offset),
+                            .Declaration = "#ifdef __CUDACC__\n" + classHead() +
+                                           "void operator()" +
+                                           Header[Parameters].str() +
+                                           " const;\n};\n#endif"});
+    return true;
   }
 
 private:
+  bool standsWith(const FunctionDecl &Earlier) const {
+    return isCompiledWith(U, Earlier.getLocation(), Text.end()) &&
+           isCompiledWith(U, Text.end(), Earlier.getLocation());
+  }
+
+  std::string classHead() const {
+    return "struct " + Result.Entry +
+           " : hone_launch {\nusing hone_launch::hone_launch;\n";
+  }
+
+  std::string body() const {
+    std::string Fast = Clone.Name + Text.templateArguments();
+    std::string Original = originalName() + Text.templateArguments();
+    std::vector<std::string> Arguments;
+    for (unsigned I = 0; I < Kernel.getNumParams(); ++I)
+      Arguments.push_back(Text.nameOf(I));
+    auto Call = [&](const std::string &Name, ArrayRef<std::string> Extra) {
+      return Name + "<<<hone_grid, hone_block, hone_shared, hone_stream>>>(" +
+             llvm::join(Arguments, ", ") +
+             (Extra.empty() ? "" : ", " + llvm::join(Extra, ", ")) + ");\n";
+    };
+    // Where the types are the same, they also pick the right overload.
+    std::string Suits = Clone.ExtraArguments.empty()
+                            ? "hone_suits(" + Fast + ", " + Original + ")"
+                            : "hone_admits((const void *)" + Fast +
+                                  ", (const void *)" + Original + ")";
+    return " {\nif (" + choice(Suits, Clone.Test.Call) + ")\n" +
+           Call(Fast, Clone.ExtraArguments) + "else\n" + Call(Original, {}) +
+           "}\n";
+  }
+
+  std::string choice(const std::string &Suits, const std::string &Guard) const {
+    return "HONE_CHOOSE(\"" + Kernel.getNameAsString() + "\", " + Suits +
+           " && " + Guard + ")";
+  }
+
+  std::string apiMember() const {
+    auto [Guard, Rest] = StringRef(Clone.Test.Call).split('(');
+    std::vector<std::string> Arguments(Rest.starts_with("*this"), "launch_");
+    for (unsigned Index : Clone.Test.Parameters)
+      Arguments.push_back("hone_argument{all_[" + std::to_string(Index) + "]}");
+    return "template <class F_>\nstatic cudaError_t cudaLaunchKernel(F_ "
+           "*kernel_, dim3 grid_, dim3 block_, "
+           "void **all_, size_t shared_ = 0, cudaStream_t stream_ = 0) {\n"
+           "const hone_launch launch_(grid_, block_, shared_, stream_);\n"
+           "const void *const clone_ = (const void *)" +
+           Clone.Name +
+           ", *const original_ = (const void *)kernel_;\n"
+           "const bool fast_ = " +
+           choice("launch_.hone_admits(clone_, original_)",
+                  Guard.str() + "(" + llvm::join(Arguments, ", ") + ")") +
+           ";\nreturn ::cudaLaunchKernel(fast_ ? clone_ : original_, grid_, "
+           "block_, all_, shared_, stream_);\n}\n";
+  }
+
+  void defineOutsideClass() {
+    std::vector<std::string> Declared;
+    for (unsigned I = 0; I < Kernel.getNumParams(); ++I)
+      Declared.push_back(Text.parameter(I));
+    Result.Blocks.back().Pieces.push_back(
+        {"void " + Result.Entry + "::operator()(" + llvm::join(Declared, ", ") +
+         ") const" + body()});
+  }
+
   /// Keeps the launcher apart from a namesake in another unit. nvcc's stubs
   /// name the unnamed namespace, and fail if lookup can find a second one.
   std::string withInternalLinkage(const std::string &Class) const {
@@ -157,37 +274,6 @@ private:
     return true;
   }
 
-  /// nvcc warns, whatever the attributes, in a build that has no launch.
-  std::string useOfLauncher() const {
-    if (IsAlwaysLaunched || Kernel.isTemplated() ||
-        !U.sources().isInMainFile(Text.end()))
-      return "";
-    return "\nstatic_assert(sizeof &" + Result.Entry +
-           "::operator(), \"counts as a use\");";
-  }
-
-  bool isBefore(SourceLocation A, SourceLocation B) const {
-    const SourceManager &Sources = U.sources();
-    return Sources.isBeforeInTranslationUnit(Sources.getExpansionLoc(A),
-                                             Sources.getExpansionLoc(B));
-  }
-
-  bool isSpelled(SourceLocation Loc, StringRef Token) const {
-    return Loc.isFileID() && U.isUserCode(Loc) &&
-           StringRef(U.sources().getCharacterData(Loc)).starts_with(Token);
-  }
-
-  /// Whether \p Needed is compiled in every configuration in which \p User is.
-  bool isCompiledWith(SourceLocation Needed, SourceLocation User) const {
-    std::vector<BranchRef> Given = U.directives().around(User);
-    return llvm::all_of(U.directives().around(Needed), [&](BranchRef Branch) {
-      return llvm::any_of(Given, [&](BranchRef Other) {
-        return Branch.Group->testFor(Branch.Number) ==
-               Other.Group->testFor(Other.Number);
-      });
-    });
-  }
-
   /// Whether the definition's parameter list can be repeated after \p Earlier.
   bool sharesSpelling(const FunctionDecl &Earlier) const {
     for (auto [A, B] : llvm::zip(Earlier.parameters(), Kernel.parameters()))
@@ -199,7 +285,7 @@ private:
       for (const RawToken &Word : tokenise(Text.parameter(I), Comments::Drop))
         for (const Directives::Change &Change :
              U.directives().changesOf(Word.Text))
-          if (isBefore(Earlier.getLocation(), Change.Loc))
+          if (isBefore(U, Earlier.getLocation(), Change.Loc))
             return false;
     return true;
   }
@@ -214,55 +300,86 @@ private:
   }
 
   Unit &U;
+  const KernelClone &Clone;
   const FunctionText &Text;
   const FunctionDecl &Kernel;
   Plan &Result;
   const FunctionDecl *Prototype = nullptr;
   std::optional<unsigned> Explicit;
-  bool HasEarlyLaunch = false, IsAlwaysLaunched = false;
+  bool HasEarlyLaunch = false, HasApiLaunch = false, IsAlwaysLaunched = false;
 };
-
-std::optional<Decline> raceIn(const Unit &U, const Launch &Call,
-                              ArrayRef<std::string> IgnoredIndices) {
-  for (StringRef Index : IgnoredIndices)
-    if (std::optional<uint64_t> Extent = Call.extentOf(Index); Extent > 1U)
-      return Decline{Reason::DataRace, placeOf(U, Call),
-                     ("this launch gives '" + Index + "' " + Twine(*Extent) +
-                      " values and the kernel never reads it, so " +
-                      Twine(*Extent) +
-                      " threads race on each element that it writes")
-                         .str()};
-  return std::nullopt;
-}
 
 } // namespace
 
-Place placeOf(const Unit &U, const Launch &Call) {
-  return U.placeOf(Call.Calls.front()->getBeginLoc());
+void addLauncher(Unit &U, const KernelClone &Clone, const KernelUses &Uses,
+                 Plan &Result, std::vector<Decline> &Races) {
+  const FunctionDecl &Kernel = Clone.Kernel.declaration();
+  LauncherBuilder Builder(U, Clone, Result);
+  LaunchSites Found =
+      editLaunches(U, Uses, Kernel, Result.Entry, [&](const Launch &Call) {
+        std::optional<Decline> Race = raceIn(U, Call, Clone.IgnoredIndices);
+        return Race ? Races.emplace_back(*Race).Text : Builder.serve(Call);
+      });
+  Result.Sites = std::move(Found.Edited);
+  for (const ApiLaunch &Each : Uses.ApiLaunches)
+    Builder.serve(Each);
+  Builder.define();
+  if (Result.Sites.empty())
+    Result.NoSites =
+        !Races.empty()
+            ? Races.front()
+            : Found.Skipped.value_or(Decline{
+                  Reason::NoLaunch, U.placeOf(Kernel.getLocation()),
+                  "no launch names it, here or through a shared prototype"});
 }
 
-void addLauncher(Unit &U, const FunctionText &Kernel, const KernelUses &Uses,
-                 ArrayRef<std::string> IgnoredIndices, StringRef Clone,
-                 const Guard &Test, Plan &Result, std::vector<Decline> &Races) {
-  LauncherBuilder Builder(U, Kernel, Result);
-  std::optional<Decline> Skipped;
-  for (const auto &[Loc, Call] : Uses.Launches) {
-    if (!Call.Kernels.contains(&Kernel.declaration()))
+bool addExportedLauncher(Unit &U, const KernelClone &Clone,
+                         const KernelUses &Uses, Plan &Result) {
+  const FunctionDecl &Kernel = Clone.Kernel.declaration();
+  if (!LauncherBuilder(U, Clone, Result).defineForExport())
+    return false;
+  Result.Options.push_back(ExportedOption.str());
+  llvm::append_range(
+      Result.Sites,
+      editLaunches(U, Uses, Kernel, Result.Entry, [&](const Launch &Call) {
+        std::optional<Decline> Race = raceIn(U, Call, Clone.IgnoredIndices);
+        return Race ? Race->Text : objectionToPrototype(U, Kernel, Call);
+      }).Edited);
+  return true;
+}
+
+static void listSharedKernels(Unit &U, const DeclContext &Scope,
+                              const KernelUses &Uses, Proposals &Found) {
+  for (const Decl *Each : Scope.decls()) {
+    const auto *Kernel = dyn_cast<FunctionDecl>(Each);
+    if (isa<NamespaceDecl, LinkageSpecDecl>(Each) &&
+        U.isUserCode(Each->getLocation()))
+      listSharedKernels(U, *cast<DeclContext>(Each), Uses, Found);
+    if (!Kernel || !Kernel->hasAttr<CUDAGlobalAttr>() ||
+        !Kernel->isExternallyVisible() || !Kernel->isFirstDecl())
       continue;
-    if (std::optional<Decline> Race = raceIn(U, Call, IgnoredIndices))
-      Races.push_back(*Race);
-    else if (std::string Why = Builder.add(Call); !Why.empty() && !Skipped)
-      Skipped = {Reason::NoLaunch, placeOf(U, Call), Why};
+    if (const FunctionDecl *Defined = Kernel->getDefinition()) {
+      Found.Kernels[signatureOf(*Kernel)] = U.placeOf(Defined->getLocation());
+      continue;
+    }
+    // Even without a launch, this unit would compile the launcher's
+    // declaration.
+    Import &Added = Found.Imports.emplace_back(
+        signatureOf(*Kernel), U.placeOf(Kernel->getLocation()));
+    std::set<std::string> Chosen;
+    if (clashWithHelpers(U, {}))
+      continue;
+    Added.Entry = freshName(U, Kernel->getName() + LauncherSuffix, Chosen);
+    if (canExport(U, *Kernel) && !Uses.Settings.contains(Kernel))
+      Added.Sites =
+          editLaunches(U, Uses, *Kernel, Added.Entry, [&](const Launch &Call) {
+            return objectionToPrototype(U, *Kernel, Call);
+          }).Edited;
   }
-  Builder.define(Clone, Test);
-  if (!Result.Sites.empty())
-    return;
-  Result.NoSites = !Races.empty() ? Races.front()
-                   : Skipped
-                       ? *Skipped
-                       : Decline{Reason::NoLaunch,
-                                 U.placeOf(Kernel.declaration().getLocation()),
-                                 "its unit does not launch it by name"};
+}
+
+void listSharedKernels(Unit &U, const KernelUses &Uses, Proposals &Found) {
+  listSharedKernels(U, *U.ast().getTranslationUnitDecl(), Uses, Found);
 }
 
 } // namespace hone

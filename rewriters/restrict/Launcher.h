@@ -1,28 +1,35 @@
-// Sends a kernel's launches through a launcher, which picks the clone or the
-// original:
-//
-//   k<T><<<grid, block>>>(x)   becomes   /*hone*/ k_launch<T>(grid, block)(x)
-//
-// The launch stays one expression, each operand is evaluated once, and the
-// configuration still comes before the arguments.
+// Writes a kernel's launcher, a class that picks the clone or the original.
 
 #ifndef HONE_REWRITERS_RESTRICT_LAUNCHER_H
 #define HONE_REWRITERS_RESTRICT_LAUNCHER_H
 
 #include "Guard.h"
-#include "hone/analyses/Launches.h"
+#include "restrict/LaunchSites.h"
 
 namespace hone {
 
-/// Where a Site for \p Call starts.
-Place placeOf(const Unit &U, const Launch &Call);
+struct KernelClone {
+  const FunctionText &Kernel;
+  std::string Name;
+  /// What it takes after the kernel's own parameters.
+  std::vector<std::string> ExtraArguments;
+  const Guard &Test;
+  llvm::ArrayRef<std::string> IgnoredIndices;
+};
 
 /// Adds the launcher and the launches to \p Result, whose one block has the
 /// clone and the guard. Launches that race go to \p Races instead.
-void addLauncher(Unit &U, const FunctionText &Kernel, const KernelUses &Uses,
-                 llvm::ArrayRef<std::string> IgnoredIndices,
-                 llvm::StringRef Clone, const Guard &Test, Plan &Result,
-                 std::vector<Decline> &Races);
+void addLauncher(Unit &U, const KernelClone &Clone, const KernelUses &Uses,
+                 Plan &Result, std::vector<Decline> &Races);
+
+/// Likewise, but the launcher is declared after the kernel's prototype in a
+/// header, for other units. Returns false if there is no such place.
+bool addExportedLauncher(Unit &U, const KernelClone &Clone,
+                         const KernelUses &Uses, Plan &Result);
+
+/// Lists the kernels that \p U defines for other units, and its launches of
+/// those that it only declares.
+void listSharedKernels(Unit &U, const KernelUses &Uses, Proposals &Found);
 
 } // namespace hone
 

@@ -3,6 +3,7 @@
 #include "Exactness.h"
 #include "Qualifiable.h"
 #include "hone/analyses/AccessTable.h"
+#include "restrict/Members.h"
 
 #include "clang/AST/Attr.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -39,6 +40,8 @@ std::optional<Decline> chooseParameters(const Unit &U, const FunctionText &Text,
   Decline Unqualified{Reason::NothingToSeparate, Start,
                       "no parameter is left that could be qualified"};
   for (const Region &Each : Regions) {
+    if (auto Loads = loadsOfMember(U, *Result.Instance, Each); !Loads.empty())
+      Result.Members[&Each - Regions.data()] = std::move(Loads);
     if (!Each.Parameter)
       continue;
     unsigned Index = Each.Parameter->getFunctionScopeIndex();
@@ -61,7 +64,7 @@ std::optional<Decline> chooseParameters(const Unit &U, const FunctionText &Text,
       Result.Qualified.push_back(Index);
     }
   }
-  if (!Result.Qualified.empty())
+  if (!Result.Qualified.empty() || !Result.Members.empty())
     return std::nullopt;
   if (Shared)
     return Decline{Reason::Synchronisation, Shared->Where, Shared->Text};
@@ -162,6 +165,8 @@ OrDecline<Proof> prove(Unit &U, const FunctionText &Text,
         llvm::is_contained(Result.Qualified,
                            Each.Parameter->getFunctionScopeIndex()))
       Qualified.push_back(&Each);
+  for (size_t Index : llvm::make_first_range(Result.Members))
+    Qualified.push_back(&Result.Accessed.Regions[Index]);
   Result.Gain = benefitOfRestrict(U, Function, Qualified);
   Result.IsInlined = isInlinedOnDistinctObjects(U, Function);
   if (Result.Accessed.UsesFloatingPoint)

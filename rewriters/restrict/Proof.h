@@ -3,6 +3,7 @@
 #ifndef HONE_REWRITERS_RESTRICT_PROOF_H
 #define HONE_REWRITERS_RESTRICT_PROOF_H
 
+#include "FileText.h"
 #include "FunctionText.h"
 #include "hone/analyses/Benefit.h"
 #include "hone/analyses/Configuration.h"
@@ -17,6 +18,9 @@ struct Proof {
   const clang::FunctionDecl *Instance;
   Configuration Assumed;
   std::vector<unsigned> Qualified, Excluded;
+  /// By index into the regions: members that keep that promise, and their
+  /// loads.
+  std::map<size_t, std::vector<reuse::Extent>> Members;
   Benefit Gain;
   bool IsInlined = false;
   /// The flag that stops the compiler from changing a last bit, if it could.

@@ -5,6 +5,7 @@
 #include "hone/rewriters/Marks.h"
 #include "restrict/CallSites.h"
 #include "restrict/Launcher.h"
+#include "restrict/Members.h"
 #include "restrict/Proof.h"
 #include "scalars/Kernel.h"
 
@@ -39,7 +40,9 @@ bool isCandidate(const FunctionDecl &Function, Side Where) {
            !Each->getType()->isFunctionPointerType();
   };
   if (llvm::none_of(Function.parameters(), [&](const ParmVarDecl *Each) {
-        return IsPointer(Each) && !Each->getType().isRestrictQualified();
+        return (IsPointer(Each) && !Each->getType().isRestrictQualified()) ||
+               (Function.hasAttr<CUDAGlobalAttr>() &&
+                holdsPointer(Each->getType()));
       }))
     return false;
   if (Function.hasAttr<CUDAGlobalAttr>())
@@ -94,7 +97,30 @@ public:
 
   const KernelUses &uses() const { return Uses; }
 
+  std::vector<Candidate> Exports;
+
 private:
+  /// Returns the parameters that stand in for members of structs.
+  std::string passMembers(const Proof &Proved, KernelClone &Clone,
+                          std::vector<Edit> &InBody) {
+    std::string Parameters;
+    std::set<std::string> Own;
+    const FunctionDecl &Kernel = *Proved.Instance;
+    for (auto &[Index, Loads] : Proved.Members) {
+      const Region &Memory = Proved.Accessed.Regions[Index];
+      std::string Name = freshName(
+          U, Memory.Holder->getName() + "_" + Memory.Member->getName(), Own);
+      Parameters += ", decltype(" + Memory.Name + ") __restrict__ " + Name +
+                    (Kernel.getMinRequiredArguments() < Kernel.getNumParams()
+                         ? " = nullptr"
+                         : "");
+      Clone.ExtraArguments.push_back(Memory.Name);
+      for (reuse::Extent Each : Loads)
+        InBody.push_back({Each.Begin, Each.End - Each.Begin, Name});
+    }
+    return Parameters;
+  }
+
   /// One clone serves all instantiations, so they must agree on its text.
   KernelScalars scalarsFor(MutableArrayRef<Proof> Proofs,
                            ArrayRef<unsigned> Qualified, unsigned Budget) {
@@ -132,7 +158,8 @@ private:
     bool IsKernel = U.side() == Side::Device;
     unsigned Budget = IsKernel ? Given.RegistersFor(About) : DefaultRegisters;
     KernelScalars Scalars =
-        IsKernel && Proofs.size() == instancesOf(Text.declaration()).size()
+        IsKernel && Proofs.front().Members.empty() &&
+                Proofs.size() == instancesOf(Text.declaration()).size()
             ? scalarsFor(Proofs, llvm::to_vector(Qualified), Budget)
             : KernelScalars();
     std::string Clone = freshName(U, About.Name + "_restrict", Names);
@@ -143,22 +170,34 @@ private:
       return std::nullopt;
     Plan Result{IsKernel ? freshName(U, About.Name + LauncherSuffix, Names)
                          : GuardName};
+    KernelClone Made{
+        Text, Clone, {}, Test, Proofs.front().Accessed.IgnoredIndices};
+    std::vector<Edit> InBody = Scalars.Edits;
+    std::string Extra = passMembers(Proofs.front(), Made, InBody);
     Result.Blocks.push_back(
         {IsKernel ? Text.gapAfter() : Text.gapBefore(),
-         {Text.clone(Clone, llvm::to_vector(Qualified), Scalars.Edits),
+         {Text.clone(Clone, llvm::to_vector(Qualified), InBody, Extra),
           {Test.Definition}}});
-    if (IsKernel)
-      addLauncher(U, Text, Uses, Proofs.front().Accessed.IgnoredIndices, Clone,
-                  Test, Result, About.Warnings);
-    else
-      Result.Sites.push_back(dispatchFor(Text, Clone, Test, About));
     recordBudget(Result, Budget);
-    Result.Fingerprint = fingerprintOf(Sources, Result);
     Result.Separations = separationsOf(Proofs.front().Accessed);
     weigh(Proofs, About.Where, Result);
     if (!Scalars.Edits.empty())
       Result.NoBenefit.reset();
     Result.Benefit.merge(Scalars.Benefit);
+
+    if (IsKernel) {
+      Candidate &Export =
+          Exports.emplace_back(About.Rewrite, About.Name, About.Where, Result);
+      if (addExportedLauncher(U, Made, Uses, *Export.Planned))
+        Export.Planned->Fingerprint = fingerprintOf(Sources, *Export.Planned);
+      else
+        Export = {About.Rewrite, About.Name, About.Where, std::nullopt,
+                  Decline{Reason::NoLaunch}};
+      addLauncher(U, Made, Uses, Result, About.Warnings);
+    } else {
+      Result.Sites.push_back(dispatchFor(Text, Clone, Test, About));
+    }
+    Result.Fingerprint = fingerprintOf(Sources, Result);
     return Result;
   }
 
@@ -225,9 +264,14 @@ void proposeRestrict(Unit &U, Callers &Known, const Settings &Given,
         U.generateIR(/*Symbolic=*/true))
       objectToOverlap(Known.program(), Each, /*IsKernel=*/true);
   Planner Plans(U, Known, Given);
-  if (U.side() == Side::Device)
+  if (U.side() == Side::Device) {
     for (const auto &[Loc, Call] : Plans.uses().Launches)
       Found.Calls.push_back(placeOf(U, Call));
+    for (const ApiLaunch &Each : Plans.uses().ApiLaunches)
+      Found.Calls.push_back(
+          U.placeOf(U.sources().getSpellingLoc(Each.Call->getBeginLoc())));
+    listSharedKernels(U, Plans.uses(), Found);
+  }
   for (const FunctionDecl *Function : U.functions()) {
     if (!isCandidate(*Function, U.side()))
       continue;
@@ -241,6 +285,7 @@ void proposeRestrict(Unit &U, Callers &Known, const Settings &Given,
         Known.mayAllBeKnown(*Function))
       objectToOverlap(Known.program(), Made, /*IsKernel=*/false);
   }
+  llvm::append_range(Found.Exports, Plans.Exports);
 }
 
 } // namespace hone

@@ -79,19 +79,23 @@ Analysis analyse(const Project &Subject, const Options &Given, Sources &Files,
     // Verdicts are about the loops as written, which `omp simd` would replace.
     for (ClangCommand &Each : Commands)
       Each.Arguments.emplace_back("-fno-openmp-simd");
-    return examineUnits(
-        Commands, Given.Limits,
-        [&](Unit &U, Findings &Found) {
-          if (IsReported && U.side() == Side::Host)
-            Found.Recursions = recursion::traitsOf(U);
-          if (!U.generateIR(/*Symbolic=*/false))
-            return false;
-          if (IsReported && Given.Output != Format::Text)
-            addFunctions(U, Found);
-          Found.Models.push_back(modelOf(U));
-          return true;
-        },
-        Files, Errors);
+    std::string Purpose = !IsReported ? "loops"
+                          : Given.Output == Format::Text
+                              ? "loops, recursions"
+                              : "loops, recursions, trees";
+    return examineUnits(shareOf(std::move(Commands), Given), Given,
+                        {Purpose,
+                         [&](Unit &U, Findings &Found) {
+                           if (IsReported && U.side() == Side::Host)
+                             Found.Recursions = recursion::traitsOf(U);
+                           if (!U.generateIR(/*Symbolic=*/false))
+                             return false;
+                           if (IsReported && Given.Output != Format::Text)
+                             addFunctions(U, Found);
+                           Found.Models.push_back(modelOf(U));
+                           return true;
+                         }},
+                        Files, Errors);
   };
 
   Analysis Result;
@@ -109,6 +113,8 @@ Analysis analyse(const Project &Subject, const Options &Given, Sources &Files,
          Examine(commandsFor(Subject.OtherCommands, Files, Errors)))
       move(Each.Models, std::back_inserter(Models));
 
+  if (Given.Shard)
+    return {};
   Program Linked(Models, Given.WholeProgram && isWholeProgram(Errors));
   Result.Loops = combine(judgeLoops(Linked, Judged, Given.Limits, Errors));
   orderByPlace(Result.Functions);
@@ -125,6 +131,8 @@ ExitStatus runAnalyze(const Options &Given) {
   Sources Files;
   Problems Errors;
   Analysis Found = analyse(*Subject, Given, Files, Errors);
+  if (Given.Shard)
+    return finishShard(Given, Errors, Files);
   auto *Print = Given.Output == Format::JSON   ? printJSON
                 : Given.Output == Format::Dot  ? printDot
                 : Given.Output == Format::HTML ? printHTML

@@ -25,9 +25,8 @@ TEST_CASE_METHOD(CudaProject, "CUDA is parsed with the named toolkit") {
 
 TEST_CASE_METHOD(Project, "a folder without headers is no toolkit") {
   write("bare/bin/nvcc");
-  CHECK(valueOf(findToolkit({path("bare"), path("cuda")})) == path("cuda"));
-  CHECK_THAT(errorOf(findToolkit({path("bare"), path("gone")})),
-             Contains("set CUDA_PATH"));
+  CHECK(findToolkit({path("bare"), path("cuda")}) == path("cuda"));
+  CHECK_FALSE(findToolkit({path("bare"), path("gone")}));
 }
 
 TEST_CASE_METHOD(Project, "nvcc compiles other files as CUDA only on request") {

@@ -96,7 +96,7 @@ class Project:
         done = subprocess.run(
             command,
             cwd=self.root,
-            env=inherited | {"LC_ALL": "C"} | env,
+            env=inherited | {"LC_ALL": "C", "XDG_CACHE_HOME": str(self.outside / "cache")} | env,
             input=stdin,
             capture_output=True,
             errors="surrogateescape",

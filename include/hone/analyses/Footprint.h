@@ -14,6 +14,9 @@ struct Region {
   std::string Address; ///< An expression that is valid on entry.
   /// Set if the pointer is a parameter.
   const clang::ParmVarDecl *Parameter = nullptr;
+  /// Set if it is a member of a parameter that is passed by value.
+  const clang::ParmVarDecl *Holder = nullptr;
+  const clang::FieldDecl *Member = nullptr;
   bool IsVariable = false; ///< Address is that of a variable, not its value.
 
   /// The accesses lie at Address + Offsets * Unit and are Unit bytes long.

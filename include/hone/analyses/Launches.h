@@ -26,7 +26,15 @@ struct Launch {
   bool dependsOnOrder() const;
 };
 
+/// A call of cudaLaunchKernel that names its kernel.
+struct ApiLaunch {
+  const clang::CallExpr *Call;
+  const clang::DeclRefExpr *Kernel;
+  const clang::FunctionDecl *Caller;
+};
+
 struct KernelUses {
+  std::vector<ApiLaunch> ApiLaunches;
   llvm::MapVector<clang::SourceLocation, Launch> Launches;
   /// Calls like cudaFuncSetAttribute, by kernel.
   llvm::DenseMap<const clang::FunctionDecl *, const clang::CallExpr *> Settings;

@@ -102,6 +102,10 @@ parseUnit(const ClangCommand &Command, Side Pass,
           llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
           llvm::function_ref<void(Unit &)> Use);
 
+/// Also declares what recent CUDA toolkits have dropped. A program may use
+/// those names for its own things, so this is for one that fails without them.
+ClangCommand withDroppedApis(ClangCommand Command);
+
 /// Parses \p U again, with \p Text in place of the text of \p File.
 std::vector<Message> parseEdited(const Unit &U, clang::FileID File,
                                  llvm::StringRef Text,

@@ -23,6 +23,9 @@ struct FloatFreedom {
   bool operator==(const FloatFreedom &) const = default;
 };
 
+/// Among the arguments, says that hone must bring its own CUDA headers.
+constexpr llvm::StringLiteral NoToolkit = "-nocudainc";
+
 struct ClangCommand {
   std::string Directory;
   std::string File;
@@ -35,6 +38,9 @@ struct ClangCommand {
 
   bool operator==(const ClangCommand &) const = default;
 };
+
+/// The compiler that \p Command names, behind any launchers.
+std::string compilerOf(const CompileCommand &Command);
 
 /// Runs nothing that \p Command names. A command for a language that hone does
 /// not read (Fortran, assembly) gives Language::Other and no arguments.

@@ -11,6 +11,12 @@
 namespace hone {
 
 constexpr llvm::StringLiteral LaunchMarker = "/*hone*/ ";
+/// Followed by the launch's chevrons, if they had blanks in them.
+constexpr llvm::StringLiteral SpacedLaunchMarker = "/*hone ";
+/// The block's launcher serves other units, and a block that declares it.
+constexpr llvm::StringLiteral ExportedOption = "--exported",
+                              DeclarationOption = "--declaration";
+constexpr llvm::StringLiteral LaunchApi = "cudaLaunchKernel";
 constexpr llvm::StringLiteral LauncherSuffix = "_launch";
 constexpr llvm::StringLiteral RecursionRewrite = "recursion";
 /// A dispatch belongs to that rewrite if its guard's name has this ending.
@@ -32,6 +38,11 @@ struct Mark {
   std::vector<Edit> Redo;  ///< Puts the mark back into the original.
 
   unsigned offset() const { return Redo.front().Offset; }
+  bool has(llvm::StringRef Option) const {
+    return llvm::is_contained(Header.Options, Option);
+  }
+  /// Whether it only leads to a block.
+  bool isSite() const { return Kind != Block || has(DeclarationOption); }
 };
 
 /// A file, split into what its author wrote and what hone did.
@@ -55,6 +66,12 @@ Edit markBlock(const BlockHeader &Header, llvm::StringRef Body, const Gap &At,
                llvm::StringRef LineEnd);
 Edit markDispatch(llvm::StringRef Statement, const Gap &At,
                   llvm::StringRef LineEnd);
+
+/// \p Text with `<< <` and `>> >` as Clang needs them. No offset changes.
+std::string withJoinedChevrons(std::string Text);
+/// The edits of a launch, which were made for that text, for the original.
+std::vector<Edit> fitToChevrons(std::vector<Edit> Launch,
+                                llvm::StringRef Original);
 
 /// A short digest, stable across versions and machines.
 std::string digestOf(llvm::StringRef Text);

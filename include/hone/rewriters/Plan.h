@@ -49,6 +49,8 @@ struct Piece {
     Opening,     ///< The frame up to OriginalHere, with Copied for CloneHere.
     Closing,     ///< The rest of the frame.
   } Shape = Declaration;
+  /// Only some units need it, and the others do not mind it.
+  bool IsHarmless = false;
 
   bool operator==(const Piece &) const = default;
 };
@@ -67,6 +69,8 @@ struct Site {
   std::vector<Edit> Edits;
   std::string Statement;
   Gap At;
+  /// Instead, a block that declares the launcher for other units.
+  std::string Declaration;
 
   bool operator==(const Site &) const = default;
 };
@@ -107,12 +111,27 @@ struct Candidate {
   std::vector<Decline> Warnings;
 };
 
+/// A kernel that a unit declares and another may define.
+struct Import {
+  std::string Signature;
+  Place Prototype;
+  std::string Entry; ///< The name that its launcher would need here.
+  std::vector<Site> Sites;
+};
+
 /// What a rewriter found in one unit.
 struct Proposals {
   std::vector<Candidate> Candidates;
   /// Every call that is or could be a Site. One in a shared header may be
   /// edited only if each unit that sees it agrees.
   std::vector<Place> Calls;
+
+  /// For each planned kernel, the plan that also serves other units. Its first
+  /// site is at the prototype.
+  std::vector<Candidate> Exports;
+  std::vector<Import> Imports;
+  /// By signature, the kernels that it defines and other units could launch.
+  std::map<std::string, Place> Kernels;
 };
 
 } // namespace hone

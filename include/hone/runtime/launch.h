@@ -43,6 +43,9 @@ struct hone_launch {
   template <class F_>
   bool hone_suits(F_ *clone_,
                   typename hone_types<F_, F_>::hone_first *original_) const {
+    return hone_admits((const void *)clone_, (const void *)original_);
+  }
+  bool hone_admits(const void *clone_, const void *original_) const {
     /* A graph would freeze the choice, while its arguments can be replaced. */
     cudaStreamCaptureStatus capture_;
     if (cudaStreamIsCapturing(hone_stream, &capture_) != cudaSuccess ||
@@ -53,12 +56,21 @@ struct hone_launch {
     if (threads_ <= 256 && hone_shared == 0)
       return true;
     cudaFuncAttributes a_, b_;
-    return cudaFuncGetAttributes(&a_, (const void *)clone_) == cudaSuccess &&
-           cudaFuncGetAttributes(&b_, (const void *)original_) == cudaSuccess &&
+    return cudaFuncGetAttributes(&a_, clone_) == cudaSuccess &&
+           cudaFuncGetAttributes(&b_, original_) == cudaSuccess &&
            threads_ <= a_.maxThreadsPerBlock &&
            threads_ <= b_.maxThreadsPerBlock &&
            a_.maxDynamicSharedSizeBytes == b_.maxDynamicSharedSizeBytes &&
            a_.preferredShmemCarveout == b_.preferredShmemCarveout;
+  }
+};
+
+/* One element of cudaLaunchKernel's array, as the type that is asked for. */
+struct hone_argument {
+  const void *at_;
+  template <class T_> operator T_() const {
+    alignas(T_) unsigned char bytes_[sizeof(T_)];
+    return *(T_ *)__builtin_memcpy(bytes_, at_, sizeof(T_));
   }
 };
 

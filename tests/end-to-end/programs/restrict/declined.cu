@@ -35,7 +35,8 @@ void launch_all(const int *in, int *out, int **rows) {
   racy<<<1, dim3(8, 2)>>>(in, out);
   LAUNCH(in_macro);
   void *arguments[] = {&in, &out};
-  cudaLaunchKernel((const void *)by_api, 1, 8, arguments, 0, 0);
+  const void *chosen = (const void *)by_api;
+  cudaLaunchKernel(chosen, 1, 8, arguments, 0, 0);
   cudaFuncSetAttribute(configured, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536);
   configured<<<1, 8, 65536>>>(in, out);
   exchanges<<<1, 8>>>(out, out + 8);
