@@ -75,7 +75,8 @@ public:
         Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
     if (Kernel && Callee->getName().starts_with("cudaFuncSet"))
       Result.Settings.try_emplace(definitionOf(*Kernel), Call);
-    else if (Kernel && Callee->isGlobal())
+    else if (Kernel &&
+             Callee->getDeclContext()->getRedeclContext()->isTranslationUnit())
       Result.ApiLaunches.push_back({Call, Name, &Caller});
     return true;
   }

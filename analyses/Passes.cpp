@@ -16,22 +16,24 @@ void Passes::run(llvm::StringRef Pipeline, llvm::Function &Function) {
   Manager.run(Function, Functions);
 }
 
-void Passes::simplifyFor(llvm::Function &Function) {
-  Function.setLinkage(llvm::GlobalValue::ExternalLinkage);
-  for (llvm::Function &Each : *Function.getParent())
-    if (&Each != &Function && !Each.isDeclaration()) {
+void Passes::simplifyFor(llvm::ArrayRef<llvm::Function *> Kept) {
+  llvm::Module &Whole = *Kept.front()->getParent();
+  for (llvm::Function &Each : Whole)
+    if (llvm::is_contained(Kept, &Each)) {
+      Each.setLinkage(llvm::GlobalValue::ExternalLinkage);
+    } else if (!Each.isDeclaration()) {
       Each.setLinkage(llvm::GlobalValue::LinkOnceODRLinkage);
       Each.setComdat(nullptr);
     }
   // Arrays that only deleted code fills must not pass for constants.
-  for (llvm::GlobalVariable &Each : Function.getParent()->globals())
+  for (llvm::GlobalVariable &Each : Whole.globals())
     if (Each.hasLocalLinkage() && !Each.isConstant())
       Each.setLinkage(llvm::GlobalValue::ExternalLinkage);
   llvm::ModulePassManager Manager;
   llvm::cantFail(Builder.parsePassPipeline(Manager, "globaldce"));
   Manager.addPass(Builder.buildModuleSimplificationPipeline(
       llvm::OptimizationLevel::O3, llvm::ThinOrFullLTOPhase::None));
-  Manager.run(*Function.getParent(), Modules);
+  Manager.run(Whole, Modules);
 }
 
 } // namespace hone

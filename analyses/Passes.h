@@ -16,7 +16,7 @@ public:
 
   /// Runs the first half of -O3 on \p Function and what it needs, and deletes
   /// the rest of its module.
-  void simplifyFor(llvm::Function &Function);
+  void simplifyFor(llvm::ArrayRef<llvm::Function *> Kept);
 
   template <typename Analysis>
   typename Analysis::Result &get(llvm::Function &Function) {

@@ -27,17 +27,7 @@ static std::string objectionTo(const polly::ScopDetection &Detection,
   return "it sees no profit in them";
 }
 
-PollyVerdict askPolly(Unit &U, StringRef Name) {
-  Module *Whole = U.generateIR(/*Symbolic=*/false);
-  Function *Nest = nullptr;
-  for (const clang::FunctionDecl *Each : U.functions())
-    if (Whole && !Nest && Each->getIdentifier() && Each->getName() == Name)
-      Nest = U.irOf(*Each);
-  if (!Nest)
-    return {false, "no code is generated for them"};
-
-  Passes Manager;
-  Manager.simplifyFor(*Nest);
+static PollyVerdict verdictOn(Function *Nest, Passes &Manager) {
   Manager.run("loop-simplify,lcssa,loop(loop-rotate)", *Nest);
   auto &Dominators = Manager.get<DominatorTreeAnalysis>(*Nest);
   auto &Loops = Manager.get<LoopAnalysis>(*Nest);
@@ -60,6 +50,24 @@ PollyVerdict askPolly(Unit &U, StringRef Name) {
     return {true};
   return {false,
           objectionTo(Detection, Regions.getRegionFor(Deepest->getHeader()))};
+}
+
+void askPolly(Unit &U, StringMap<PollyVerdict> &Verdicts) {
+  for (auto &Each : Verdicts)
+    Each.second = {false, "no code is generated for them"};
+  if (Verdicts.empty() || !U.generateIR(/*Symbolic=*/false))
+    return;
+  std::map<StringRef, Function *> Nests;
+  for (const clang::FunctionDecl *Each : U.functions())
+    if (Each->getIdentifier() && Verdicts.contains(Each->getName()) &&
+        U.irOf(*Each))
+      Nests.emplace(Each->getName(), U.irOf(*Each));
+  if (Nests.empty())
+    return;
+  Passes Manager;
+  Manager.simplifyFor(to_vector(make_second_range(Nests)));
+  for (auto [Name, Nest] : Nests)
+    Verdicts[Name] = verdictOn(Nest, Manager);
 }
 
 } // namespace hone

@@ -82,6 +82,13 @@ ArrayRef<FileID> Unit::userFiles() const { return Log.UserFiles; }
 ArrayRef<MacroUse> Unit::macroUses() const { return Log.MacroUses; }
 ArrayRef<SourceRange> Unit::skippedRanges() const { return Log.Skipped; }
 
+ArrayRef<RawToken> Unit::tokensOf(FileID File) const {
+  auto [Known, IsNew] = Tokens.try_emplace(File);
+  if (IsNew)
+    Known->second = tokenise(sources().getBufferData(File), Comments::Keep);
+  return Known->second;
+}
+
 const Directives &Unit::directives() {
   if (!DirectiveIndex)
     DirectiveIndex = std::make_unique<Directives>(*this);

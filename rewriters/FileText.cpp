@@ -9,7 +9,7 @@ namespace hone::reuse {
 
 FileText::FileText(const Unit &U, SourceLocation Inside)
     : U(U), File(U.sources().getFileID(U.sources().getExpansionLoc(Inside))),
-      Text(U.sources().getBufferData(File)), Gaps(Text) {}
+      Text(U.sources().getBufferData(File)), Gaps(Text, U.tokensOf(File)) {}
 
 SourceLocation FileText::locationOf(unsigned Offset) const {
   return U.sources().getComposedLoc(File, Offset);

@@ -46,7 +46,7 @@ FunctionText::FunctionText(Unit &U, const FunctionDecl &Function)
     : U(&U), Function(&Function),
       File(U.sources().getFileID(
           U.sources().getExpansionLoc(Function.getLocation()))),
-      Text(U.sources().getBufferData(File)), Gaps(Text) {}
+      Text(U.sources().getBufferData(File)), Gaps(Text, U.tokensOf(File)) {}
 
 OrDecline<FunctionText> FunctionText::of(Unit &U, const FunctionDecl &Function,
                                          Statics Kept) {

@@ -134,6 +134,8 @@ Gap GapFinder::belowIncludes() const {
   return Found;
 }
 
-Gap gapForHelpers(StringRef Text) { return GapFinder(Text).belowIncludes(); }
+Gap gapForHelpers(StringRef Text) {
+  return GapFinder(Text, tokenise(Text, Comments::Keep)).belowIncludes();
+}
 
 } // namespace hone

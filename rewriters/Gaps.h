@@ -10,8 +10,9 @@ namespace hone {
 
 class GapFinder {
 public:
-  explicit GapFinder(llvm::StringRef Text)
-      : Text(Text), Tokens(tokenise(Text, Comments::Keep)) {}
+  /// \p Tokens include the comments.
+  GapFinder(llvm::StringRef Text, llvm::ArrayRef<RawToken> Tokens)
+      : Text(Text), Tokens(Tokens) {}
 
   /// Above the declaration that starts at \p Begin, and above its comment.
   Gap before(unsigned Begin) const;
@@ -24,7 +25,7 @@ public:
   /// The tokens that start before \p Offset.
   llvm::ArrayRef<RawToken> tokensBefore(unsigned Offset) const;
   llvm::ArrayRef<RawToken> tokensFrom(unsigned Offset) const {
-    return llvm::ArrayRef(Tokens).drop_front(tokensBefore(Offset).size());
+    return Tokens.drop_front(tokensBefore(Offset).size());
   }
   unsigned lineBreaksBetween(unsigned From, unsigned To) const {
     return Text.slice(From, To).count('\n');
@@ -35,7 +36,7 @@ private:
   std::string indentAt(unsigned Offset) const;
 
   llvm::StringRef Text;
-  std::vector<RawToken> Tokens;
+  llvm::ArrayRef<RawToken> Tokens;
 };
 
 } // namespace hone

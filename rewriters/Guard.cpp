@@ -279,11 +279,17 @@ std::string freshName(Unit &U, const Twine &Wanted,
 }
 
 std::optional<Decline> clashWithHelpers(Unit &U, const Place &Where) {
-  std::string Text = helpersText();
-  for (const RawToken &Each : tokenise(Text, Comments::Drop)) {
-    StringRef Word = Each.Text;
-    if (Each.Kind != RawToken::Word || Word == "HONE_TRACE" ||
-        Word == "HONE_DISABLE" || Word == "HONE_TABLE_LIMIT")
+  static const std::set<std::string> Words = [] {
+    std::set<std::string> All;
+    std::string Text = helpersText();
+    for (const RawToken &Each : tokenise(Text, Comments::Drop))
+      if (Each.Kind == RawToken::Word)
+        All.insert(Each.Text.str());
+    return All;
+  }();
+  for (StringRef Word : Words) {
+    if (Word == "HONE_TRACE" || Word == "HONE_DISABLE" ||
+        Word == "HONE_TABLE_LIMIT")
       continue;
     if (Word.starts_with_insensitive("hone_")
             ? U.directives().isTaken(Word)

@@ -5,6 +5,7 @@
 #include "hone/rewriters/Helpers.h"
 #include "hone/rewriters/Marks.h"
 #include "recursion/Source.h"
+#include "recursion/Trial.h"
 
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/StringExtras.h"
@@ -110,9 +111,10 @@ void checkLibraryNames(Source &Written) {
 
 class Planner {
 public:
-  Planner(Unit &U, const FunctionText &Text, Candidate &About,
+  Planner(Unit &U, const FunctionText &Text, Trial &Made,
           std::set<std::string> &Chosen)
-      : U(U), Text(Text), About(About), Chosen(Chosen) {}
+      : U(U), Text(Text), About(*Made.Planned), Loops(Made.Loops),
+        Chosen(Chosen) {}
 
   /// One text serves all instantiations, so they must agree on it.
   OrDecline<Plan> plan(ArrayRef<Solution> Solutions) {
@@ -138,8 +140,6 @@ public:
       Result = std::move(Own);
     }
     Result->Fingerprint = fingerprintOf(Sources, *Result);
-    if (std::optional<Decline> Refused = compile(*Result, Solutions.front()))
-      return *Refused;
     weigh(Solutions, *Result);
     return *Result;
   }
@@ -172,7 +172,7 @@ private:
       Dispatch = "{ " + Written.resultDeclarator(Value) + "; " +
                  Choose(Fast.Call) + "return " + Value + "; }";
     } else {
-      Fast = writeNest(Written, name("_loops"));
+      Fast = writeNest(Written, Loops = name("_loops"));
       Dispatch =
           Choose(Guard.Call) + (Text.declaration().getReturnType()->isVoidType()
                                     ? "{ " + Fast.Call + "; return; }"
@@ -185,29 +185,6 @@ private:
                             .Statement = Dispatch,
                             .At = At});
     return Result;
-  }
-
-  /// Parses the file as it will be, and shows its loops to Polly.
-  std::optional<Decline> compile(Plan &Planned, const Solution &Found) {
-    FileID File = U.sources().getFileID(Text.begin());
-    StringRef Original = U.sources().getBufferData(File);
-    std::vector<Edit> Edits{{gapForHelpers(Original).Offset, 0,
-                             "\n" + helpersText({.Launches = false})}};
-    for (const Piece &Each : Planned.Blocks.front().Pieces)
-      Edits.push_back(
-          {Planned.Blocks.front().At.Offset, 0, "\n" + Each.Generated + "\n"});
-    Edits.push_back({Planned.Sites.front().At.Offset, 0,
-                     "\n" + Planned.Sites.front().Statement + "\n"});
-    std::vector<Message> Errors =
-        parseEdited(U, File, applyEdits(Original, Edits), [&](Unit &Edited) {
-          if (Found.Kind != Solution::Tabulation)
-            Planned.Polly = askPolly(Edited, name("_loops"));
-        });
-    if (Errors.empty())
-      return std::nullopt;
-    return Decline{Reason::UnsupportedRecursion, About.Where,
-                   "its loops would not compile in front of it: " +
-                       Errors.front().Text};
   }
 
   void weigh(ArrayRef<Solution> Solutions, Plan &Result) const {
@@ -227,8 +204,8 @@ private:
           Reason::NoBenefit, About.Where,
           Found.Kind == Solution::Chain
               ? "compilers already turn its tail calls into this loop"
-          : Found.IsProduct && Result.Polly->Accepts
-              ? "it is already blocked for the cache; its loops gain only "
+          : Found.IsProduct
+              ? "it is already blocked for the cache; its loops can gain only "
                 "under Polly"
               : "it is already blocked for the cache"};
     if (Found.Cells.IsSparse)
@@ -253,12 +230,13 @@ private:
   Unit &U;
   const FunctionText &Text;
   Candidate &About;
+  std::string &Loops;
   std::set<std::string> &Chosen;
   std::map<StringRef, std::string> Names;
 };
 
-OrDecline<Plan> planFor(Unit &U, ArrayRef<const Cycle *> Instances,
-                        Candidate &About, std::set<std::string> &Chosen) {
+OrDecline<Plan> planFor(Unit &U, ArrayRef<const Cycle *> Instances, Trial &Made,
+                        std::set<std::string> &Chosen) {
   // An instantiation without a proof fails the guard and takes the original.
   std::vector<Solution> Solutions;
   std::optional<Decline> First;
@@ -275,10 +253,9 @@ OrDecline<Plan> planFor(Unit &U, ArrayRef<const Cycle *> Instances,
       U, patternOf(Instances.front()->entry()), Statics::Passed);
   if (auto *Refused = std::get_if<Decline>(&Text))
     return *Refused;
-  if (std::optional<Decline> Refused = clashWithHelpers(U, About.Where))
+  if (std::optional<Decline> Refused = clashWithHelpers(U, Made.Planned->Where))
     return *Refused;
-  return Planner(U, std::get<FunctionText>(Text), About, Chosen)
-      .plan(Solutions);
+  return Planner(U, std::get<FunctionText>(Text), Made, Chosen).plan(Solutions);
 }
 
 } // namespace
@@ -296,16 +273,23 @@ void propose(Unit &U, Callers &, const Settings &, Proposals &Found) {
     if (isOnHost(Each))
       ByPattern[&patternOf(Each.entry())].push_back(&Each);
   std::set<std::string> Chosen;
+  std::deque<Candidate> All;
+  llvm::MapVector<FileID, std::vector<Trial>> Trials;
   for (auto &[Pattern, Instances] : ByPattern) {
-    Candidate &Made = Found.Candidates.emplace_back(
-        RecursionRewrite.str(), Pattern->getNameAsString(),
-        U.placeOf(Pattern->getLocation()));
+    Trial Made{&All.emplace_back(RecursionRewrite.str(),
+                                 Pattern->getNameAsString(),
+                                 U.placeOf(Pattern->getLocation()))};
     OrDecline<Plan> Planned = planFor(U, Instances, Made, Chosen);
-    if (auto *Refused = std::get_if<Decline>(&Planned))
-      Made.Declined = *Refused;
-    else
-      Made.Planned = std::get<Plan>(Planned);
+    if (auto *Refused = std::get_if<Decline>(&Planned)) {
+      All.back().Declined = *Refused;
+      continue;
+    }
+    All.back().Planned = std::get<Plan>(Planned);
+    Trials[U.sources().getFileID(Pattern->getLocation())].push_back(Made);
   }
+  for (auto &[File, Own] : Trials)
+    tryOut(U, File, Own);
+  llvm::move(All, std::back_inserter(Found.Candidates));
 }
 
 } // namespace hone::recursion

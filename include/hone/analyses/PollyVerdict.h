@@ -3,7 +3,7 @@
 #ifndef HONE_ANALYSES_POLLYVERDICT_H
 #define HONE_ANALYSES_POLLYVERDICT_H
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace hone {
 
@@ -18,9 +18,9 @@ struct PollyVerdict {
   std::string Why; ///< If not.
 };
 
-/// For the deepest nest of the function \p Name, as -O3 hands it to Polly.
-/// Optimises \p U's IR.
-PollyVerdict askPolly(Unit &U, llvm::StringRef Name);
+/// For the deepest nest of each function that \p Verdicts names, as -O3 hands
+/// it to Polly. Optimises \p U's IR.
+void askPolly(Unit &U, llvm::StringMap<PollyVerdict> &Verdicts);
 
 } // namespace hone
 

@@ -4,6 +4,7 @@
 #define HONE_ANALYSES_UNIT_H
 
 #include "hone/analyses/Decline.h"
+#include "hone/analyses/Tokens.h"
 #include "hone/compile_commands/Translate.h"
 
 #include "clang/AST/ASTContext.h"
@@ -57,6 +58,8 @@ public:
   /// The macros that user code expands outside `#if`, nested ones included.
   llvm::ArrayRef<MacroUse> macroUses() const;
   llvm::ArrayRef<clang::SourceRange> skippedRanges() const;
+  /// With comments.
+  llvm::ArrayRef<RawToken> tokensOf(clang::FileID File) const;
   const Directives &directives();
   /// An OpenMP or OpenACC directive that bears on \p Function and that Clang
   /// rejected or partly ignored, with Clang's message. The AST lacks it.
@@ -87,6 +90,7 @@ private:
   std::vector<clang::FunctionDecl *> Functions;
   mutable llvm::DenseMap<clang::FileID, std::string> RealPaths;
   mutable llvm::DenseMap<const llvm::DIFile *, clang::FileID> DebugFiles;
+  mutable llvm::DenseMap<clang::FileID, std::vector<RawToken>> Tokens;
   std::unique_ptr<Directives> DirectiveIndex;
 
   struct Generated;

@@ -1,0 +1,21 @@
+// Parses a file as it will be, and shows its new loops to Polly.
+
+#ifndef HONE_REWRITERS_RECURSION_TRIAL_H
+#define HONE_REWRITERS_RECURSION_TRIAL_H
+
+#include "hone/analyses/Unit.h"
+#include "hone/rewriters/Plan.h"
+
+namespace hone::recursion {
+
+struct Trial {
+  Candidate *Planned;
+  std::string Loops; ///< The function that holds them; empty for a table.
+};
+
+/// Declines the candidates whose text does not compile. All are in \p File.
+void tryOut(Unit &U, clang::FileID File, std::vector<Trial> Trials);
+
+} // namespace hone::recursion
+
+#endif
