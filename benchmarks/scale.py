@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 REPOSITORY = Path(__file__).resolve().parents[1]
-HONE = str(REPOSITORY / "build/bin/hone")
+HONE = os.environ.get("HONE", str(REPOSITORY / "build/bin/hone"))
 ROUNDS = 3
 Entry = dict[str, Any]
 
@@ -44,7 +44,7 @@ int count_@(const char *text) {
 """
 
 
-@dataclass
+@dataclass(order=True)
 class Cost:
     seconds: float = 0
     megabytes: float = 0
@@ -66,7 +66,7 @@ def cost_of(commands: list[tuple[str, list[str]]]) -> Cost:
 
 def least(*rivals: list[tuple[str, list[str]]]) -> list[Cost]:
     rounds = [[cost_of(each) for each in rivals] for _ in range(ROUNDS)]
-    return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds)]
+    return [min(costs) for costs in zip(*rounds)]
 
 
 def check(scratch: Path, entries: list[Entry], *options: str) -> list[tuple[str, list[str]]]:
@@ -79,7 +79,8 @@ def compilation(entry: Entry) -> tuple[str, list[str]]:
     words = entry.get("arguments") or shlex.split(entry["command"])
     flags = [word for word in words if word.startswith(("-I", "-D", "-fopenmp", "-std"))]
     compiler = "nvcc" if entry["file"].endswith(".cu") else "clang-22"
-    return entry["directory"], [compiler, "-O2", "-w", *flags, "-c", entry["file"], "-o", os.devnull]
+    command = [compiler, "-O2", "-w", *flags, "-c", entry["file"], "-o", os.devnull]
+    return entry["directory"], command
 
 
 def compare(title: str, scratch: Path, entries: list[Entry]) -> None:
@@ -126,6 +127,7 @@ def main(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    subprocess.run([REPOSITORY / "scripts/build"], check=True, stdout=sys.stderr)
+    if "HONE" not in os.environ:
+        subprocess.run([REPOSITORY / "scripts/build"], check=True, stdout=sys.stderr)
     with tempfile.TemporaryDirectory() as name:
         main(Path(name))

@@ -1,4 +1,4 @@
-"""CUDA whose kernels and launches lie in several files, or that the toolkit at hand cannot parse."""
+"""CUDA whose kernels and launches lie in several files, or that the toolkit cannot parse."""
 
 import pytest
 

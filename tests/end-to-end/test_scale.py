@@ -50,7 +50,9 @@ def test_a_header_is_part_of_the_key(units, header):
     assert outcome(units) == outcome(units, "--no-cache") != before
 
 
-@pytest.mark.parametrize("option", ["--only=scalars", "--extra-arg=-Dout=in2", "--removed-arg=-Ilate"])
+@pytest.mark.parametrize(
+    "option", ["--only=scalars", "--extra-arg=-Dout=in2", "--removed-arg=-Ilate"]
+)
 def test_options_are_part_of_the_key(units, option):
     before = outcome(units)
     assert outcome(units, option) == outcome(units, option, "--no-cache") != before
