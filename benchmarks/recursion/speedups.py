@@ -5,19 +5,19 @@ Each figure is the median over alternating runs of the ratio of CPU times, again
 under the faster of GCC and Clang. An argument selects the rows that contain it.
 """
 
-import resource
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-REPOSITORY = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+
+from benchmarks.timing import (  # noqa: E402
+    COMPILERS, FLAGS, REPOSITORY, Ratio, allow_deep_recursion, alternate, build, hone)
+
 PROGRAMS = "benchmarks/recursion/programs"
 ROUNDS = 7
-FLAGS = ["-O3", "-ffp-contract=off"]
-COMPILERS = {"GCC": ["gcc"], "Clang": ["clang-22"], "Polly": ["clang-22", "-mllvm", "-polly"]}
 LETTERS = '"abcdefghijklmnopqrst"'
 CASES = {
     "product, static counters, 200³": [f"{PROGRAMS}/static-product.c"],
@@ -35,43 +35,25 @@ CASES = {
 }
 
 
-def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(f"{command} failed:\n{done.stderr}")
-    return done
-
-
 def measure(scratch: Path, source: Path, macros: list[str]) -> str:
     rewritten = Path(shutil.copy(source, scratch))
-    run(REPOSITORY / "build/bin/hone", "rewrite", "-i", "--all", "--only", "recursion", rewritten,
-        "--", *FLAGS, *macros)
-    builds = {f"before-{name}": [*COMPILERS[name], str(source)] for name in ("GCC", "Clang")}
-    builds |= {name: [*command, str(rewritten)] for name, command in COMPILERS.items()}
-    for name, command in builds.items():
-        run(*command, *FLAGS, *macros, "-o", scratch / name)
+    build(hone(), "rewrite", "-i", "--all", "--only", "recursion", rewritten, "--", *FLAGS, *macros)
+    before = {scratch / f"before-{name}": (name, source) for name in ("GCC", "Clang")}
+    after = {scratch / name: (name, rewritten) for name in COMPILERS}
+    for program, (name, text) in (before | after).items():
+        build(*COMPILERS[name], text, *FLAGS, *macros, "-o", program)
 
-    outputs = set()
-    seconds: dict[str, list[float]] = {name: [] for name in builds}
-    for _ in range(ROUNDS):
-        for name in builds:
-            done = run(scratch / name)
-            outputs.add(done.stdout)
-            seconds[name].append(float(done.stderr.removeprefix("seconds=")))
-    if len(outputs) > 1:
-        sys.exit(f"{source}: the builds print different results")
-
-    before = min(seconds["before-GCC"], seconds["before-Clang"], key=statistics.median)
-    cells = [f"{statistics.median(before) * 1e3:.3g} ms"]
-    for name in COMPILERS:
-        ratio = statistics.median(old / new for old, new in zip(before, seconds[name]))
+    seconds = alternate(before | after, ROUNDS)
+    best = min((seconds[program] for program in before), key=statistics.median)
+    cells = [f"{statistics.median(best) * 1e3:.3g} ms"]
+    for program in after:
+        ratio = Ratio.of(best, seconds[program]).median
         cells.append(f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:.2g}")
     return " | ".join(cells)
 
 
 def main() -> None:
-    run(REPOSITORY / "scripts/build")
-    resource.setrlimit(resource.RLIMIT_STACK, (1 << 30, 1 << 30))
+    allow_deep_recursion()
     print(f"| original | its time | {' | '.join(COMPILERS)} |\n| --- | --: | --: | --: | --: |")
     for title, (path, *macros) in CASES.items():
         if all(word in title for word in sys.argv[1:]):
