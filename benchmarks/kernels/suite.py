@@ -44,4 +44,4 @@ HOST = [
     HostKernel("edit-distance"),
     HostKernel("knapsack"),
 ]
-CUDA = ["gemm", "gesummv", "heat", "line-sweep", "csr", "gravity"]
+CUDA = ["gemm", "gesummv", "heat", "line-sweep", "csr", "gravity", "coulomb", "lennard-jones"]

@@ -1,44 +1,33 @@
-/* c += a * b for the references: a tile of c stays in registers, beside a packed panel of b. Each
-   element still adds its products in the order of p. */
-enum { TALL = 3, WIDE = 8, DEEP = 256 };
+/* c += a * b for the references. A tile of a stays in registers while rows of b and c stream past
+   in vectors. Each element still adds its products in the order of p. With 16 vector registers
+   this beats a tile of c beside a packed panel of b. */
+enum { TALL = 2, DEEP = 4 };
 
-static inline void tile(int depth, const double *restrict a, const double *restrict panel,
-                        double *restrict c, long pitch) {
-  double sum[TALL][WIDE];
-  for (int i = 0; i < TALL; i++)
-    for (int j = 0; j < WIDE; j++)
-      sum[i][j] = c[i * pitch + j];
-  for (long p = 0; p < depth; p++)
-    for (int i = 0; i < TALL; i++)
-      for (int j = 0; j < WIDE; j++)
-        sum[i][j] += a[i * pitch + p] * panel[p * WIDE + j];
-  for (int i = 0; i < TALL; i++)
-    for (int j = 0; j < WIDE; j++)
-      c[i * pitch + j] = sum[i][j];
-}
-
-static inline void edge(int m, int n, int k, const double *restrict a, const double *restrict b,
-                        double *restrict c, long pitch) {
-  for (long i = 0; i < m; i++)
-    for (long p = 0; p < k; p++)
-      for (long j = 0; j < n; j++)
-        c[i * pitch + j] += a[i * pitch + p] * b[p * pitch + j];
-}
-
-static inline void tiled_product(int m, int n, int k, const double *restrict a,
-                                 const double *restrict b, double *restrict c, long pitch) {
-  _Alignas(64) double panel[DEEP * WIDE];
-  int rows = m - m % TALL, columns = n - n % WIDE;
-  for (int top = 0; top < k; top += DEEP) {
-    int depth = k - top < DEEP ? k - top : DEEP;
-    for (int left = 0; left < columns; left += WIDE) {
-      for (long p = 0; p < depth; p++)
-        for (int j = 0; j < WIDE; j++)
-          panel[p * WIDE + j] = b[(top + p) * pitch + left + j];
-      for (int i = 0; i < rows; i += TALL)
-        tile(depth, a + i * pitch + top, panel, c + i * pitch + left, pitch);
+static inline void tile(int tall, int deep, int n, const double *restrict a,
+                        const double *restrict b, double *restrict c, long pitch) {
+  for (long j = 0; j < n; j++)
+    for (int i = 0; i < tall; i++) {
+      double sum = c[i * pitch + j];
+      for (int p = 0; p < deep; p++)
+        sum += a[i * pitch + p] * b[p * pitch + j];
+      c[i * pitch + j] = sum;
     }
-  }
-  edge(rows, n - columns, k, a, b + columns, c + columns, pitch);
-  edge(m - rows, n, k, a + rows * pitch, b, c + rows * pitch, pitch);
+}
+
+static inline void rows(int tall, int n, int k, const double *a, const double *b, double *c,
+                        long pitch) {
+  long p = 0;
+  for (; p + DEEP <= k; p += DEEP)
+    tile(tall, DEEP, n, a + p, b + p * pitch, c, pitch);
+  for (; p < k; p++)
+    tile(tall, 1, n, a + p, b + p * pitch, c, pitch);
+}
+
+static inline void tiled_product(int m, int n, int k, const double *a, const double *b, double *c,
+                                 long pitch) {
+  long i = 0;
+  for (; i + TALL <= m; i += TALL)
+    rows(TALL, n, k, a + i * pitch, b, c + i * pitch, pitch);
+  for (; i < m; i++)
+    rows(1, n, k, a + i * pitch, b, c + i * pitch, pitch);
 }

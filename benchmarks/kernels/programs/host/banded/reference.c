@@ -1,5 +1,5 @@
 /* Away from the ends no test is needed, and a block of rows stays in vector registers. */
-enum { TALL = 16 };
+enum { TALL = 8 };
 
 void banded(int n, int half, const double *restrict diagonals, const double *restrict x,
             double *restrict y) {

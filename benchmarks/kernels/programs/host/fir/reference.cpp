@@ -11,8 +11,8 @@ static void block(int taps, const float *weights, const float *input, float *out
 
 void filter(int n, int taps, const float *weights, const float *input, float *output) {
   int i = 0;
-  for (; i + 32 <= n; i += 32)
-    block<32>(taps, weights, input + i, output + i);
+  for (; i + 48 <= n; i += 48)
+    block<48>(taps, weights, input + i, output + i);
   for (; i < n; ++i)
     block<1>(taps, weights, input + i, output + i);
 }

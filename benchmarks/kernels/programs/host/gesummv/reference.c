@@ -1,20 +1,27 @@
-/* Two rows at a time, which makes four independent sums. An odd last row is its own partner. */
+/* Several rows at a time, so that their sums overlap in the pipeline. */
+enum { TALL = 4 };
+
 void gesummv(int n, double alpha, double beta, const double *restrict a, const double *restrict b,
              const double *restrict x, double *restrict tmp, double *restrict y) {
 #pragma acc parallel loop copyin(a[0:n * n], b[0:n * n], x[0:n]) copyout(tmp[0:n], y[0:n])
-  for (long i = 0; i < n; i += 2) {
-    long k = i + 1 < n ? i + 1 : i;
-    double a_i = 0, b_i = 0, a_k = 0, b_k = 0;
-#pragma acc loop seq
-    for (long j = 0; j < n; j++) {
-      a_i += a[i * n + j] * x[j];
-      b_i += b[i * n + j] * x[j];
-      a_k += a[k * n + j] * x[j];
-      b_k += b[k * n + j] * x[j];
+  for (long top = 0; top < n; top += TALL) {
+    double first[TALL] = {0}, second[TALL] = {0};
+    int count = n - top < TALL ? n - top : TALL;
+    if (count == TALL)
+      for (long j = 0; j < n; j++)
+        for (int i = 0; i < TALL; i++) {
+          first[i] += a[(top + i) * n + j] * x[j];
+          second[i] += b[(top + i) * n + j] * x[j];
+        }
+    else
+      for (int i = 0; i < count; i++)
+        for (long j = 0; j < n; j++) {
+          first[i] += a[(top + i) * n + j] * x[j];
+          second[i] += b[(top + i) * n + j] * x[j];
+        }
+    for (int i = 0; i < count; i++) {
+      tmp[top + i] = first[i];
+      y[top + i] = alpha * first[i] + beta * second[i];
     }
-    tmp[i] = a_i;
-    y[i] = alpha * a_i + beta * b_i;
-    tmp[k] = a_k;
-    y[k] = alpha * a_k + beta * b_k;
   }
 }

@@ -1,4 +1,4 @@
-/* A block of atoms meets one other atom at a time, in vector registers. Only the block's own
+/* A block of atoms meets one other atom at a time, in vectors. Only the block's own
    atoms need the test, which cuts the block in two. */
 enum { WIDE = 64 };
 

@@ -1,5 +1,5 @@
 /* Several rows at a time, so that their divisions overlap, with the recurrences in registers. */
-enum { TALL = 4 };
+enum { TALL = 6 };
 
 static inline void rows(int count, long n, const double *restrict below,
                         const double *restrict above, double *restrict diagonal,

@@ -1,8 +1,8 @@
-/* Four rows at a time up to their diagonal block, so that their sums overlap in the pipeline. */
+/* Eight rows at a time up to their diagonal block, so that their sums overlap in the pipeline. */
 static inline void rows(int count, long top, long n, const double *restrict lower,
                         const double *restrict b, double *restrict x) {
   const double *row = lower + top * n;
-  double rest[4];
+  double rest[8];
   for (int i = 0; i < count; i++)
     rest[i] = b[top + i];
   for (long j = 0; j < top; j++)
@@ -17,8 +17,8 @@ static inline void rows(int count, long top, long n, const double *restrict lowe
 
 void trisolve(int n, const double *lower, const double *b, double *x) {
   long i = 0;
-  for (; i + 4 <= n; i += 4)
-    rows(4, i, n, lower, b, x);
+  for (; i + 8 <= n; i += 8)
+    rows(8, i, n, lower, b, x);
   for (; i < n; i++)
     rows(1, i, n, lower, b, x);
 }
