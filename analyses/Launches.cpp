@@ -119,6 +119,15 @@ void addScalarsIn(const Stmt &S, llvm::SmallPtrSetImpl<const Decl *> &Found) {
       addScalarsIn(*Child, Found);
 }
 
+void addDormant(const Stmt &S, KernelUses &Result) {
+  if (const auto *Call = dyn_cast<CUDAKernelCallExpr>(&S);
+      Call && !Result.Launches.contains(Call->getRParenLoc()))
+    Result.Dormant.push_back(Call);
+  for (const Stmt *Child : S.children())
+    if (Child)
+      addDormant(*Child, Result);
+}
+
 } // namespace
 
 std::optional<uint64_t> Launch::extentOf(StringRef Index) const {
@@ -158,6 +167,9 @@ KernelUses kernelUsesOf(const Unit &U) {
   for (const FunctionDecl *Caller : U.functions())
     if (!Caller->isTemplated())
       UseFinder(Result, *Caller).TraverseStmt(Caller->getBody());
+  for (const FunctionDecl *Caller : U.functions())
+    if (Caller->isTemplated() && Caller->getBody())
+      addDormant(*Caller->getBody(), Result);
   return Result;
 }
 

@@ -4,7 +4,8 @@ target_link_libraries(hone_program PUBLIC hone_rewriters)
 add_executable(hone Main.cpp)
 hone_configure(hone)
 target_link_libraries(hone PRIVATE hone_program)
-set_source_files_properties(Main.cpp PROPERTIES COMPILE_DEFINITIONS HONE_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(Main.cpp Sarif.cpp lsp/Server.cpp PROPERTIES
+  COMPILE_DEFINITIONS HONE_VERSION="${PROJECT_VERSION}")
 
 # The page of `hone analyze` is made of real files, which the program carries as strings.
 foreach(Part page.html page.css page.js tree.js)

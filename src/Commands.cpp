@@ -1,48 +1,86 @@
 #include "Commands.h"
 
-#include "Delivery.h"
 #include "Diagnostics.h"
-#include "Generated.h"
+#include "Fixes.h"
 #include "Paths.h"
-#include "Reconcile.h"
+#include "Pipeline.h"
 #include "Report.h"
+#include "Sarif.h"
 #include "UnifiedDiff.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
 namespace hone {
 namespace {
 
-/// Makes an error of each block that stays because someone edited it.
-void refuseEdited(ArrayRef<Outcome> Outcomes, Problems &Errors) {
-  for (const Outcome &Each : Outcomes)
-    if (Each.Cause && Each.Cause->Why == Reason::EditedBlock)
-      Errors.insert(
-          {Each.Cause->Where,
-           "the generated code of '" + Each.Name +
-               "' was edited by hand; move the change to the original, "
-               "then pass --force to discard it here"});
+/// Nothing would say so if such code went stale.
+void warnOfUnchecked(Pipeline &Run) {
+  const Options &Given = Run.Given;
+  if (Given.Config.empty() || !Run.Subject.Aims.empty() ||
+      (Given.Excluded.empty() && Given.Included.empty() && Given.Only.empty()))
+    return;
+  for (const std::string &Path : Run.Subject.markedFiles())
+    if (any_of(Run.Files[Path].Marked.Marks, [&](const Mark &Each) {
+          return !Each.isSite() && Each.Header.Rewrite != HelpersBlock &&
+                 !(Run.Subject.Filter.admits(Path) &&
+                   Given.selects(Each.Header.Rewrite));
+        }))
+      printDiagnostic(errs(), Severity::Warning,
+                      shownPath(Path) +
+                          ": it has generated code that these settings leave "
+                          "unchecked; 'hone revert' removes it");
 }
 
-/// Updates the helpers wherever that may be needed. Returns the files that have
-/// generated code, shared headers included.
-std::set<std::string> updateHelpers(const Project &Subject, const Survey &Found,
-                                    Sources &Files, const Revision &Changes,
-                                    HelperBlocks &Helpers) {
-  std::set<std::string> Paths = Changes.changedFiles();
-  for (const auto &[Path, Inclusions] : Found.Seen)
-    if (isInside(Path, Subject.Root) && !Files[Path].Marked.Marks.empty())
-      Paths.insert(Path);
-  for (const std::string &Path : Paths)
-    if (Found.Seen.contains(Path))
-      Helpers.update(
-          Path, any_of(Found.Seen.at(Path),
-                       [](const SeenFile &Each) { return Each.ThroughLink; }));
-  Paths.insert(Helpers.headersInUse().begin(), Helpers.headersInUse().end());
-  return Paths;
+void deliver(Pipeline &Run, Patch &Made) {
+  const Options &Given = Run.Given;
+  if (Given.InPlace)
+    return Made.Result.writeInPlace();
+  if (!Given.OutDir.empty())
+    return Made.Result.writeCopies(Run.Subject.Root, Given.OutDir, Made.Marked);
+  if (Given.Fixes.empty()) {
+    std::string Diff = Made.Result.diff(Run.Subject.Root);
+    outs() << (outs().colors_enabled() ? colourDiff(Diff) : Diff);
+    return;
+  }
+  Expected<std::string> Yaml = replacementsYaml(Made.Result.allChanges());
+  if (Error Cause = Yaml ? writeOutput(Given.Fixes, *Yaml) : Yaml.takeError())
+    Run.Errors.insert({{}, toString(std::move(Cause))});
+}
+
+void report(Pipeline &Run, ArrayRef<Outcome> Outcomes) {
+  auto &[Subject, Given, Files, Errors, Found] = Run;
+  Mood Tone =
+      Given.InPlace || !Given.OutDir.empty() ? Mood::Done : Mood::Pending;
+  if (!Given.Report.empty())
+    if (Error Cause =
+            writeOutput(Given.Report, jsonReport(Outcomes, Errors, Tone,
+                                                 Subject.Root, Files)))
+      Errors.insert({{}, toString(std::move(Cause))});
+  outs().flush();
+  std::vector<Notice> Notices = noticesOf(Outcomes, Tone, Given);
+  if (Given.Output == Format::JSON) {
+    outs() << jsonReport(Outcomes, Errors, Tone, Subject.Root, Files);
+  } else if (Given.Output == Format::SARIF) {
+    outs() << sarifReport(Notices, Run);
+  } else if (Given.Output == Format::GitHub) {
+    append_range(Notices, noticesOf(Errors));
+    // GitHub's paths start at the top of the checkout.
+    printAnnotations(outs(), Notices,
+                     checkoutAround(Subject.Root).value_or(Subject.Root),
+                     Files);
+  } else {
+    printNotices(Given.Action == Command::Check ? outs() : errs(), Notices,
+                 Files);
+  }
+  outs().flush();
+  warnOfUnchecked(Run);
+  printProblems(errs(), Errors, Files);
+  printSummary(errs(), Outcomes, Errors.size(), Tone,
+               !Given.ShowDeclined && Given.Output == Format::Text);
 }
 
 void printWrapped(StringRef Text) {
@@ -58,6 +96,16 @@ void printWrapped(StringRef Text) {
 
 } // namespace
 
+void refuseEdited(ArrayRef<Outcome> Outcomes, Problems &Errors) {
+  for (const Outcome &Each : Outcomes)
+    if (Each.Cause && Each.Cause->Why == Reason::EditedBlock)
+      Errors.insert(
+          {Each.Cause->Where,
+           "the generated code of '" + Each.Name +
+               "' was edited by hand; move the change to the original, "
+               "then pass --force to discard it here"});
+}
+
 ExitStatus fail(Error Cause) {
   printDiagnostic(errs(), Severity::Error, toString(std::move(Cause)));
   return ExitError;
@@ -66,6 +114,9 @@ ExitStatus fail(Error Cause) {
 ExitStatus finishShard(const Options &Given, const Problems &Errors,
                        Sources &Files) {
   printProblems(errs(), Errors, Files);
+  // The merge asks for the folder of an empty shard too.
+  if (std::error_code Code = sys::fs::create_directories(Given.CacheDir))
+    return fail(createFileError(Given.CacheDir, Code));
   errs() << "hone: shard " << Given.Shard->Index + 1 << " of "
          << Given.Shard->Count << " is in '" << Given.CacheDir << "'\n";
   return Errors.empty() ? ExitDone : ExitError;
@@ -77,18 +128,10 @@ ExitStatus runFlags(const Options &Given) {
     return fail(Subject.takeError());
   Sources Files;
   Problems Errors;
-  auto Quoted = [](StringRef Word) {
-    bool IsPlain = all_of(Word, [](char C) {
-      return isAlnum(C) || StringRef("_-+=/.,:").contains(C);
-    });
-    return IsPlain && !Word.empty()
-               ? Word.str()
-               : "'" + join(split(Word, '\''), "'\\''") + "'";
-  };
   for (const ClangCommand &Each : commandsFor(*Subject, Files, Errors))
-    outs() << "cd " << Quoted(Each.Directory) << " && clang "
-           << join(map_to_vector(Each.Arguments, Quoted), " ")
-           << " -fsyntax-only " << Quoted(Each.File) << "\n";
+    outs() << "cd " << shellQuoted(Each.Directory) << " && clang "
+           << join(map_to_vector(Each.Arguments, shellQuoted), " ")
+           << " -fsyntax-only " << shellQuoted(Each.File) << "\n";
   outs().flush();
   printProblems(errs(), Errors, Files);
   return Errors.empty() ? ExitDone : ExitError;
@@ -98,94 +141,47 @@ ExitStatus runRewrite(const Options &Given) {
   Expected<Project> Subject = loadProject(Given);
   if (!Subject)
     return fail(Subject.takeError());
-  Sources Files;
-  Problems Errors;
-  Survey Found = surveyProject(*Subject, Given, Files, Errors);
+  Pipeline Run(std::move(*Subject), Given);
+  Run.Given.CreatesNoFiles = !Given.Fixes.empty();
+  Run.Given.ShowDeclined |= Run.isPointed();
+  Run.survey();
   if (Given.Shard)
-    return finishShard(Given, Errors, Files);
-  Revision Changes(Files);
-  std::vector<Outcome> Outcomes =
-      reconcile(*Subject, Found, Given, Files, Changes);
-  HelperBlocks Helpers(*Subject, Given, Files, Changes);
-  std::set<std::string> Marked =
-      updateHelpers(*Subject, Found, Files, Changes, Helpers);
-  Delivery Result(Changes, Helpers, Files, Errors);
-  append_range(Outcomes, Helpers.Stale);
+    return finishShard(Given, Run.Errors, Run.Files);
+  std::vector<Outcome> Outcomes = Run.decide();
+  Patch Made(Run, Outcomes, Run.isPointed() ? Patch::Alone : Patch::Upkeep);
+  append_range(Outcomes, Made.Helpers.Stale);
 
   bool IsCheck = Given.Action == Command::Check;
-  Mood Tone =
-      Given.InPlace || !Given.OutDir.empty() ? Mood::Done : Mood::Pending;
-  if (Given.InPlace)
-    Result.writeInPlace();
-  else if (!Given.OutDir.empty())
-    Result.writeCopies(Subject->Root, Given.OutDir, Marked);
-  else if (std::string Diff = Result.diff(Subject->Root); !IsCheck)
-    outs() << (outs().colors_enabled() ? colourDiff(Diff) : Diff);
-  if (!IsCheck)
-    refuseEdited(Outcomes, Errors);
+  if (!IsCheck) {
+    deliver(Run, Made);
+    refuseEdited(Outcomes, Run.Errors);
+  }
   erase_if(Outcomes, [&](const Outcome &Each) {
-    return Result.Failed.contains(Each.Where.File) &&
-           is_contained({Status::Rewritten, Status::Stale}, Each.State);
+    return Made.Result.Failed.contains(Each.Where.File) && Each.isPending();
   });
+  report(Run, Outcomes);
 
-  std::string Report = jsonReport(Outcomes, Errors, Tone, Subject->Root, Files);
-  if (!Given.Report.empty())
-    if (Error Cause = writeOutput(Given.Report, Report))
-      Errors.insert({{}, toString(std::move(Cause))});
-  outs().flush();
-  if (Given.Output == Format::JSON)
-    outs() << Report;
-  else
-    printOutcomes(IsCheck ? outs() : errs(), Outcomes, Tone, Files);
-  outs().flush();
-  printProblems(errs(), Errors, Files);
-  printSummary(errs(), Outcomes, Errors.size(), Tone);
-
-  if (!Errors.empty())
+  if (!Run.Errors.empty())
     return ExitError;
-  return IsCheck && any_of(Outcomes,
-                           [](const Outcome &Each) {
-                             return Each.State == Status::Rewritten ||
-                                    Each.State == Status::Stale;
-                           })
-             ? ExitFindings
-             : ExitDone;
+  auto Fails = [&](const Outcome &Each) {
+    return Given.StaleOnly ? Each.State == Status::Stale : Each.isPending();
+  };
+  return IsCheck && any_of(Outcomes, Fails) ? ExitFindings : ExitDone;
 }
 
 ExitStatus runRevert(const Options &Given) {
   Expected<Project> Subject = loadProject(Given);
   if (!Subject)
     return fail(Subject.takeError());
-  Sources Files;
-  Problems Errors;
-  std::set<std::string> Paths =
-      Subject->Named.empty() ? Subject->markedFiles() : Subject->Named;
-  std::erase_if(Paths, [&](const std::string &Path) {
-    return !Files.checkUsable(Path, Errors);
-  });
-
-  Revision Changes(Files);
-  std::vector<Outcome> Edited;
-  for (const Generated &Each : generatedIn(Paths, *Subject, Files)) {
-    if (!Given.selects(Each.Header.Rewrite))
-      continue;
-    if (Each.edited() && !Given.Force)
-      Edited.push_back(
-          {.Name = Each.Header.Name,
-           .Cause = Remark{Reason::EditedBlock, Each.edited()->position()}});
-    else
-      Each.dropFrom(Changes);
-  }
-  HelperBlocks Helpers(*Subject, Given, Files, Changes);
-  for (const std::string &Path : Paths)
-    Helpers.removeIfUnused(Path);
-  Delivery Result(Changes, Helpers, Files, Errors);
-  Result.writeInPlace();
-  refuseEdited(Edited, Errors);
-  refuseEdited(Helpers.Stale, Errors);
-  printProblems(errs(), Errors, Files);
-  errs() << "hone: " << counted(Result.Written, "file") << " reverted\n";
-  return Errors.empty() ? ExitDone : ExitError;
+  Pipeline Run(std::move(*Subject), Given);
+  std::vector<Outcome> Outcomes = Run.reversals();
+  Patch Made(Run, Outcomes, Patch::Removal);
+  Made.Result.writeInPlace();
+  refuseEdited(Outcomes, Run.Errors);
+  refuseEdited(Made.Helpers.Stale, Run.Errors);
+  printProblems(errs(), Run.Errors, Run.Files);
+  errs() << "hone: " << counted(Made.Result.Written, "file") << " reverted\n";
+  return Run.Errors.empty() ? ExitDone : ExitError;
 }
 
 ExitStatus runExplain(const Options &Given) {

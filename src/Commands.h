@@ -4,7 +4,7 @@
 #define HONE_SRC_COMMANDS_H
 
 #include "Options.h"
-#include "Sources.h"
+#include "Outcome.h"
 
 namespace hone {
 
@@ -14,12 +14,20 @@ enum ExitStatus { ExitDone = 0, ExitFindings = 1, ExitError = 2 };
 ExitStatus runRewrite(const Options &Given);
 ExitStatus runRevert(const Options &Given);
 ExitStatus runAnalyze(const Options &Given);
+ExitStatus runVerify(const Options &Given);
+/// These two look for the configuration of each file, so they get the command
+/// line. The launcher returns the compiler's status.
+int runLaunch(llvm::ArrayRef<std::string> Arguments, const Options &Given);
+int runLsp(llvm::ArrayRef<std::string> Arguments);
 ExitStatus runFlags(const Options &Given);
 ExitStatus runExplain(const Options &Given);
 
 /// Ends a run with `--shard`, whose results are in the cache.
 ExitStatus finishShard(const Options &Given, const Problems &Errors,
                        Sources &Files);
+
+/// Makes an error of each block that stays because someone edited it.
+void refuseEdited(llvm::ArrayRef<Outcome> Outcomes, Problems &Errors);
 
 ExitStatus fail(llvm::Error Cause);
 

@@ -13,7 +13,7 @@ namespace hone {
 Delivery::Delivery(const Revision &Changes, HelperBlocks &Helpers,
                    Sources &Files, Problems &Errors)
     : Files(Files), Errors(Errors), First(Helpers.headersToWrite()),
-      Last(Helpers.headersToRemove()), Groups(Changes.groups()) {
+      Last(Helpers.headersToRemove()), Groups(Changes.groups(Files)) {
   Errors.insert(Helpers.Errors.begin(), Helpers.Errors.end());
   auto IsReversible = [&](const FileChange &Each) {
     MarkedText Marked = readMarks(*Each.After);

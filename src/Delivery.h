@@ -14,6 +14,7 @@ public:
   Delivery(const Revision &Changes, HelperBlocks &Helpers, Sources &Files,
            Problems &Errors);
 
+  std::vector<FileChange> allChanges() const;
   std::string diff(llvm::StringRef Root) const;
   void writeInPlace();
   /// Copies the changed files and \p Others to the same places under \p Folder.
@@ -25,7 +26,6 @@ public:
   size_t Written = 0;
 
 private:
-  std::vector<FileChange> allChanges() const;
   bool apply(llvm::ArrayRef<FileChange> Group);
 
   Sources &Files;

@@ -7,7 +7,6 @@
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/Regex.h"
 
 #include <map>
 
@@ -17,20 +16,6 @@ namespace hone {
 namespace {
 
 constexpr unsigned Seconds = 30;
-
-/// As in clangd, `*` stays within a folder and `**` does not.
-Regex patternOf(StringRef Glob) {
-  std::string Pattern = "^";
-  while (!Glob.empty())
-    if (Glob.consume_front("**")) {
-      Pattern += ".*";
-    } else {
-      Pattern +=
-          Glob.front() == '*' ? "[^/]*" : Regex::escape(Glob.take_front());
-      Glob = Glob.drop_front();
-    }
-  return {Pattern + "$"};
-}
 
 /// Without `..`, which could lead out of an allowed folder.
 std::string pathOf(StringRef Program, StringRef Directory) {

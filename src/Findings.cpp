@@ -123,11 +123,8 @@ std::vector<ClangCommand> commandsFor(const Project &Subject, Sources &Files,
                                       Problems &Errors) {
   for (const std::string &File : Subject.Unlisted)
     Errors.insert({{File},
-                   hasHeaderExtension(File)
-                       ? "the database has no command for it; name a source "
-                         "that includes it"
-                       : "the database has no command for it; give its flags "
-                         "after '--'"});
+                   "the database has no command for it; give its flags "
+                   "after '--'"});
   return commandsFor(Subject.Commands, Files, Errors);
 }
 

@@ -66,8 +66,11 @@ bool HelperBlocks::mayDrop(const MarkRef &Old) {
 }
 
 void HelperBlocks::removeIfUnused(const std::string &Path) {
-  if (Demand(Changes.textOf(Path)).Offset ||
-      sys::path::filename(Path) == HelpersFileName)
+  if (sys::path::filename(Path) == HelpersFileName) {
+    Released.insert(Path);
+    return;
+  }
+  if (Demand(Changes.textOf(Path, Files)).Offset)
     return;
   for (const Mark &Each : Files[Path].Marked.Marks)
     if (MarkRef Old{Path, &Each}; isHelpers(Each) && mayDrop(Old)) {
@@ -78,11 +81,11 @@ void HelperBlocks::removeIfUnused(const std::string &Path) {
 
 void HelperBlocks::update(const std::string &Path, bool ThroughLink) {
   const MarkedText &Marked = Files[Path].Marked;
-  bool WasChanged = Changes.textOf(Path) != Files[Path].Text;
-  Demand Wanted(Changes.textOf(Path));
+  bool WasChanged = Changes.textOf(Path, Files) != Files[Path].Text;
+  Demand Wanted(Changes.textOf(Path, Files));
   if (!Wanted.Offset) {
     removeIfUnused(Path);
-    if (!WasChanged && Changes.textOf(Path) != Files[Path].Text)
+    if (!WasChanged && Changes.textOf(Path, Files) != Files[Path].Text)
       reportStale({Path, Marked.Marks.front().FileOffset},
                   Reason::SourceChanged, "nothing in this file needs it");
     return;
@@ -100,6 +103,7 @@ void HelperBlocks::update(const std::string &Path, bool ThroughLink) {
         isInside(Old, Subject.Root) && sys::fs::exists(Old))
       Shared = Old;
   }
+  IsInline |= Given.CreatesNoFiles && !sys::fs::exists(Shared);
   if (IsInline)
     Header.Options.push_back(InlineOption.str());
   // A header may be installed without the rest of the project.
@@ -127,7 +131,7 @@ void HelperBlocks::update(const std::string &Path, bool ThroughLink) {
   if (!HasBlock)
     Changes.add(Path, markBlock(Header, Body, At, lineEndOf(Marked.Original)),
                 /*InFront=*/true);
-  if (!WasChanged && Changes.textOf(Path) != Files[Path].Text)
+  if (!WasChanged && Changes.textOf(Path, Files) != Files[Path].Text)
     reportStale(Files.positionOf({Path, At.Offset}), Reason::SourceChanged,
                 "this file's helpers are missing, misplaced or out of date");
 }
@@ -157,7 +161,7 @@ std::vector<FileChange> HelperBlocks::headersToWrite() {
     std::string Text = applyEdits(Marked.Original, {Fresh});
     Result.push_back(
         {Path, File.Text, (StringRef(Text).rtrim() + lineEndOf(Text)).str()});
-    if (File.Text || Changes.changedFiles().empty())
+    if (File.Text || Changes.changedFiles(Files).empty())
       reportStale({Path}, Reason::SourceChanged,
                   File.Text ? "it is out of date" : "it is missing");
   }
@@ -171,7 +175,7 @@ std::vector<FileChange> HelperBlocks::headersToRemove() {
         Files[Path].isUsable() && Files[Path].Marked.Marks.size() == 1 &&
         StringRef(Files[Path].Marked.Original).trim().empty())
       Unused.insert(Path);
-  if (Unused.empty())
+  if (Unused.empty() || Given.CreatesNoFiles)
     return {};
   for (const std::string &Path : Subject.markedFiles()) {
     if (!Files[Path].isUsable())

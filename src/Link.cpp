@@ -86,8 +86,23 @@ ByKey merge(ArrayRef<Proposals> Units,
   return ByPlace;
 }
 
-/// The exports that every unit which sees their prototypes can live with. They
-/// get those units' launches.
+/// Whether a unit with \p Prototype may get another launcher called like it.
+bool meetsNamesake(ArrayRef<Proposals> Units, const Candidate &Export,
+                   const Place &Prototype) {
+  return any_of(Units, [&](const Proposals &Unit) {
+    return any_of(Unit.Imports,
+                  [&](const Import &Each) {
+                    return Each.Prototype == Prototype;
+                  }) &&
+           any_of(Unit.Candidates, [&](const Candidate &Each) {
+             return Each.Planned &&
+                    Each.Planned->Entry == Export.Planned->Entry;
+           });
+  });
+}
+
+/// Gives the exports the launches of the units that see their prototypes, and
+/// declines those that some such unit cannot live with.
 ByKey linkExports(ArrayRef<Proposals> Units, const std::set<Place> &Disputed) {
   std::map<Place, std::vector<const Import *>> Imports;
   std::map<std::string, std::set<Place>> Definitions;
@@ -98,15 +113,25 @@ ByKey linkExports(ArrayRef<Proposals> Units, const std::set<Place> &Disputed) {
       Definitions[Signature].insert(Where);
   }
   ByKey Exports = merge(Units, &Proposals::Exports);
+  auto NameIsTaken = [](const Candidate &Export) {
+    return Decline{Reason::NameCollision, Export.Where,
+                   "other units launch it, where the name '" +
+                       Export.Planned->Entry +
+                       "' is taken, or needed for a namesake"};
+  };
+  std::map<std::string, unsigned> Claims;
   for (LinkedCandidate &Linked : make_second_range(Exports)) {
     if (Linked.Declined)
       continue;
     std::vector<Site> &Sites = Linked.Planned->Sites;
     for (const Import *Each : Imports[Sites.front().Where]) {
       // A program that links another definition would lack the launcher.
-      if (Each->Entry != Linked.Planned->Entry ||
-          Definitions[Each->Signature].size() != 1)
-        Linked.Declined = {Reason::UnitsDisagree};
+      if (Definitions[Each->Signature] != std::set{Linked.Where})
+        Linked.Declined = {Reason::UnitsDisagree, Linked.Where,
+                           "other units launch it, and the database has "
+                           "another definition of it"};
+      else if (Each->Entry != Linked.Planned->Entry)
+        Linked.Declined = NameIsTaken(Linked);
       for (const Site &Call : Each->Sites)
         if (!Disputed.contains(Call.Where) && !is_contained(Sites, Call)) {
           Sites.push_back(Call);
@@ -115,10 +140,14 @@ ByKey linkExports(ArrayRef<Proposals> Units, const std::set<Place> &Disputed) {
     }
     erase_if(Sites,
              [&](const Site &Each) { return Disputed.contains(Each.Where); });
+    Claims[Linked.Planned->Entry] += Linked.IsImported;
   }
-  std::erase_if(Exports, [](const auto &Each) {
-    return Each.second.Declined.has_value();
-  });
+  // Markers have no scope, so a shared launcher's name must be the only one.
+  for (LinkedCandidate &Linked : make_second_range(Exports))
+    if (Linked.IsImported && !Linked.Declined &&
+        (Claims[Linked.Planned->Entry] > 1 ||
+         meetsNamesake(Units, Linked, Linked.Planned->Sites.front().Where)))
+      Linked.Declined = NameIsTaken(Linked);
   return Exports;
 }
 
@@ -129,8 +158,13 @@ std::vector<LinkedCandidate> linkCandidates(ArrayRef<Proposals> Units) {
   ByKey Exports = linkExports(Units, Disputed);
   std::vector<LinkedCandidate> Result;
   for (auto &[Key, Linked] : merge(Units, &Proposals::Candidates)) {
-    if (Exports.contains(Key) && !Linked.Declined)
-      Linked.Exported.push_back(Exports.at(Key));
+    if (Exports.contains(Key) && Linked.Planned && !Linked.Declined) {
+      const LinkedCandidate &Wide = Exports.at(Key);
+      if (!Wide.Declined)
+        Linked.Exported.push_back(Wide);
+      else if (Wide.IsImported)
+        Linked.Planned->NoSites = Wide.Declined;
+    }
     if (Linked.Declined)
       Linked.Planned.reset();
     if (std::optional<Plan> &Merged = Linked.Planned;

@@ -1,4 +1,6 @@
 #include "Commands.h"
+#include "ConfigFile.h"
+#include "Help.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/raw_ostream.h"
@@ -7,7 +9,7 @@
 
 using namespace hone;
 
-static ExitStatus run(llvm::ArrayRef<std::string> Arguments) {
+static int run(llvm::ArrayRef<std::string> Arguments) {
   llvm::Expected<Options> Given = parseOptions(Arguments);
   if (!Given) {
     fail(Given.takeError());
@@ -20,6 +22,15 @@ static ExitStatus run(llvm::ArrayRef<std::string> Arguments) {
                                    " (LLVM " LLVM_VERSION_STRING ")\n");
     return ExitDone;
   }
+  if (Given->Action == Command::Explain)
+    return runExplain(*Given);
+  if (Given->Action == Command::Launch)
+    return runLaunch(Arguments, *Given);
+  if (Given->Action == Command::Lsp)
+    return runLsp(Arguments);
+  Given = configure(Arguments);
+  if (!Given)
+    return fail(Given.takeError());
   switch (Given->Action) {
   case Command::Revert:
     return runRevert(*Given);
@@ -27,8 +38,8 @@ static ExitStatus run(llvm::ArrayRef<std::string> Arguments) {
     return runAnalyze(*Given);
   case Command::Flags:
     return runFlags(*Given);
-  case Command::Explain:
-    return runExplain(*Given);
+  case Command::Verify:
+    return runVerify(*Given);
   default:
     return runRewrite(*Given);
   }
@@ -38,8 +49,7 @@ int main(int Count, char **Arguments) {
   const char *NoColour = std::getenv("NO_COLOR");
   for (llvm::raw_fd_ostream *OS : {&llvm::outs(), &llvm::errs()})
     OS->enable_colors(OS->has_colors() && !(NoColour && *NoColour));
-  ExitStatus Status =
-      run(std::vector<std::string>(Arguments + 1, Arguments + Count));
+  int Status = run(std::vector<std::string>(Arguments + 1, Arguments + Count));
   llvm::outs().flush();
   if (std::error_code Code = llvm::outs().error()) {
     llvm::outs().clear_error();

@@ -1,5 +1,7 @@
 #include "Observations.h"
 
+#include "Unsaved.h"
+
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -30,6 +32,10 @@ struct Content {
 
   explicit Content(const std::string &Path)
       : Info(vfs::getRealFileSystem()->status(Path)) {
+    if (const std::string *Unsaved = unsavedTextOf(Path)) {
+      Text = MemoryBuffer::getMemBuffer(*Unsaved);
+      return;
+    }
     // Clang's driver also looks at programs and libraries, which are not worth
     // reading.
     if (Info && Info->isRegularFile() && Info->getSize() < (16U << 20))

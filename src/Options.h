@@ -12,15 +12,34 @@
 
 namespace hone {
 
-enum class Command { None, Rewrite, Check, Revert, Analyze, Flags, Explain };
-enum class Format { Text, JSON, Dot, HTML };
+enum class Command {
+  None,
+  Rewrite,
+  Check,
+  Revert,
+  Analyze,
+  Verify,
+  Launch,
+  Lsp,
+  Flags,
+  Explain
+};
+enum class Format { Text, JSON, Dot, HTML, SARIF, GitHub };
+
+/// The candidates of one name in one file, or in all if that is empty.
+struct FunctionName {
+  std::string File, Name;
+
+  auto operator<=>(const FunctionName &) const = default;
+};
 
 struct Options {
   Command Action = Command::None;
   bool Help = false, Version = false;
   std::vector<std::string> Operands; ///< Files, or for `explain` codes.
   std::string Database;
-  std::optional<std::vector<std::string>> Flags; ///< After `--`.
+  std::optional<std::vector<std::string>>
+      Flags; ///< After `--`, or the command that `launch` runs.
   std::vector<std::string> Only;
   bool All = false, Exact = false, Force = false, InlineHelpers = false;
   bool InPlace = false, WholeProgram = false;
@@ -38,13 +57,30 @@ struct Options {
   std::optional<Share> Shard;
   std::vector<std::string> Merged;
 
+  std::string Config; ///< The configuration file.
+  bool NoConfig = false;
+  /// Where the relative paths of options start, if not in the current folder.
+  std::string Base;
+  /// Globs. Each is absolute, or else a name without a slash.
+  std::vector<std::string> Included, Excluded;
+  std::vector<std::string> Functions;
+  std::vector<FunctionName> Skipped;
+  std::string Fixes;
+  bool ShowDeclined = false, StaleOnly = false, Verbose = false;
+  /// Set for outputs that can only edit the files that exist.
+  bool CreatesNoFiles = false;
+
+  std::string Build, Run;
+  std::vector<std::string> Results, Masks;
+  unsigned Runs = 5;
+  bool KeepFaster = false;
+
   bool selects(llvm::StringRef Rewrite) const;
 };
 
-/// \p Arguments exclude the program's name.
-llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> Arguments);
-
-std::string helpFor(Command Action);
+/// \p Arguments exclude the program's name. They add to \p Defaults.
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> Arguments,
+                                     Options Defaults = {});
 
 /// "; did you mean 'x'?" for the one of \p Known that resembles \p Given, or
 /// "".

@@ -3,7 +3,7 @@
 #ifndef HONE_SRC_OUTCOME_H
 #define HONE_SRC_OUTCOME_H
 
-#include "Sources.h"
+#include "Revision.h"
 
 namespace hone {
 
@@ -23,6 +23,13 @@ struct Outcome {
   std::vector<Remark> Warnings; ///< About the program itself.
   /// Set if it has generated code after a `rewrite`.
   std::optional<Plan> Planned;
+  Revision Changes; ///< What it takes to make it current.
+  /// The candidate's own text, then its generated code and its launches.
+  std::vector<Span> Spans;
+
+  bool isPending() const {
+    return State == Status::Rewritten || State == Status::Stale;
+  }
 };
 
 } // namespace hone

@@ -1,6 +1,8 @@
 #include "Paths.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include <filesystem>
@@ -30,12 +32,43 @@ bool isInside(StringRef Path, StringRef Folder) {
          (Path.empty() || Path.starts_with("/"));
 }
 
+std::optional<std::string> checkoutAround(StringRef Folder) {
+  for (; !Folder.empty(); Folder = sys::path::parent_path(Folder))
+    if (sys::fs::exists(Folder + "/.git"))
+      return Folder.str();
+  return std::nullopt;
+}
+
 std::string shownPath(StringRef Path) {
   return reportedPath(Path, resolvedPath("."));
 }
 
 std::string reportedPath(StringRef Path, StringRef Root) {
   return isInside(Path, Root) ? relativePath(Path, Root) : Path.str();
+}
+
+Regex patternOf(StringRef Glob) {
+  std::string Pattern = "^";
+  while (!Glob.empty())
+    if (Glob.consume_front("**/")) {
+      Pattern += "(.*/)?";
+    } else if (Glob.consume_front("**")) {
+      Pattern += ".*";
+    } else {
+      Pattern +=
+          Glob.front() == '*' ? "[^/]*" : Regex::escape(Glob.take_front());
+      Glob = Glob.drop_front();
+    }
+  return {Pattern + "$"};
+}
+
+std::string uriEscaped(StringRef Path) {
+  std::string Result;
+  for (char C : Path)
+    Result += isAlnum(C) || StringRef("/-._~").contains(C)
+                  ? std::string(1, C)
+                  : "%" + toHex(StringRef(&C, 1));
+  return Result;
 }
 
 bool hasSourceExtension(StringRef Path) {

@@ -2,6 +2,7 @@
 
 #include "Drivers.h"
 #include "Paths.h"
+#include "Unsaved.h"
 #include "hone/rewriters/Helpers.h"
 #include "hone/rewriters/Marks.h"
 
@@ -20,13 +21,6 @@ std::string folderHolding(StringRef Folder,
     while (!isInside(File, Folder) && sys::fs::exists(File))
       Folder = sys::path::parent_path(Folder);
   return Folder.str();
-}
-
-std::optional<std::string> checkoutAround(StringRef Folder) {
-  for (; !Folder.empty(); Folder = sys::path::parent_path(Folder))
-    if (sys::fs::exists(Folder + "/.git"))
-      return Folder.str();
-  return std::nullopt;
 }
 
 /// \p Home is the database's folder, which may lie beside the checkout.
@@ -79,7 +73,8 @@ std::set<std::string> Project::markedFiles() const {
       if (Type != sys::fs::file_type::regular_file || !canHoldMarks(Path))
         continue;
       if (auto Text = MemoryBuffer::getFile(Path);
-          Text && mayHaveMarks((*Text)->getBuffer()))
+          unsavedTextOf(Path) ? mayHaveMarks(*unsavedTextOf(Path))
+                              : Text && mayHaveMarks((*Text)->getBuffer()))
         Found.insert(Path);
     }
   }
@@ -87,14 +82,10 @@ std::set<std::string> Project::markedFiles() const {
 }
 
 Expected<Project> loadProject(const Options &Given) {
-  Project Result;
-  for (const std::string &File : Given.Operands) {
-    if (!sys::fs::is_regular_file(File))
-      return createStringError(
-          "'" + File +
-          (sys::fs::exists(File) ? "' is not a file" : "' does not exist"));
-    Result.Named.insert(resolvedPath(File));
-  }
+  std::vector<Aim> Aims;
+  for (StringRef Operand : Given.Operands)
+    if (Error Failed = Aim::of(Operand).moveInto(Aims.emplace_back()))
+      return Failed;
 
   std::string Home = resolvedPath(".");
   std::optional<std::string> Database = Given.Database;
@@ -105,8 +96,8 @@ Expected<Project> loadProject(const Options &Given) {
       !isInside(resolvedPath(*Database), Home) &&
       sys::fs::exists(joinedPath(Home, HelpersFileName)))
     Database.reset();
-  if (!Database && !Given.Flags && !Result.Named.empty())
-    Database = findDatabase(sys::path::parent_path(*Result.Named.begin()));
+  if (!Database && !Given.Flags && !Aims.empty())
+    Database = findDatabase(Aims.front().Path);
 
   std::vector<CompileCommand> Commands;
   if (Database) {
@@ -117,8 +108,9 @@ Expected<Project> loadProject(const Options &Given) {
                             : joinedPath(*Database, ".."));
     Home = Home == "/" ? Home : StringRef(Home).rtrim('/').str();
   } else if (Given.Flags) {
-    for (const std::string &File : Given.Operands)
-      Commands.push_back(commandFromFlags(Home, File, *Given.Flags));
+    for (auto [Each, Operand] : zip_equal(Aims, Given.Operands))
+      Commands.push_back(commandFromFlags(Home, Each.Line ? Each.Path : Operand,
+                                          *Given.Flags));
   } else if (Given.Action != Command::Revert) {
     return createStringError(
         "no compile_commands.json is here, in a parent or in build/; name its "
@@ -126,6 +118,12 @@ Expected<Project> loadProject(const Options &Given) {
         "-Iinclude'");
   }
 
+  return projectOf(std::move(Commands), std::move(Aims), Home, Given);
+}
+
+Expected<Project> projectOf(std::vector<CompileCommand> Commands,
+                            std::vector<Aim> Aims, StringRef Home,
+                            const Options &Given) {
   for (CompileCommand &Each : Commands) {
     Each.Arguments.erase(
         std::remove_if(Each.Arguments.begin() + 1, Each.Arguments.end(),
@@ -144,19 +142,56 @@ Expected<Project> loadProject(const Options &Given) {
     if (!sys::fs::is_directory(Folder))
       return createStringError("'" + Folder + "' is not a folder of results");
 
-  for (CompileCommand &Each : Commands) {
-    const std::string &File =
-        *Result.Sources.insert(resolvedPath(Each.File)).first;
-    bool IsCovered = Result.Named.empty() || Result.Named.contains(File);
-    (IsCovered ? Result.Commands : Result.OtherCommands)
+  Project Result{.Aims = std::move(Aims)};
+  std::set<std::string> Named;
+  for (const Aim &Each : Result.Aims)
+    Named.insert(Each.Path);
+  std::vector<std::string> Files;
+  for (const CompileCommand &Each : Commands)
+    Result.Sources.insert(Files.emplace_back(resolvedPath(Each.File)));
+  Result.Root =
+      Given.Config.empty()
+          ? rootFor(Home, Result.Sources.empty() ? Named : Result.Sources)
+          : sys::path::parent_path(Given.Config).str();
+  Result.Filter = {Given, Result.Root};
+
+  for (auto [Each, File] : zip_equal(Commands, Files)) {
+    bool IsNamed =
+        any_of(Named, [&](StringRef Path) { return isInside(File, Path); });
+    (IsNamed && Result.Filter.admits(File) ? Result.Commands
+                                           : Result.OtherCommands)
         .push_back(std::move(Each));
   }
-  for (const std::string &File : Result.Named)
-    if (!Result.Sources.contains(File))
-      Result.Unlisted.push_back(File);
-  Result.Root =
-      rootFor(Home, Result.Sources.empty() ? Result.Named : Result.Sources);
+  // Any unit may include a header.
+  bool NeedsAll = Named.empty();
+  for (const Aim &Each : Result.Aims)
+    if (none_of(Result.Sources,
+                [&](StringRef File) { return isInside(File, Each.Path); })) {
+      if (Each.IsFolder || hasHeaderExtension(Each.Path))
+        NeedsAll = true;
+      else
+        Result.Unlisted.push_back(Each.Path);
+    }
+  if (NeedsAll)
+    Result.widen();
   return Result;
+}
+
+bool Project::isAimed() const {
+  return KeepsToAims || any_of(Aims, [&](const Aim &Each) {
+           return Each.Line || !Sources.contains(Each.Path);
+         });
+}
+
+bool Project::asksAbout(ArrayRef<Span> Spans, hone::Sources &Files) const {
+  return !isAimed() ||
+         any_of(Aims, [&](const Aim &Each) { return Each.hits(Spans, Files); });
+}
+
+void Project::widen() {
+  for (CompileCommand &Each : std::exchange(OtherCommands, {}))
+    (Filter.admits(resolvedPath(Each.File)) ? Commands : OtherCommands)
+        .push_back(std::move(Each));
 }
 
 } // namespace hone

@@ -3,7 +3,7 @@
 #ifndef HONE_SRC_PROJECT_H
 #define HONE_SRC_PROJECT_H
 
-#include "Options.h"
+#include "Selection.h"
 #include "hone/compile_commands/Database.h"
 
 #include <set>
@@ -15,9 +15,22 @@ struct Project {
   std::string Root;
   std::vector<CompileCommand> Commands; ///< Those that the run covers.
   std::vector<CompileCommand> OtherCommands;
-  std::set<std::string> Sources;     ///< All that the database lists.
-  std::set<std::string> Named;       ///< The files on the command line.
-  std::vector<std::string> Unlisted; ///< Named, but without a command.
+  std::set<std::string> Sources; ///< All that the database lists.
+  std::vector<Aim> Aims;
+  std::vector<std::string>
+      Unlisted; ///< Sources that are named, but without a command.
+  PathFilter Filter;
+  bool KeepsToAims = false; ///< Even if they are plain sources.
+
+  /// Whether the aims choose among candidates. Plain sources only choose units,
+  /// with all that those include.
+  bool isAimed() const;
+  bool asksAbout(llvm::ArrayRef<Span> Spans, hone::Sources &Files) const;
+  /// Covers the other commands too, unless they are excluded.
+  void widen();
+  bool mayEdit(const std::string &Path) const {
+    return canHoldMarks(Path) && Filter.admits(Path);
+  }
 
   /// Whether hone would find its own text in \p Path again, without parsing.
   bool canHoldMarks(const std::string &Path) const;
@@ -27,6 +40,10 @@ struct Project {
 };
 
 llvm::Expected<Project> loadProject(const Options &Given);
+/// \p Home is the folder of the database, or else the current one.
+llvm::Expected<Project> projectOf(std::vector<CompileCommand> Commands,
+                                  std::vector<Aim> Aims, llvm::StringRef Home,
+                                  const Options &Given);
 
 } // namespace hone
 

@@ -3,8 +3,9 @@
 #include "Generated.h"
 #include "Layout.h"
 #include "Link.h"
+#include "Outline.h"
 #include "Paths.h"
-#include "hone/analyses/Tokens.h"
+#include "hone/rewriters/Rivals.h"
 
 using namespace llvm;
 
@@ -22,9 +23,9 @@ std::string fingerprintOf(const Site &Declares) {
 class Reconciler {
 public:
   Reconciler(const Project &Subject, const Survey &Found, const Options &Given,
-             Sources &Files, Revision &Changes)
+             Sources &Files)
       : Subject(Subject), Found(Found), Given(Given), Files(Files),
-        Changes(Changes) {
+        Extents(Files) {
     std::set<std::string> Paths;
     for (const auto &[Path, Inclusions] : Found.Seen)
       if (isInside(Path, Subject.Root))
@@ -54,6 +55,9 @@ public:
   }
 
 private:
+  /// Those of the outcome at hand.
+  Revision &changes() { return Outcomes.back().Changes; }
+
   const Generated *claim(const Candidate &New, bool ByEntry) {
     auto Distance = [&](const Generated *Each) {
       bool Fits = !Each->Blocks.empty() &&
@@ -81,6 +85,18 @@ private:
     });
   }
 
+  /// Whether a unit that was not parsed may have another definition.
+  bool mayHaveRival(const Candidate &Kernel) const {
+    return any_of(Subject.Sources, [&](const std::string &Path) {
+      if (Found.Seen.contains(Path))
+        return false;
+      StringRef Text = Files[Path].Marked.Original;
+      return Text.contains(Kernel.Name) &&
+             !declarationsIn(tokenise(Text, Comments::Drop), Kernel.Name)
+                  .empty();
+    });
+  }
+
   /// A header gets a launcher only if other units use it.
   void chooseLinkage(LinkedCandidate &New, const Generated *Old) const {
     if (New.Exported.empty())
@@ -88,10 +104,37 @@ private:
     LinkedCandidate Wide = std::move(New.Exported.front());
     bool WasExported = Old && is_contained(Old->Header.Options, ExportedOption);
     if (!(Wide.IsImported || (WasExported && hasUnseenSites(*Old))) ||
-        !Subject.canHoldMarks(Wide.Planned->Sites.front().Where.File))
+        !mayHave(Wide.Planned->Sites.front(), Old))
       return;
+    if (!WasExported && mayHaveRival(New)) {
+      New.Planned->NoSites = {Reason::UnitsDisagree, New.Where,
+                              "other units launch it, and one that this run "
+                              "did not parse may define it again"};
+      return;
+    }
     Wide.Warnings = std::move(New.Warnings);
     New = std::move(Wide);
+  }
+
+  /// An excluded file gets no new site, but keeps those that it has.
+  bool mayHave(const Site &New, const Generated *Old) const {
+    return Subject.mayEdit(New.Where.File) ||
+           (Old && any_of(Old->Sites, [&](const MarkRef &Each) {
+              return isSameSite(Each, New);
+            }));
+  }
+
+  std::optional<Decline> suppressionOf(const Candidate &New) {
+    if (Subject.canHoldMarks(New.Where.File) && Extents.isSuppressed(New.Where))
+      return Decline{Reason::Suppressed, New.Where,
+                     "a comment says to skip it"};
+    if (any_of(Given.Skipped, [&](const FunctionName &Each) {
+          return Each.Name == New.Name &&
+                 (Each.File.empty() || Each.File == New.Where.File);
+        }))
+      return Decline{Reason::Suppressed, New.Where,
+                     "it is listed under 'skip'"};
+    return std::nullopt;
   }
 
   Remark remarkFor(const Decline &Objection) {
@@ -106,10 +149,9 @@ private:
     std::optional<Decline> NoSites = Planned.NoSites;
     if (!Planned.Sites.empty())
       NoSites = {Reason::OutsideProject, Planned.Sites.front().Where,
-                 "this launch is outside the project"};
-    erase_if(Planned.Sites, [&](const Site &Each) {
-      return !Subject.canHoldMarks(Each.Where.File);
-    });
+                 "this launch is outside the project, or excluded"};
+    erase_if(Planned.Sites,
+             [&](const Site &Each) { return !mayHave(Each, Old); });
     bool HasUnseenSites =
         Old && Old->Header.Entry == Planned.Entry && hasUnseenSites(*Old);
     if (!Subject.canHoldMarks(New.Where.File))
@@ -119,6 +161,16 @@ private:
                          : "it is defined outside '" + Subject.Root + "'"};
     if (Planned.Sites.empty() && !HasUnseenSites && !Planned.isFrame())
       return NoSites;
+    if (!Old &&
+        any_of(Planned.Sites,
+               [&](const Site &Each) {
+                 return !Each.Edits.empty() &&
+                        !Subject.Sources.contains(Each.Where.File);
+               }) &&
+        mayHaveRival(New))
+      return Decline{Reason::UnitsDisagree, New.Where,
+                     "a header launches it, and a unit that this run did not "
+                     "parse may specialise or overload it"};
     if (Planned.NoBenefit && !Given.All &&
         !(Old && is_contained(Old->Header.Options, AllOption)))
       return Planned.NoBenefit;
@@ -172,30 +224,31 @@ private:
       Header.Options.push_back(AllOption.str());
     // A frame must close before the next one opens at the same place.
     for (const Block &Each : Planned.Blocks)
-      Changes.add(New.Where.File, layoutOf(New.Where.File).block(Header, Each),
-                  /*InFront=*/Each.Pieces.front().Shape == Piece::Closing);
+      changes().add(New.Where.File,
+                    layoutOf(New.Where.File).block(Header, Each),
+                    /*InFront=*/Each.Pieces.front().Shape == Piece::Closing);
   }
 
   void addSite(const Site &New, const LinkedCandidate &Owner) {
     const std::string &Path = New.Where.File;
     if (!New.Declaration.empty())
-      return Changes.add(Path,
-                         layoutOf(Path).block({Owner.Rewrite,
-                                               Owner.Name,
-                                               Owner.Planned->Entry,
-                                               fingerprintOf(New),
-                                               {DeclarationOption.str()}},
-                                              {New.At, {{New.Declaration}}}));
+      return changes().add(Path,
+                           layoutOf(Path).block({Owner.Rewrite,
+                                                 Owner.Name,
+                                                 Owner.Planned->Entry,
+                                                 fingerprintOf(New),
+                                                 {DeclarationOption.str()}},
+                                                {New.At, {{New.Declaration}}}));
     if (!New.Statement.empty())
-      return Changes.add(Path, layoutOf(Path).dispatch(New));
+      return changes().add(Path, layoutOf(Path).dispatch(New));
     // The launch may now belong to another kernel, or have lost its block.
     for (const Mark &Each : Files[Path].Marked.Marks)
       if (Each.Kind == Mark::Launch &&
           Each.offset() == New.Edits.front().Offset)
-        Changes.drop({Path, &Each});
+        changes().drop({Path, &Each});
     for (const Edit &Each :
          fitToChevrons(New.Edits, Files[Path].Marked.Original))
-      Changes.add(Path, Each);
+      changes().add(Path, Each);
   }
 
   /// Makes the sites those of \p New. Returns whether it added one.
@@ -203,7 +256,7 @@ private:
                    Outcome &Result) {
     std::vector<Site> Missing = New.Planned->Sites;
     for (const Site &Each : Missing)
-      Changes.tie(Each.Where.File, New.Where.File);
+      changes().tie(Each.Where.File, New.Where.File);
     for (const MarkRef &Each :
          Old ? ArrayRef(Old->Sites) : ArrayRef<MarkRef>()) {
       // A launcher that is no longer exported is out of other units' reach.
@@ -216,8 +269,8 @@ private:
         Missing.erase(Same);
       } else if (!HasSameEntry || (Found.covers(placeOf(Each)) &&
                                    !isServedElsewhere(Each, *Old))) {
-        Changes.drop(Each);
-        Changes.tie(Each.File, New.Where.File);
+        changes().drop(Each);
+        changes().tie(Each.File, New.Where.File);
         markStale(Result, Each.position(),
                   "this call no longer belongs to its clone");
       }
@@ -260,16 +313,28 @@ private:
     erase_if(Own.Sites, [&](const MarkRef &Each) {
       return !Old.Blocks.empty() && isServedElsewhere(Each, Old);
     });
-    Own.dropFrom(Changes);
+    Own.dropFrom(changes());
   }
 
   void decide(LinkedCandidate &New, const Generated *Old) {
-    std::optional<Decline> Objection = objectionTo(New, Old);
+    std::optional<Decline> Objection = suppressionOf(New);
+    if (Objection)
+      New.Warnings.clear();
+    else
+      Objection = objectionTo(New, Old);
     // A template without an instantiation here may have one in another unit.
     if (!New.Planned && !Objection && !(Old && Found.IsComplete))
       return;
     Outcome &Result = Outcomes.emplace_back(New.Rewrite, New.Name,
                                             Files.positionOf(New.Where));
+    Result.Spans.push_back(Extents.spanAt(New.Where));
+    if (Old)
+      append_range(Result.Spans, Extents.spansOf(*Old));
+    for (const Site &Each :
+         New.Planned ? ArrayRef(New.Planned->Sites) : ArrayRef<Site>()) {
+      unsigned Offset = Files.positionOf(Each.Where).Offset.value_or(0);
+      Result.Spans.push_back({Each.Where.File, Offset, Offset});
+    }
     for (const Decline &Each : New.Warnings)
       Result.Warnings.push_back(remarkFor(Each));
     if (Old && isProtected(*Old, Result))
@@ -292,7 +357,7 @@ private:
     if (IsNew) {
       for (const MarkRef &Each :
            Old ? ArrayRef(Old->Blocks) : ArrayRef<MarkRef>())
-        Changes.drop(Each);
+        changes().drop(Each);
       addBlocks(New);
     }
     IsNew |= updateSites(New, Old, Result);
@@ -303,6 +368,7 @@ private:
   void removeOrphan(const Generated &Old) {
     Outcome &Result = Outcomes.emplace_back(Old.Header.Rewrite, Old.Header.Name,
                                             Old.first().position());
+    Result.Spans = Extents.spansOf(Old);
     if (isProtected(Old, Result))
       return;
     markStale(Result, Result.Where,
@@ -316,7 +382,7 @@ private:
   const Survey &Found;
   const Options &Given;
   Sources &Files;
-  Revision &Changes;
+  Outlines Extents;
   std::vector<LinkedCandidate> Candidates;
   std::vector<Generated> Existing;
   std::vector<const Generated *> Unclaimed;
@@ -327,9 +393,8 @@ private:
 } // namespace
 
 std::vector<Outcome> reconcile(const Project &Subject, const Survey &Found,
-                               const Options &Given, Sources &Files,
-                               Revision &Changes) {
-  return Reconciler(Subject, Found, Given, Files, Changes).run();
+                               const Options &Given, Sources &Files) {
+  return Reconciler(Subject, Found, Given, Files).run();
 }
 
 } // namespace hone

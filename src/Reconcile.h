@@ -9,11 +9,10 @@
 
 namespace hone {
 
-/// Decides on each candidate, and records in \p Changes what that takes. Marks
-/// in text that \p Found does not cover stay, unless they lose their block.
+/// Decides on each candidate. Marks in text that \p Found does not cover stay,
+/// unless they lose their block.
 std::vector<Outcome> reconcile(const Project &Subject, const Survey &Found,
-                               const Options &Given, Sources &Files,
-                               Revision &Changes);
+                               const Options &Given, Sources &Files);
 
 } // namespace hone
 

@@ -60,96 +60,16 @@ void print(raw_ostream &OS, Severity Level, const Position &Where,
       ((Where.File.empty() ? "" : shownPath(Where.File) + ": ") + Text).str());
 }
 
-std::string benefitOf(const Plan &Planned) {
-  static const std::tuple<StringRef, StringRef, StringRef> Phrases[] = {
-      {"loads_out_of_loops", "load", " out of loops"},
-      {"stores_out_of_loops", "store", " out of loops"},
-      {"accesses_removed", "access", " removed"},
-      {"vectorisable_loops", "loop", " vectorisable"},
-      {"read_only_pointers", "pointer", " read-only"},
-      {"recursive_calls_removed", "recursive call", " removed"},
-      {"nests_reordered", "nest", " reordered"},
-      {"nests_tiled", "nest", " tiled"},
-      {"tables", "table", " in place of repeated calls"}};
-  auto Add = [&](std::vector<std::string> &To, StringRef Key, StringRef Noun,
-                 StringRef Rest) {
-    if (auto Known = Planned.Benefit.find(Key.str());
-        Known != Planned.Benefit.end() && Known->second > 0)
-      To.push_back(counted(Known->second, Noun) + Rest.str());
-  };
-  std::vector<std::string> Parts, Saved;
-  for (auto [Key, Noun, Rest] : Phrases)
-    Add(Parts, Key, Noun, Rest);
-  Add(Saved, "loads_saved", "load", "");
-  Add(Saved, "stores_saved", "store", "");
-  if (!Saved.empty())
-    Parts.push_back(join(Saved, " and ") + " saved per iteration");
-  Add(Parts, "registers", "register", " used");
-  return Parts.empty() ? "" : " (" + join(Parts, ", ") + ")";
-}
-
-void printCause(raw_ostream &OS, Severity Level, const Outcome &Result,
-                StringRef Verdict, Sources &Files) {
-  const Remark &Cause = *Result.Cause;
-  const ReasonInfo &Info = infoOf(Cause.Why);
-  std::string Text =
-      ("'" + Result.Name + "' " + Verdict + ": " + Cause.Text).str();
-  if (!Info.Advice.empty() &&
-      !(Cause.Why == Reason::SourceChanged && Level == Severity::Remark))
-    Text += ("; " + Info.Advice).str();
-  print(OS, Level, Cause.Where.File.empty() ? Result.Where : Cause.Where, Text,
-        Info.Code, Files);
-}
-
-void printNotes(raw_ostream &OS, const Plan &Planned) {
-  if (Planned.Polly)
-    printDiagnostic(
-        OS, Severity::Note,
-        Planned.Polly->Accepts
-            ? ("Polly accepts its loops; compile with 'clang " + PollyFlags +
-               "', and for threads add '" + PollyParallelFlags + "'")
-                  .str()
-            : "Polly leaves its loops alone: " + Planned.Polly->Why);
-  for (const std::string &Each : Planned.Notes)
-    printDiagnostic(OS, Severity::Note, Each);
-}
-
-void printOutcome(raw_ostream &OS, const Outcome &Result, Mood Tone,
-                  Sources &Files) {
-  bool IsDone = Tone == Mood::Done;
-  for (const Remark &Each : Result.Warnings)
-    print(OS, Severity::Warning, Each.Where,
-          "'" + Result.Name + "' has a data race: " + Each.Text + "; " +
-              infoOf(Each.Why).Advice,
-          infoOf(Each.Why).Code, Files);
-  switch (Result.State) {
-  case Status::Current:
-    return;
-  case Status::Rewritten:
-    print(OS, IsDone ? Severity::Remark : Severity::Warning, Result.Where,
-          "'" + Result.Name + (IsDone ? "' is" : "' can be") + " rewritten" +
-              benefitOf(*Result.Planned),
-          Result.Rewrite, Files);
-    return printNotes(OS, *Result.Planned);
-  case Status::Stale:
-    if (Result.Cause->Why == Reason::EditedBlock && IsDone)
-      return; // Reported as an error.
-    return printCause(OS, IsDone ? Severity::Remark : Severity::Warning, Result,
-                      !IsDone          ? "is stale"
-                      : Result.Planned ? "is regenerated"
-                                       : "was stale",
-                      Files);
-  case Status::Declined:
-    // Nothing can be done about these, or a warning has said it all.
-    if (!is_contained({Reason::NoBenefit, Reason::NothingToSeparate,
-                       Reason::NothingToKeep, Reason::DataRace,
-                       Reason::DataSteers},
-                      Result.Cause->Why))
-      printCause(OS, Severity::Remark, Result, "is declined", Files);
-  }
-}
-
 } // namespace
+
+std::string shellQuoted(StringRef Word) {
+  bool IsPlain = all_of(Word, [](char C) {
+    return isAlnum(C) || StringRef("_-+=/.,:").contains(C);
+  });
+  return IsPlain && !Word.empty()
+             ? Word.str()
+             : "'" + join(split(Word, '\''), "'\\''") + "'";
+}
 
 std::string counted(size_t Count, StringRef Noun) {
   return (Twine(Count) + " " + Noun +
@@ -194,31 +114,47 @@ std::string jsonReport(ArrayRef<Outcome> Outcomes, const Problems &Errors,
   return Report.dump(2, ' ', false, JSON::error_handler_t::replace) + "\n";
 }
 
-void printOutcomes(raw_ostream &OS, ArrayRef<Outcome> Outcomes, Mood Tone,
-                   Sources &Files) {
-  std::set<std::tuple<StringRef, StringRef, StringRef>> Seen;
-  for (const Outcome &Each : Outcomes)
-    Seen.emplace(Each.Rewrite, Each.Where.File, Each.Name);
-  // What became of a function's regions or its recursion says more than that
-  // it has some.
-  for (const Outcome &Each : Outcomes) {
-    auto IsLeftTo = [&](StringRef Other) {
-      return Each.State == Status::Declined && Each.Rewrite != Other &&
-             Seen.contains({Other, Each.Where.File, Each.Name});
-    };
-    if (!IsLeftTo(RecursionRewrite) &&
-        !(IsLeftTo("scalars") && Each.Cause->Why == Reason::ParallelRegion))
-      printOutcome(OS, Each, Tone, Files);
+void printNotices(raw_ostream &OS, ArrayRef<Notice> Notices, Sources &Files) {
+  for (const Notice &Each : Notices) {
+    print(OS, Each.Level, Each.Where, Each.Text, Each.Code, Files);
+    for (const std::string &Note : Each.Notes)
+      printDiagnostic(OS, Severity::Note, Note);
+  }
+}
+
+void printAnnotations(raw_ostream &OS, ArrayRef<Notice> Notices, StringRef Root,
+                      Sources &Files) {
+  // With its line breaks escaped, a user's text cannot start another command.
+  auto Escaped = [](StringRef Text, StringRef Special) {
+    std::string Result;
+    for (char C : printable(Text, /*Kept=*/"\r\n\t"))
+      Result += Special.contains(C) ? "%" + toHex(StringRef(&C, 1))
+                                    : std::string(1, C);
+    return Result;
+  };
+  for (const auto &[Level, Where, Text, Code, Notes, About] : Notices) {
+    OS << (Level == Severity::Error     ? "::error "
+           : Level == Severity::Warning ? "::warning "
+                                        : "::notice ");
+    if (!Where.File.empty())
+      OS << "file=" << Escaped(reportedPath(Where.File, Root), "%\r\n:,")
+         << ",";
+    if (Where.Offset) {
+      auto [Line, Column] =
+          lineColumnOf(*Files[Where.File].Text, *Where.Offset);
+      OS << "line=" << Line << ",col=" << Column << ",";
+    }
+    OS << "title=hone" << (Code.empty() ? "" : " ") << Code
+       << "::" << Escaped(Text, "%\r\n") << "\n";
   }
 }
 
 void printProblems(raw_ostream &OS, const Problems &Errors, Sources &Files) {
-  for (const Problem &Each : Errors)
-    print(OS, Severity::Error, Each.Where, Each.Text, "", Files);
+  printNotices(OS, noticesOf(Errors), Files);
 }
 
 void printSummary(raw_ostream &OS, ArrayRef<Outcome> Outcomes, size_t Errors,
-                  Mood Tone) {
+                  Mood Tone, bool HintAtDeclines) {
   std::map<Status, unsigned> Counts;
   std::map<StringRef, unsigned> Reasons;
   std::set<StringRef> Flags;
@@ -233,6 +169,12 @@ void printSummary(raw_ostream &OS, ArrayRef<Outcome> Outcomes, size_t Errors,
       Flags.insert(Each.Planned->RestoringFlag);
     }
   }
+  // One flag's advice may say all that another's does.
+  std::erase_if(Flags, [All = Flags](StringRef Own) {
+    return any_of(All, [&](StringRef Other) {
+      return Other != Own && Other.contains(Own);
+    });
+  });
   if (Inexact)
     printDiagnostic(OS, Severity::Note,
                     "the compiler may round differently in " +
@@ -249,7 +191,8 @@ void printSummary(raw_ostream &OS, ArrayRef<Outcome> Outcomes, size_t Errors,
         (Twine(Count) + " " + (IsPending ? "to rewrite" : nameOf(State)))
             .str());
     if (State == Status::Declined)
-      Parts.back() += " (" + join(ByReason, ", ") + ")";
+      Parts.back() += " (" + join(ByReason, ", ") +
+                      (HintAtDeclines ? "; see --show-declined)" : ")");
   }
   if (Errors)
     Parts.push_back(counted(Errors, "error"));

@@ -3,25 +3,28 @@
 #ifndef HONE_SRC_REPORT_H
 #define HONE_SRC_REPORT_H
 
-#include "Outcome.h"
+#include "Notices.h"
 
 #include "llvm/Support/raw_ostream.h"
 
 namespace hone {
 
-/// Whether the run changes files, or only says what it would change.
-enum class Mood { Done, Pending };
-
 /// The report of docs/commands.md, with paths relative to \p Root.
 std::string jsonReport(llvm::ArrayRef<Outcome> Outcomes, const Problems &Errors,
                        Mood Tone, llvm::StringRef Root, Sources &Files);
 
-void printOutcomes(llvm::raw_ostream &OS, llvm::ArrayRef<Outcome> Outcomes,
-                   Mood Tone, Sources &Files);
+void printNotices(llvm::raw_ostream &OS, llvm::ArrayRef<Notice> Notices,
+                  Sources &Files);
+/// As GitHub's workflow commands.
+void printAnnotations(llvm::raw_ostream &OS, llvm::ArrayRef<Notice> Notices,
+                      llvm::StringRef Root, Sources &Files);
 void printProblems(llvm::raw_ostream &OS, const Problems &Errors,
                    Sources &Files);
 void printSummary(llvm::raw_ostream &OS, llvm::ArrayRef<Outcome> Outcomes,
-                  size_t Errors, Mood Tone);
+                  size_t Errors, Mood Tone, bool HintAtDeclines);
+
+/// \p Word as one word for a shell.
+std::string shellQuoted(llvm::StringRef Word);
 
 /// "1 file", "2 files".
 std::string counted(size_t Count, llvm::StringRef Noun);

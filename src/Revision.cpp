@@ -27,7 +27,17 @@ void Revision::tie(const std::string &A, const std::string &B) {
     Leaders.emplace(leaderOf(A), leaderOf(B));
 }
 
-std::string Revision::textOf(const std::string &File) const {
+void Revision::merge(const Revision &Other) {
+  Dropped.insert(Other.Dropped.begin(), Other.Dropped.end());
+  for (const auto &[File, New] : Other.Touched) {
+    append_range(Touched[File].Front, New.Front);
+    append_range(Touched[File].Back, New.Back);
+  }
+  for (const auto &[File, Leader] : Other.Leaders)
+    tie(File, Leader);
+}
+
+std::string Revision::textOf(const std::string &File, Sources &Files) const {
   const MarkedText &Marked = Files[File].Marked;
   Additions New = Touched.contains(File) ? Touched.at(File) : Additions();
   std::vector<Edit> Edits = std::move(New.Front);
@@ -38,18 +48,19 @@ std::string Revision::textOf(const std::string &File) const {
   return applyEdits(Marked.Original, std::move(Edits));
 }
 
-std::set<std::string> Revision::changedFiles() const {
+std::set<std::string> Revision::changedFiles(Sources &Files) const {
   std::set<std::string> Changed;
   for (const auto &[File, New] : Touched)
-    if (textOf(File) != Files[File].Text)
+    if (textOf(File, Files) != Files[File].Text)
       Changed.insert(File);
   return Changed;
 }
 
-std::vector<std::vector<FileChange>> Revision::groups() const {
+std::vector<std::vector<FileChange>> Revision::groups(Sources &Files) const {
   std::map<std::string, std::vector<FileChange>> ByLeader;
-  for (const std::string &File : changedFiles())
-    ByLeader[leaderOf(File)].push_back({File, Files[File].Text, textOf(File)});
+  for (const std::string &File : changedFiles(Files))
+    ByLeader[leaderOf(File)].push_back(
+        {File, Files[File].Text, textOf(File, Files)});
   auto Groups = make_second_range(ByLeader);
   return {Groups.begin(), Groups.end()};
 }

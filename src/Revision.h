@@ -18,8 +18,6 @@ struct MarkRef {
 
 class Revision {
 public:
-  explicit Revision(Sources &Files) : Files(Files) {}
-
   void drop(const MarkRef &Old);
   /// Edits are to the original. Those \p InFront precede others at their
   /// offset.
@@ -27,12 +25,14 @@ public:
   /// Says that one file must not be changed without the other.
   void tie(const std::string &A, const std::string &B);
 
+  void merge(const Revision &Other);
+
   bool keeps(const Mark &Old) const { return !Dropped.contains(&Old); }
   /// The text that \p File will have.
-  std::string textOf(const std::string &File) const;
-  std::set<std::string> changedFiles() const;
+  std::string textOf(const std::string &File, Sources &Files) const;
+  std::set<std::string> changedFiles(Sources &Files) const;
   /// The changes, in groups that are each applied whole or not at all.
-  std::vector<std::vector<FileChange>> groups() const;
+  std::vector<std::vector<FileChange>> groups(Sources &Files) const;
 
 private:
   struct Additions {
@@ -41,7 +41,6 @@ private:
 
   std::string leaderOf(std::string File) const;
 
-  Sources &Files;
   std::set<const Mark *> Dropped;
   std::map<std::string, Additions> Touched;
   std::map<std::string, std::string> Leaders; ///< A union-find forest of files.

@@ -1,5 +1,7 @@
 #include "Sources.h"
 
+#include "Unsaved.h"
+
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace hone {
@@ -9,12 +11,14 @@ const SourceFile &Sources::operator[](const std::string &Path) {
   SourceFile &File = Known->second;
   if (!IsNew)
     return File;
-  if (auto Buffer = llvm::MemoryBuffer::getFileAsStream(Path)) {
+  if (const std::string *Unsaved = unsavedTextOf(Path))
+    File.Text = *Unsaved;
+  else if (auto Buffer = llvm::MemoryBuffer::getFileAsStream(Path))
     File.Text = (*Buffer)->getBuffer();
-    File.Marked = readMarks(*File.Text);
-  } else {
+  else
     File.ReadError = Buffer.getError().message();
-  }
+  if (File.Text)
+    File.Marked = readMarks(*File.Text);
   return File;
 }
 

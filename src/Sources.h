@@ -25,6 +25,12 @@ struct Position {
   auto operator<=>(const Position &) const = default;
 };
 
+/// From the byte First to the byte Last of a file as it is.
+struct Span {
+  std::string File;
+  unsigned First = 0, Last = 0;
+};
+
 struct Problem {
   Position Where;
   std::string Text;
@@ -40,6 +46,8 @@ public:
   Position positionOf(const Place &Where);
   /// Adds to \p Errors why \p Path is not usable, if it is not.
   bool checkUsable(const std::string &Path, Problems &Errors);
+
+  const std::map<std::string, SourceFile> &all() const { return Files; }
 
 private:
   std::map<std::string, SourceFile> Files;

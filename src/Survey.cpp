@@ -20,6 +20,17 @@ bool Survey::covers(const Place &Where) const {
          });
 }
 
+bool Survey::reachesOtherUnits() const {
+  return any_of(Units, [](const Proposals &Unit) {
+    return any_of(Unit.Exports,
+                  [](const Candidate &Each) {
+                    return Each.Planned.has_value();
+                  }) ||
+           any_of(Unit.Imports,
+                  [](const Import &Each) { return !Each.Sites.empty(); });
+  });
+}
+
 /// The models of the whole database, unless a part of it has errors. Adds to
 /// \p Purpose what they were made from.
 static std::optional<std::vector<UnitModel>>
@@ -95,7 +106,8 @@ Survey surveyProject(const Project &Subject, const Options &Given,
       examineUnits(shareOf(commandsFor(Subject, Files, Errors), Given), Given,
                    {Purpose, Propose}, Files, Errors);
 
-  Survey Result{.IsComplete = Errors.empty() && Subject.Named.empty()};
+  Survey Result{.IsComplete = Errors.empty() && Subject.Aims.empty() &&
+                              Subject.OtherCommands.empty()};
   for (Findings &Found : Results) {
     Result.Units.push_back(std::move(Found.Proposed));
     for (SeenFile &Each : Found.Files)

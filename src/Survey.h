@@ -17,6 +17,8 @@ struct Survey {
 
   /// Whether some unit compiles the text at \p Where.
   bool covers(const Place &Where) const;
+  /// Whether other units could have a say in what these propose.
+  bool reachesOtherUnits() const;
 };
 
 Survey surveyProject(const Project &Subject, const Options &Given,

@@ -318,6 +318,23 @@ std::string quotePath(const std::string &Path) {
 
 } // namespace
 
+std::vector<Edit> lineEdits(StringRef Before, StringRef After) {
+  std::vector<StringRef> Old = splitLines(Before), New = splitLines(After);
+  auto Start = [](StringRef Text, ArrayRef<StringRef> Lines, size_t Line) {
+    return unsigned(Line < Lines.size() ? Lines[Line].data() - Text.data()
+                                        : Text.size());
+  };
+  std::vector<Edit> Edits;
+  for (auto [Begin, End] : tidy(Matcher(Old, New).changes(), Old, New)) {
+    unsigned Offset = Start(Before, Old, Begin.Old);
+    Edits.push_back(
+        {Offset, Start(Before, Old, End.Old) - Offset,
+         After.slice(Start(After, New, Begin.New), Start(After, New, End.New))
+             .str()});
+  }
+  return Edits;
+}
+
 std::string unifiedDiff(StringRef Name, std::optional<StringRef> Before,
                         std::optional<StringRef> After) {
   if (Before == After)

@@ -3,7 +3,7 @@
 #ifndef HONE_SRC_UNIFIEDDIFF_H
 #define HONE_SRC_UNIFIEDDIFF_H
 
-#include "llvm/ADT/StringRef.h"
+#include "hone/rewriters/Plan.h"
 
 #include <optional>
 #include <string>
@@ -16,6 +16,10 @@ namespace hone {
 std::string unifiedDiff(llvm::StringRef Name,
                         std::optional<llvm::StringRef> Before,
                         std::optional<llvm::StringRef> After);
+
+/// Replacements of whole lines, in their order, that turn \p Before into \p
+/// After.
+std::vector<Edit> lineEdits(llvm::StringRef Before, llvm::StringRef After);
 
 /// \p Diff, one or more results of unifiedDiff, in git's terminal colours.
 std::string colourDiff(llvm::StringRef Diff);

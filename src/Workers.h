@@ -13,7 +13,7 @@
 namespace hone {
 
 struct WorkerLimits {
-  unsigned Jobs = 1;                 ///< Workers at a time; 0 counts as 1.
+  unsigned Jobs = 0;                 ///< Workers at a time; 0 counts as 1.
   std::chrono::seconds Timeout{300}; ///< For each item; 0 means no limit.
   unsigned Megabytes = 8192;         ///< Likewise.
 };

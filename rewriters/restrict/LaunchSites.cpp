@@ -2,6 +2,7 @@
 
 #include "hone/analyses/Directives.h"
 #include "hone/rewriters/Marks.h"
+#include "hone/rewriters/Rivals.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/Lex/Lexer.h"
@@ -22,16 +23,26 @@ bool isSpelled(const Unit &U, SourceLocation Loc, StringRef Token) {
          StringRef(U.sources().getCharacterData(Loc)).starts_with(Token);
 }
 
-/// Whether some macro at work around \p Loc could turn the edit into a string.
-bool mayBeQuoted(const Unit &U, SourceLocation Loc) {
+/// Whether \p Macro makes a string, or passes its variable arguments on. The
+/// edit changes their number, since `<<<a, b>>>` is two and `(a, b)` one.
+bool inspectsArguments(const MacroInfo &Macro) {
+  int Depth = 0;
+  return llvm::any_of(Macro.tokens(), [&](const Token &Each) {
+    Depth += Each.is(tok::l_paren) - Each.is(tok::r_paren);
+    return Each.is(tok::hash) ||
+           (Depth > 0 && Macro.isVariadic() && Each.is(tok::identifier) &&
+            Each.getIdentifierInfo() == Macro.params().back());
+  });
+}
+
+/// Whether some macro at work around \p Loc could notice the edit.
+bool mayBeInspected(const Unit &U, SourceLocation Loc) {
   const SourceManager &Sources = U.sources();
   return Loc.isMacroID() &&
          llvm::any_of(U.macroUses(), [&](const MacroUse &Use) {
            return Sources.getExpansionRange(Loc).getAsRange().fullyContains(
                       Sources.getExpansionLoc(Use.NameLoc)) &&
-                  llvm::any_of(Use.Definition->tokens(), [](const Token &Each) {
-                    return Each.is(tok::hash);
-                  });
+                  inspectsArguments(*Use.Definition);
          });
 }
 
@@ -46,7 +57,7 @@ bool areWrittenTogether(const Unit &U, SmallVector<SourceLocation, 5> Parts) {
     return Sources.isMacroArgExpansion(Loc);
   };
   while (llvm::any_of(Parts, IsArgument)) {
-    if (!Agree(IsArgument) || mayBeQuoted(U, Parts.front()) ||
+    if (!Agree(IsArgument) || mayBeInspected(U, Parts.front()) ||
         !Agree([&](SourceLocation Loc) {
           return Sources.getImmediateExpansionRange(Loc).getBegin();
         }))
@@ -63,8 +74,83 @@ bool isInDeviceCode(const FunctionDecl &Caller) {
           !Caller.getAttr<CUDADeviceAttr>()->isImplicit());
 }
 
-std::string flawOf(const Unit &U, const Launch &Call,
-                   const FunctionDecl &Kernel) {
+std::vector<RawToken> userTokensIn(const Unit &U, SourceRange Span) {
+  if (!U.isUserCode(Span.getBegin()))
+    return {};
+  return tokenise(Lexer::getSourceText(CharSourceRange::getCharRange(Span),
+                                       U.sources(), U.ast().getLangOpts()),
+                  Comments::Drop);
+}
+
+/// Whether inactive code uses the macro whose body has \p Loc, even indirectly.
+bool isUsedUnseen(const Unit &U, SourceLocation Loc) {
+  const SourceManager &Sources = U.sources();
+  const Preprocessor &Macros = U.preprocessor();
+  while (Sources.isMacroArgExpansion(Loc))
+    Loc = Sources.getImmediateSpellingLoc(Loc);
+  if (Loc.isFileID())
+    return false;
+  llvm::SetVector<StringRef> Names;
+  Names.insert(
+      Lexer::getImmediateMacroName(Loc, Sources, Macros.getLangOpts()));
+  for (size_t I = 0; I < Names.size(); ++I)
+    for (const IdentifierInfo *Name : llvm::make_first_range(Macros.macros()))
+      if (const MacroInfo *Info = Macros.getMacroInfo(Name);
+          Info && llvm::any_of(Info->tokens(), [&](const Token &Each) {
+            return Each.is(tok::identifier) &&
+                   Each.getIdentifierInfo()->getName() == Names[I];
+          }))
+        Names.insert(Name->getName());
+  return llvm::any_of(U.skippedRanges(), [&](SourceRange Skipped) {
+    std::vector<RawToken> Tokens = userTokensIn(U, Skipped);
+    return llvm::any_of(llvm::enumerate(Tokens), [&](auto Each) {
+      return Names.contains(Each.value().Text) &&
+             !(Each.index() && Tokens[Each.index() - 1].is("define"));
+    });
+  });
+}
+
+/// Kernels overload across namespaces, but their launchers are classes.
+bool hasNamesakeElsewhere(const Unit &U, const FunctionDecl &Kernel) {
+  return llvm::any_of(U.functions(), [&](const FunctionDecl *Each) {
+    return Each->getDeclName() == Kernel.getDeclName() &&
+           Each->hasAttr<CUDAGlobalAttr>() &&
+           !Each->getEnclosingNamespaceContext()->Equals(
+               Kernel.getEnclosingNamespaceContext());
+  });
+}
+
+/// Whether another build could have an overload or a specialisation that this
+/// parse did not see, and \p Call too.
+bool hasInactiveRival(Unit &U, const Launch &Call, const FunctionDecl &Kernel) {
+  std::vector<BranchRef> Given = U.directives().around(
+      U.sources().getExpansionLoc(Call.Calls.front()->getRParenLoc()));
+  auto ExcludesCall = [&](BranchRef Branch) {
+    return llvm::any_of(Given, [&](BranchRef Other) {
+      return Branch.Group == Other.Group && Branch.Number != Other.Number;
+    });
+  };
+  return llvm::any_of(U.skippedRanges(), [&](SourceRange Skipped) {
+    return llvm::any_of(
+        declarationsIn(userTokensIn(U, Skipped), Kernel.getName()),
+        [&](unsigned Offset) {
+          return llvm::none_of(U.directives().around(
+                                   Skipped.getBegin().getLocWithOffset(Offset)),
+                               ExcludesCall);
+        });
+  });
+}
+
+/// A template finds, by its arguments' types, overloads declared after it too.
+bool hasLaterOverload(const Launch &Call, const FunctionDecl &Kernel) {
+  return Call.Caller->isTemplateInstantiation() &&
+         !Kernel.getDeclContext()
+              ->getRedeclContext()
+              ->lookup(Kernel.getDeclName())
+              .isSingleResult();
+}
+
+std::string flawOf(Unit &U, const Launch &Call, const FunctionDecl &Kernel) {
   const DeclRefExpr *Name = nameIn(Call);
   const CallExpr &Configuration = *Call.Calls.front()->getConfig();
   SourceLocation Open = Configuration.getBeginLoc(),
@@ -73,14 +159,21 @@ std::string flawOf(const Unit &U, const Launch &Call,
       !isSpelled(U, Name->getLocation(), Kernel.getName()) ||
       !areWrittenTogether(U, {Name->getBeginLoc(), Name->getLocation(), Open,
                               Close, Call.Calls.front()->getRParenLoc()}))
-    return "this launch is put together or quoted by a macro, or names the "
+    return "this launch is put together, quoted or counted by a macro, or "
+           "names the "
            "kernel by an expression";
   if (isInDeviceCode(*Call.Caller))
     return "this launch is in device code";
-  if (Call.Kernels.size() > 1 || Call.MayChooseOtherwise)
+  if (Call.Kernels.size() > 1 || Call.MayChooseOtherwise ||
+      hasLaterOverload(Call, Kernel))
     return "with other types this launch could select another overload";
+  if (hasInactiveRival(U, Call, Kernel))
+    return "inactive code declares another kernel of this name";
+  if (isUsedUnseen(U, Open))
+    return "inactive code uses this macro too, perhaps for another kernel";
   if (isa<UsingShadowDecl>(Name->getFoundDecl()) ||
-      Call.Calls.front()->usesADL())
+      Call.Calls.front()->usesADL() ||
+      (Name->hadMultipleCandidates() && hasNamesakeElsewhere(U, Kernel)))
     return "this launch finds the kernel by a lookup that would miss the "
            "launcher";
   if (Call.dependsOnOrder())
@@ -113,6 +206,18 @@ const DeclRefExpr *nameIn(const Launch &Call) {
       Call.Calls.front()->getCallee()->IgnoreImpCasts());
 }
 
+bool namesKernelOfHeader(const Unit &U, const CUDAKernelCallExpr &Call) {
+  auto IsInHeader = [&](const Decl *Named) {
+    const FunctionDecl *Kernel = Named ? Named->getAsFunction() : nullptr;
+    return Kernel && definitionOf(*Kernel)->isThisDeclarationADefinition() &&
+           !U.sources().isInMainFile(definitionOf(*Kernel)->getLocation());
+  };
+  if (const auto *Set =
+          dyn_cast<OverloadExpr>(Call.getCallee()->IgnoreParenImpCasts()))
+    return Set->getNumDecls() > 0 && llvm::all_of(Set->decls(), IsInHeader);
+  return IsInHeader(Call.getCalleeDecl());
+}
+
 bool isBefore(const Unit &U, SourceLocation A, SourceLocation B) {
   const SourceManager &Sources = U.sources();
   return Sources.isBeforeInTranslationUnit(Sources.getExpansionLoc(A),
@@ -131,7 +236,7 @@ bool isCompiledWith(Unit &U, SourceLocation Needed, SourceLocation User) {
 }
 
 LaunchSites
-editLaunches(const Unit &U, const KernelUses &Uses, const FunctionDecl &Kernel,
+editLaunches(Unit &U, const KernelUses &Uses, const FunctionDecl &Kernel,
              StringRef Entry,
              llvm::function_ref<std::string(const Launch &)> Objection) {
   // The text of a macro can change only if that suits all its uses.

@@ -19,6 +19,10 @@ namespace hone {
 Place placeOf(const Unit &U, const Launch &Call);
 const clang::DeclRefExpr *nameIn(const Launch &Call);
 
+/// Whether a launcher that another unit puts next to the kernel of \p Call
+/// would be in this unit too.
+bool namesKernelOfHeader(const Unit &U, const clang::CUDAKernelCallExpr &Call);
+
 bool isBefore(const Unit &U, clang::SourceLocation A, clang::SourceLocation B);
 /// Whether \p Needed is compiled in every configuration in which \p User is.
 bool isCompiledWith(Unit &U, clang::SourceLocation Needed,
@@ -31,8 +35,8 @@ struct LaunchSites {
 
 /// \p Objection says why the launcher \p Entry cannot serve a launch, or "".
 LaunchSites
-editLaunches(const Unit &U, const KernelUses &Uses,
-             const clang::FunctionDecl &Kernel, llvm::StringRef Entry,
+editLaunches(Unit &U, const KernelUses &Uses, const clang::FunctionDecl &Kernel,
+             llvm::StringRef Entry,
              llvm::function_ref<std::string(const Launch &)> Objection);
 
 std::optional<Site> editApiLaunch(const Unit &U, const ApiLaunch &Call,

@@ -165,12 +165,15 @@ public:
         Header[Parameters].contains('#'))
       return false;
     defineOutsideClass();
-    Result.Sites.push_back({.Where = Where,
-                            .At = Header.gapAfter(*Begin, After.front().Offset),
-                            .Declaration = "#ifdef __CUDACC__\n" + classHead() +
-                                           "void operator()" +
-                                           Header[Parameters].str() +
-                                           " const;\n};\n#endif"});
+    // A header of prototypes may be included twice.
+    std::string Once = "HONE_DECLARED_" + Result.Entry;
+    Result.Sites.push_back(
+        {.Where = Where,
+         .At = Header.gapAfter(*Begin, After.front().Offset),
+         .Declaration = "#if defined(__CUDACC__) && !defined(" + Once +
+                        ")\n#define " + Once + "\n" + classHead() +
+                        "void operator()" + Header[Parameters].str() +
+                        " const;\n};\n#endif"});
     return true;
   }
 
@@ -215,7 +218,8 @@ private:
     auto [Guard, Rest] = StringRef(Clone.Test.Call).split('(');
     std::vector<std::string> Arguments(Rest.starts_with("*this"), "launch_");
     for (unsigned Index : Clone.Test.Parameters)
-      Arguments.push_back("hone_argument{all_[" + std::to_string(Index) + "]}");
+      Arguments.push_back("hone_argument<" + std::to_string(Index) + ">(" +
+                          Clone.Name + ", all_)");
     return "template <class F_>\nstatic cudaError_t cudaLaunchKernel(F_ "
            "*kernel_, dim3 grid_, dim3 block_, "
            "void **all_, size_t shared_ = 0, cudaStream_t stream_ = 0) {\n"

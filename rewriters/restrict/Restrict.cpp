@@ -7,7 +7,7 @@
 #include "restrict/Launcher.h"
 #include "restrict/Members.h"
 #include "restrict/Proof.h"
-#include "scalars/Kernel.h"
+#include "scalars/Clone.h"
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
@@ -122,12 +122,12 @@ private:
   }
 
   /// One clone serves all instantiations, so they must agree on its text.
-  KernelScalars scalarsFor(MutableArrayRef<Proof> Proofs,
-                           ArrayRef<unsigned> Qualified, unsigned Budget) {
-    KernelScalars Result;
+  CloneEdits editsFor(MutableArrayRef<Proof> Proofs,
+                      ArrayRef<unsigned> Qualified, unsigned Budget) {
+    CloneEdits Result;
     for (Proof &Each : Proofs) {
-      KernelScalars Own =
-          replaceScalarsIn(U, *Each.Instance, Qualified, Budget, Each.Assumed);
+      CloneEdits Own =
+          tuneClone(U, *Each.Instance, Qualified, Budget, Each.Assumed);
       if (&Each != Proofs.begin() && Own.Edits != Result.Edits)
         return {};
       Result = std::move(Own);
@@ -157,11 +157,11 @@ private:
 
     bool IsKernel = U.side() == Side::Device;
     unsigned Budget = IsKernel ? Given.RegistersFor(About) : DefaultRegisters;
-    KernelScalars Scalars =
-        IsKernel && Proofs.front().Members.empty() &&
+    CloneEdits Tuned =
+        Proofs.front().Members.empty() &&
                 Proofs.size() == instancesOf(Text.declaration()).size()
-            ? scalarsFor(Proofs, llvm::to_vector(Qualified), Budget)
-            : KernelScalars();
+            ? editsFor(Proofs, llvm::to_vector(Qualified), Budget)
+            : CloneEdits();
     std::string Clone = freshName(U, About.Name + "_restrict", Names);
     std::string GuardName = freshName(U, About.Name + "_guard", Names);
     Guard Test = buildGuard(U, Text, GuardName, Cases);
@@ -172,7 +172,7 @@ private:
                          : GuardName};
     KernelClone Made{
         Text, Clone, {}, Test, Proofs.front().Accessed.IgnoredIndices};
-    std::vector<Edit> InBody = Scalars.Edits;
+    std::vector<Edit> InBody = Tuned.Edits;
     std::string Extra = passMembers(Proofs.front(), Made, InBody);
     Result.Blocks.push_back(
         {IsKernel ? Text.gapAfter() : Text.gapBefore(),
@@ -181,9 +181,9 @@ private:
     recordBudget(Result, Budget);
     Result.Separations = separationsOf(Proofs.front().Accessed);
     weigh(Proofs, About.Where, Result);
-    if (!Scalars.Edits.empty())
+    if (!Tuned.Edits.empty())
       Result.NoBenefit.reset();
-    Result.Benefit.merge(Scalars.Benefit);
+    Result.Benefit.merge(Tuned.Benefit);
 
     if (IsKernel) {
       Candidate &Export =
@@ -270,6 +270,10 @@ void proposeRestrict(Unit &U, Callers &Known, const Settings &Given,
     for (const ApiLaunch &Each : Plans.uses().ApiLaunches)
       Found.Calls.push_back(
           U.placeOf(U.sources().getSpellingLoc(Each.Call->getBeginLoc())));
+    for (const CUDAKernelCallExpr *Each : Plans.uses().Dormant)
+      if (!namesKernelOfHeader(U, *Each))
+        Found.Calls.push_back(
+            U.placeOf(U.sources().getSpellingLoc(Each->getBeginLoc())));
     listSharedKernels(U, Plans.uses(), Found);
   }
   for (const FunctionDecl *Function : U.functions()) {

@@ -1,4 +1,4 @@
-// `hone analyze`: models every unit, links the models, and judges the loops.
+#include "analyze/Analyze.h"
 
 #include "Archive.h"
 #include "Commands.h"
@@ -72,6 +72,18 @@ template <typename T> void orderByPlace(std::vector<T> &All) {
   All.erase(std::ranges::unique(All, {}, PlaceOf).begin(), All.end());
 }
 
+/// A line chooses the loop that starts on it.
+template <typename T>
+void select(std::vector<T> &All, const Project &Subject, Sources &Files) {
+  erase_if(All, [&](const T &Each) {
+    auto [File, Offset] = Files.positionOf(Each.Where);
+    Span Head{File, Offset.value_or(0), Offset.value_or(0)};
+    return !Subject.Filter.admits(File) || !Subject.asksAbout(Head, Files);
+  });
+}
+
+} // namespace
+
 Analysis analyse(const Project &Subject, const Options &Given, Sources &Files,
                  Problems &Errors) {
   bool IsReported = true;
@@ -117,12 +129,13 @@ Analysis analyse(const Project &Subject, const Options &Given, Sources &Files,
     return {};
   Program Linked(Models, Given.WholeProgram && isWholeProgram(Errors));
   Result.Loops = combine(judgeLoops(Linked, Judged, Given.Limits, Errors));
+  select(Result.Loops, Subject, Files);
+  select(Result.Functions, Subject, Files);
+  select(Result.Recursions, Subject, Files);
   orderByPlace(Result.Functions);
   orderByPlace(Result.Recursions);
   return Result;
 }
-
-} // namespace
 
 ExitStatus runAnalyze(const Options &Given) {
   Expected<Project> Subject = loadProject(Given);

@@ -18,6 +18,9 @@ struct AnalysisReport {
 };
 
 void printText(llvm::raw_ostream &OS, const AnalysisReport &Report);
+/// What the text says of one loop, as a list without places.
+std::string describeLoop(const LoopTraits &Loop, Sources &Files,
+                         llvm::StringRef Root);
 void printJSON(llvm::raw_ostream &OS, const AnalysisReport &Report);
 void printDot(llvm::raw_ostream &OS, const AnalysisReport &Report);
 void printHTML(llvm::raw_ostream &OS, const AnalysisReport &Report);

@@ -43,8 +43,9 @@ std::string describe(const Dependence::Access &Access, bool Writes) {
 
 class LoopPrinter {
 public:
-  LoopPrinter(raw_ostream &OS, Sources &Files, Locator &Spots)
-      : OS(OS), Files(Files), Spots(Spots) {}
+  LoopPrinter(raw_ostream &OS, Sources &Files, Locator &Spots,
+              bool IsBare = false)
+      : OS(OS), Files(Files), Spots(Spots), IsBare(IsBare) {}
 
   void print(const LoopTraits &Loop) {
     printVerdict(Loop);
@@ -64,6 +65,10 @@ public:
 private:
   void note(const Place &Where, StringRef Text, StringRef Code = "",
             Severity Level = Severity::Note) {
+    if (IsBare) {
+      OS << (Level == Severity::Note ? "- " : "") << Text << "\n";
+      return;
+    }
     std::string At = Spots.spotOf(Where).str();
     printDiagnostic(OS, Level, Text, Code, At.empty() ? "hone" : At);
   }
@@ -72,7 +77,7 @@ private:
     std::string Text = "loop in '" + Loop.Function + "' is " +
                        (Loop.isParallel() ? "parallel" : "serial");
     Position Where = Files.positionOf(Loop.Where);
-    if (!Where.Offset)
+    if (IsBare || !Where.Offset)
       return note(Loop.Where, Text, "", Severity::Remark);
     printDiagnostic(OS, Severity::Remark, Text, "", Spots.spotOf(Where).File,
                     *Files[Where.File].Text, *Where.Offset);
@@ -106,8 +111,10 @@ private:
     const auto &Earlier = Conflict.Earlier, &Later = Conflict.Later;
     bool IsPlaced = !Earlier.Where.File.empty();
     Text += ": from " + describe(Earlier, Conflict.Kind != Dependence::Anti) +
-            (IsPlaced ? " here" : "") + " to " +
-            describe(Later, Conflict.Kind != Dependence::Flow);
+            (!IsPlaced ? ""
+             : IsBare  ? " at " + Spots.spotOf(Earlier.Where).str()
+                       : " here") +
+            " to " + describe(Later, Conflict.Kind != Dependence::Flow);
     if (!Later.Where.File.empty())
       Text += " at " + Spots.spotOf(Later.Where).str();
     note(IsPlaced ? Earlier.Where : Loop.Where, Text);
@@ -116,6 +123,7 @@ private:
   raw_ostream &OS;
   Sources &Files;
   Locator &Spots;
+  bool IsBare;
 };
 
 /// A column of the table counts the loops for which something holds.
@@ -188,6 +196,15 @@ void printRecursion(raw_ostream &OS, const RecursionTraits &Found,
 }
 
 } // namespace
+
+std::string describeLoop(const LoopTraits &Loop, Sources &Files,
+                         StringRef Root) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  Locator Spots(Files, Root);
+  LoopPrinter(OS, Files, Spots, /*IsBare=*/true).print(Loop);
+  return Text;
+}
 
 void printText(raw_ostream &OS, const AnalysisReport &Report) {
   // Like a compiler's, these paths must lead from the current folder.

@@ -36,6 +36,8 @@ struct ApiLaunch {
 struct KernelUses {
   std::vector<ApiLaunch> ApiLaunches;
   llvm::MapVector<clang::SourceLocation, Launch> Launches;
+  /// Those in templates that the unit does not instantiate.
+  std::vector<const clang::CUDAKernelCallExpr *> Dormant;
   /// Calls like cudaFuncSetAttribute, by kernel.
   llvm::DenseMap<const clang::FunctionDecl *, const clang::CallExpr *> Settings;
 };

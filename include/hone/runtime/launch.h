@@ -65,14 +65,19 @@ struct hone_launch {
   }
 };
 
-/* One element of cudaLaunchKernel's array, as the type that is asked for. */
-struct hone_argument {
-  const void *at_;
-  template <class T_> operator T_() const {
-    alignas(T_) unsigned char bytes_[sizeof(T_)];
-    return *(T_ *)__builtin_memcpy(bytes_, at_, sizeof(T_));
-  }
+template <int I_, class T_, class... Rest_>
+struct hone_nth : hone_nth<I_ - 1, Rest_...> {};
+template <class T_, class... Rest_> struct hone_nth<0, T_, Rest_...> {
+  typedef T_ hone_type;
 };
+
+/* One element of cudaLaunchKernel's array, as the kernel's parameter. */
+template <int I_, class... All_,
+          class T_ = typename hone_nth<I_, All_...>::hone_type>
+T_ hone_argument(void (*)(All_...), void **all_) {
+  alignas(T_) unsigned char bytes_[sizeof(T_)];
+  return *(T_ *)__builtin_memcpy(bytes_, all_[I_], sizeof(T_));
+}
 
 /* The addresses of a __device__ variable. */
 template <class T_> hone_range hone_symbol(const T_ &variable_) {

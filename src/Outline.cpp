@@ -1,0 +1,107 @@
+#include "Outline.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace hone {
+
+static bool isSkipComment(const RawToken &Token) {
+  StringRef Text = Token.Text.ltrim("/* \t");
+  return Token.Kind == RawToken::Comment && Text.consume_front("hone:") &&
+         Text.ltrim().take_while(isAlnum) == "skip";
+}
+
+Outlines::Extent Outlines::Outline::extentAt(unsigned Offset) const {
+  size_t First =
+      partition_point(
+          Tokens, [&](const RawToken &Each) { return Each.end() <= Offset; }) -
+      Tokens.begin();
+  if (First == Tokens.size())
+    return {Offset, Offset};
+  auto Separates = [](const RawToken &Each) {
+    return Each.InDirective || Each.is(";") || Each.is("{") || Each.is("}");
+  };
+  while (First > 0 && !Tokens[First].InDirective &&
+         !Separates(Tokens[First - 1]))
+    --First;
+  int Depth = 0;
+  for (const RawToken &Each : drop_begin(Tokens, First)) {
+    if (Each.InDirective)
+      continue;
+    Depth += (Each.is("(") || Each.is("{")) - (Each.is(")") || Each.is("}"));
+    if (Depth <= 0 && (Each.is(";") || Each.is("}")))
+      return {Tokens[First].Offset, Each.Offset};
+  }
+  return {Tokens[First].Offset, Tokens.back().Offset};
+}
+
+const Outlines::Outline &Outlines::outlineOf(const std::string &Path) {
+  auto [Found, IsNew] = Known.try_emplace(Path);
+  Outline &Result = Found->second;
+  if (!IsNew)
+    return Result;
+  StringRef Text = Files[Path].Marked.Original;
+  std::vector<unsigned> Subjects;
+  for (const RawToken &Each : tokenise(Text, Comments::Keep)) {
+    if (Each.Kind != RawToken::Comment)
+      Result.Tokens.push_back(Each);
+    if (!isSkipComment(Each))
+      continue;
+    // After code on its line a comment is about that, or else about the next.
+    unsigned Line = Text.rfind('\n', Each.Offset) + 1;
+    Subjects.push_back(!Result.Tokens.empty() &&
+                               Result.Tokens.back().end() > Line
+                           ? Line
+                           : Each.Offset);
+  }
+  for (unsigned Offset : Subjects)
+    Result.Suppressed.push_back(Result.extentAt(Offset));
+  return Result;
+}
+
+Span Outlines::spanAt(const Place &Where) {
+  auto [First, Last] = outlineOf(Where.File).extentAt(Where.Offset);
+  const MarkedText &Marked = Files[Where.File].Marked;
+  return {Where.File, Marked.fileOffsetOf(First), Marked.fileOffsetOf(Last)};
+}
+
+bool Outlines::isSuppressed(const Place &Where) {
+  const Outline &Own = outlineOf(Where.File);
+  Extent Subject = Own.extentAt(Where.Offset);
+  return any_of(Own.Suppressed, [&](Extent Each) {
+    return Each.first <= Subject.second && Subject.first <= Each.second;
+  });
+}
+
+std::vector<Span> Outlines::spansOf(const Generated &Old) {
+  std::vector<Span> Spans;
+  for (const auto &[File, Found] :
+       concat<const MarkRef>(Old.Blocks, Old.Sites)) {
+    unsigned Size = Found->Kind == Mark::Launch
+                        ? 0
+                        : StringRef(Found->Redo.front().Text).trim().size();
+    Spans.push_back({File, Found->FileOffset, Found->FileOffset + Size});
+  }
+  if (Old.Blocks.empty())
+    return Spans;
+  const auto &[File, Block] = Old.Blocks.back();
+  if (Old.Sites.empty()) { // A frame.
+    Spans.push_back({File, Old.first().Found->FileOffset, Block->FileOffset});
+    return Spans;
+  }
+  // A kernel stands before its block, and any other function after it.
+  bool IsBefore =
+      StringRef(Old.Header.Entry).rtrim("0123456789").ends_with(LauncherSuffix);
+  std::optional<unsigned> Name;
+  for (const RawToken &Each : outlineOf(File).Tokens)
+    if (Each.is(Old.Header.Name) &&
+        (IsBefore ? Each.Offset < Block->offset()
+                  : !Name && Each.Offset >= Block->offset()))
+      Name = Each.Offset;
+  if (Name)
+    Spans.push_back(spanAt({File, *Name}));
+  return Spans;
+}
+
+} // namespace hone

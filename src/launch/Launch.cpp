@@ -1,0 +1,233 @@
+// `hone launch`: compiles rewritten copies in place of the sources.
+
+#include "Archive.h"
+#include "Commands.h"
+#include "ConfigFile.h"
+#include "Job.h"
+#include "Paths.h"
+#include "Pipeline.h"
+#include "Report.h"
+#include "launch/Compilation.h"
+#include "launch/Disguise.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+#include <filesystem>
+#include <list>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace hone::launch {
+namespace {
+
+struct Rewritten {
+  std::string Text, Failure; ///< Both are empty if there is nothing to do.
+};
+
+/// Runs in a job.
+Rewritten rewrite(ArrayRef<std::string> Arguments, const Disguise &As) {
+  Expected<Options> Given = configure(Arguments, As.Name);
+  if (!Given)
+    return {.Failure = toString(Given.takeError())};
+  Given->InlineHelpers = true;
+  Given->ShowDeclined = true;
+  std::string Home = resolvedPath("."), Path = resolvedPath(As.Name);
+  Expected<Project> Subject =
+      projectOf({{Home, joinedPath(Home, As.Name), *Given->Flags}}, {{Path}},
+                Home, *Given);
+  if (!Subject)
+    return {.Failure = toString(Subject.takeError())};
+  Subject->KeepsToAims = true;
+  Pipeline Run(std::move(*Subject), std::move(*Given));
+  Run.survey();
+  std::vector<Outcome> Outcomes = Run.decide();
+  // A compiler can be handed another source, but not another header.
+  erase_if(Outcomes, [&](const Outcome &Each) {
+    return Each.Where.File != Path ||
+           any_of(Each.Changes.changedFiles(Run.Files),
+                  [&](StringRef File) { return File != Path; });
+  });
+  std::vector<FileChange> Changes =
+      Patch(Run, Outcomes, Patch::Alone).Result.allChanges();
+  if (!Run.Errors.empty()) {
+    const auto &[Where, Text] = *Run.Errors.begin();
+    std::string Line =
+        Where.Offset ? shownPath(Where.File) + ":" +
+                           utostr(lineColumnOf(*Run.Files[Where.File].Text,
+                                               *Where.Offset)
+                                      .Line) +
+                           ": "
+                     : "";
+    return {.Failure = Line + Text};
+  }
+  if (Run.Given.Verbose)
+    printNotices(errs(), noticesOf(Outcomes, Mood::Done, Run.Given), Run.Files);
+  auto Own = find_if(Changes,
+                     [&](const FileChange &Each) { return Each.Path == Path; });
+  if (Own == Changes.end())
+    return {};
+  Expected<std::string> Text =
+      disguise(Run.Files[Path], *Own->After, Outcomes, As);
+  return Text ? Rewritten{*Text}
+              : Rewritten{.Failure = toString(Text.takeError())};
+}
+
+/// A folder for the copy of one source, alone in there, until this goes.
+class Copy {
+public:
+  Copy(size_t Index, const Options &Given, bool IsClang) : Index(Index) {
+    const std::string &Name = (*Given.Flags)[Index];
+    SmallString<128> Folder(Given.CacheDir), Here;
+    sys::fs::current_path(Here);
+    // ccache needs the same path for the same command.
+    bool IsStable = !Given.NoCache &&
+                    (!Folder.empty() || sys::path::cache_directory(Folder));
+    sys::path::append(
+        Folder, Given.CacheDir.empty() ? "hone" : "",
+        "launch-" + digestOf(serialise(*Given.Flags) + Name + Here.c_str()));
+    if ((!IsStable || sys::fs::create_directories(Folder)) &&
+        sys::fs::createUniqueDirectory("hone", Folder))
+      return;
+    SourceFolder = StringRef(Name).drop_back(sys::path::filename(Name).size());
+    // No other path is spelled with this, so it can be taken out again.
+    Anchor = Name.starts_with('/') ? "" : (Here + "/./").str();
+    As = {Name,
+          Anchor + (SourceFolder.empty() && IsClang ? "./" : SourceFolder),
+          resolvedPath(Folder)};
+  }
+  Copy(const Copy &) = delete;
+  Copy &operator=(const Copy &) = delete;
+  ~Copy() {
+    if (!As.CopyFolder.empty())
+      std::ignore = sys::fs::remove_directories(As.CopyFolder);
+  }
+
+  std::string path() const {
+    return joinedPath(As.CopyFolder, sys::path::filename(As.Name));
+  }
+
+  /// Returns whether there is anything to compile.
+  Expected<bool> make(ArrayRef<std::string> Arguments) const {
+    if (As.CopyFolder.empty())
+      return createStringError("there is no folder for a copy");
+    Expected<Rewritten> Made = deserialise<Rewritten>(
+        Job([&] { return serialise(rewrite(Arguments, As)); }).result());
+    if (!Made || !Made->Failure.empty())
+      return Made ? createStringError(Made->Failure) : Made.takeError();
+    if (Made->Text.empty())
+      return false;
+    if (Error Failed = writeOutput(path(), Made->Text))
+      return Failed;
+    // For __TIMESTAMP__, and since ccache distrusts a file that is too new.
+    std::error_code Ignored;
+    std::filesystem::last_write_time(
+        path(), std::filesystem::last_write_time(As.Name, Ignored), Ignored);
+    return true;
+  }
+
+  /// Beginnings of paths that the compiler sees, and what it would have seen.
+  std::vector<std::pair<std::string, std::string>> prefixes() const {
+    std::vector<std::pair<std::string, std::string>> All{
+        {As.CopyFolder + "/", SourceFolder}};
+    if (!Anchor.empty())
+      All.emplace_back(Anchor, "");
+    return All;
+  }
+
+  size_t Index;
+  Disguise As;
+
+private:
+  std::string SourceFolder, Anchor;
+};
+
+/// With a \p Log, diagnostics go there.
+int compile(ArrayRef<std::string> Words, std::optional<StringRef> Log = {}) {
+  ErrorOr<std::string> Program = sys::findProgramByName(Words.front());
+  std::string Why = "not found";
+  int Status = !Program
+                   ? -1
+                   : sys::ExecuteAndWait(
+                         *Program, to_vector_of<StringRef>(Words), std::nullopt,
+                         {std::nullopt, std::nullopt, Log}, 0, 0, &Why);
+  if (Status < 0 && !Log)
+    printDiagnostic(errs(), Severity::Error, "'" + Words.front() + "': " + Why);
+  return Status < 0 ? ExitError : Status;
+}
+
+/// Returns whether that worked. If not, it has printed nothing.
+bool compileCopies(std::vector<std::string> Words, const Compilation &Command,
+                   const std::list<Copy> &Copies) {
+  std::vector<std::string> Added;
+  for (const Copy &Each : Copies) {
+    Words[Each.Index] = Each.path();
+    for (const auto &[Seen, Meant] : Each.prefixes())
+      Added.push_back((Command.IsNvcc ? "-Xcompiler=\"-ffile-prefix-map="
+                                      : "-ffile-prefix-map=") +
+                      Seen + "=" + Meant + (Command.IsNvcc ? "\"" : ""));
+  }
+  if (errs().colors_enabled() && !Command.IsNvcc &&
+      none_of(Words, [](StringRef Word) { return Word.contains("color"); }))
+    Added.emplace_back("-fdiagnostics-color");
+  Words.insert(find(Words, "--"), Added.begin(), Added.end());
+
+  std::string Log = Copies.front().As.CopyFolder + "/diagnostics";
+  if (compile(Words, Log) != 0)
+    return false;
+  Sources Files;
+  std::string Said = Files[Log].Text.value_or("");
+  for (const Copy &Each : Copies)
+    for (const auto &[Seen, Meant] : Each.prefixes())
+      Said = join(split(Said, Seen), Meant);
+  for (const std::string &Path : Command.DependencyFiles) {
+    if (!sys::fs::is_regular_file(Path))
+      continue;
+    std::string Rules = Files[Path].Text.value_or("");
+    for (const Copy &Each : Copies)
+      for (const auto &[Seen, Meant] : Each.prefixes())
+        Rules = withPathReplaced(Rules, Seen, Meant);
+    if (Rules != Files[Path].Text && errorToBool(writeOutput(Path, Rules)))
+      return false;
+  }
+  errs() << Said;
+  return true;
+}
+
+} // namespace
+} // namespace hone::launch
+
+int hone::runLaunch(ArrayRef<std::string> Arguments, const Options &Given) {
+  using namespace launch;
+  Compilation Command(*Given.Flags);
+  std::list<Copy> Copies;
+  std::vector<std::string> Warnings;
+  auto GiveUp = [&](const Copy &Each, const Twine &Why) {
+    Warnings.push_back(
+        ("'" + Each.As.Name + "' is compiled as it is: " + Why).str());
+  };
+  for (size_t Index : Command.Sources) {
+    Expected<bool> IsMade =
+        Copies.emplace_back(Index, Given, Command.IsClang).make(Arguments);
+    if (!IsMade)
+      GiveUp(Copies.back(), toString(IsMade.takeError()));
+    if (!IsMade || !*IsMade)
+      Copies.pop_back();
+  }
+  if (Copies.empty() || !compileCopies(*Given.Flags, Command, Copies)) {
+    for (const Copy &Each : Copies)
+      GiveUp(Each, "its rewritten copy does not compile");
+    Copies.clear();
+    // If the source is at fault, the compiler has said all.
+    if (int Status = compile(*Given.Flags))
+      return Status;
+  }
+  for (const std::string &Each : Warnings)
+    printDiagnostic(errs(), Severity::Warning, Each);
+  return ExitDone;
+}

@@ -1,0 +1,90 @@
+#include "verify/Counters.h"
+
+#include "Delivery.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+
+using namespace llvm;
+
+namespace hone::verify {
+
+constexpr size_t MaxGuards = 1 << 16,
+                 FileSize = 2 * MaxGuards * sizeof(uint64_t);
+
+/// Takes the place of the helpers' own hone_trace. It includes no header, whose
+/// names could clash with the program's.
+constexpr StringLiteral Tracer = R"(#if 1
+extern int hone_open(const char *, int, ...) __asm__("open");
+extern void *hone_mmap(void *, unsigned long, int, int, int, long) __asm__("mmap");
+HONE_INLINE int hone_trace(const char *name_, int fast_) {{
+  static unsigned long *hone_counts;
+  unsigned long hone_number = 0;
+  if (!hone_counts)
+    hone_counts = (unsigned long *)hone_mmap(0, {0}, {1}, {2}, hone_open("{3}", {4}), 0);
+  if (*name_ == '#' && hone_counts != (unsigned long *)-1) {{
+    while (*++name_)
+      hone_number = 10 * hone_number + (unsigned long)(*name_ - '0');
+    __atomic_fetch_add(hone_counts + 2 * hone_number + !fast_, 1, __ATOMIC_RELAXED);
+  }
+  return fast_;
+}
+#elif 0)";
+
+std::string Counters::instrument(StringRef Path, StringRef Text) {
+  constexpr StringLiteral Choice = "HONE_CHOOSE(\"";
+  std::string Result;
+  for (size_t At = 0; (At = Text.find(Choice)) != StringRef::npos;) {
+    Result += Text.take_front(At + Choice.size());
+    Text = Text.drop_front(At + Choice.size());
+    StringRef Name = Text.split('"').first;
+    Verdict *Owner = find_if(All, [&](const Verdict &Each) {
+      return Each.Name == Name && Each.Where.File == Path;
+    });
+    if (Owner == All.end() || Owners.size() == MaxGuards)
+      continue;
+    Result += "#" + utostr(Owners.size());
+    Owners.push_back(Owner);
+    Text = Text.drop_front(Name.size());
+  }
+  Result += Text;
+
+  size_t Switch =
+      Result.find("#ifdef HONE_TRACE", Result.find("#define HONE_GUARD_"));
+  if (Switch == std::string::npos)
+    return Result;
+  std::string Spelled;
+  raw_string_ostream(Spelled).write_escaped(File);
+  return Result.replace(Switch, Result.find_first_of("\r\n", Switch) - Switch,
+                        formatv(Tracer.data(), FileSize, PROT_READ | PROT_WRITE,
+                                MAP_SHARED, Spelled, O_RDWR | O_CLOEXEC));
+}
+
+Error Counters::reset() const {
+  return writeOutput(File, std::string(FileSize, 0));
+}
+
+Error Counters::collect() const {
+  auto Buffer = MemoryBuffer::getFile(File);
+  if (!Buffer || (*Buffer)->getBufferSize() != FileSize)
+    return createStringError("the run removed the file of counters");
+  const char *Next = (*Buffer)->getBufferStart();
+  auto Read = [&] {
+    return support::endian::readNext<uint64_t, endianness::native>(Next);
+  };
+  for (Verdict *Owner : Owners) {
+    uint64_t Fast = Read();
+    Owner->Fast += Fast;
+    Owner->Original += Read();
+    Owner->Guards += 1;
+    Owner->GuardsPassed += Fast > 0;
+  }
+  return Error::success();
+}
+
+} // namespace hone::verify

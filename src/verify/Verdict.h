@@ -1,0 +1,58 @@
+// What `hone verify` finds, and how it says so.
+
+#ifndef HONE_SRC_VERIFY_VERDICT_H
+#define HONE_SRC_VERIFY_VERDICT_H
+
+#include "Sources.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace hone::verify {
+
+/// The original's time over another build's, for each pair of runs.
+struct Speedup {
+  std::vector<double> Ratios; ///< In ascending order.
+  double OriginalSeconds = 0; ///< The least.
+
+  double median() const {
+    return (Ratios[(Ratios.size() - 1) / 2] + Ratios[Ratios.size() / 2]) / 2;
+  }
+  /// Whether it won four of five pairs or more.
+  bool isFaster() const { return Ratios[Ratios.size() / 5] > 1; }
+};
+
+/// The rewrites of one name in one file, which is what `skip` can tell apart.
+struct Verdict {
+  std::string Name;
+  Position Where;
+  std::set<std::string> Kinds;
+  unsigned Rewrites = 0;
+
+  std::string Difference;
+  bool NeedsOthers = false, IsFromContraction = false;
+  uint64_t Fast = 0, Original = 0;
+  unsigned Guards = 0, GuardsPassed = 0;
+  std::optional<Speedup> Alone;
+  bool IsDropped = false; ///< By --keep-faster.
+
+  enum Standing { Verified, PartlyRan, NeverRan, Differs };
+  Standing standing() const;
+};
+
+struct Verdicts {
+  std::vector<Verdict> All;
+  /// Of all that make no difference.
+  std::optional<Speedup> Together;
+  /// One that only some runs show, so that it cannot be narrowed down.
+  std::string Intermittent;
+
+  bool differ() const;
+  void print(llvm::raw_ostream &OS, Sources &Files) const;
+  std::string summary() const;
+  std::string json(llvm::StringRef Root, const Problems &Errors,
+                   Sources &Files) const;
+};
+
+} // namespace hone::verify
+
+#endif

@@ -1,0 +1,274 @@
+// `hone verify`: runs a program with and without the rewrites.
+
+#include "Commands.h"
+#include "ConfigFile.h"
+#include "Paths.h"
+#include "Report.h"
+#include "verify/Builds.h"
+
+using namespace llvm;
+
+namespace hone::verify {
+namespace {
+
+std::vector<Verdict> verdictsFor(ArrayRef<Outcome> Outcomes, Problems &Errors) {
+  std::vector<Verdict> All;
+  std::map<FunctionName, size_t> Indices;
+  refuseEdited(Outcomes, Errors);
+  for (const Outcome &Each : Outcomes) {
+    if (!Each.Planned)
+      continue;
+    auto [Known, IsNew] =
+        Indices.try_emplace({Each.Where.File, Each.Name}, All.size());
+    if (IsNew)
+      All.push_back({Each.Name, Each.Where});
+    All[Known->second].Kinds.insert(Each.Rewrite);
+    ++All[Known->second].Rewrites;
+  }
+  return All;
+}
+
+class Verifier {
+public:
+  Verifier(Pipeline &Run, Verdicts &Result)
+      : Given(Run.Given), Result(Result), Builds(Run, Result.All) {}
+
+  Error run() {
+    if (Error Failed = learnOriginal())
+      return Failed;
+    auto Indices = seq(Result.All.size());
+    Choice Sound(Indices.begin(), Indices.end());
+    while (!Sound.empty() && Result.Intermittent.empty()) {
+      Expected<Build> Rewritten = Builds.build(Sound);
+      Expected<std::string> Difference =
+          Rewritten ? compare(*Rewritten) : Rewritten.takeError();
+      if (!Difference)
+        return Difference.takeError();
+      if (Difference->empty())
+        return measure(*Rewritten, Sound);
+      if (Error Failed = removeCulprit(Sound, *Difference))
+        return Failed;
+    }
+    return Error::success();
+  }
+
+private:
+  Error learnOriginal() {
+    Expected<Build> Made = Builds.build({});
+    if (!Made)
+      return Made.takeError();
+    Original.emplace(std::move(*Made));
+    if (Error Failed = Original->run(Given, /*Limit=*/0).moveInto(Reference))
+      return Failed;
+    Limit = std::max(60.0, 20 * Reference.Seconds);
+    if (is_contained({"exit status 126", "exit status 127"}, Reference.Status))
+      return createStringError("'--run' starts no program: " +
+                               StringRef(*Reference.Texts[1].second).rtrim());
+    for (const auto &[Name, Text] : Reference.Texts)
+      if (!Text)
+        return createStringError("the original does not write " + Name);
+    if (!Reference.Status.empty())
+      printDiagnostic(errs(), Severity::Warning,
+                      "the original ends with " + Reference.Status);
+    return rerunOriginal().takeError();
+  }
+
+  /// Returns its time.
+  Expected<double> rerunOriginal() {
+    Expected<Behaviour> Again = Original->run(Given, Limit);
+    if (!Again)
+      return Again.takeError();
+    if (std::string Difference = differenceOf(Reference, *Again, Given.Masks);
+        !Difference.empty())
+      return createStringError(
+          "the original differs from itself: " + Difference +
+          "; pass over such lines with --mask");
+    return Again->Seconds;
+  }
+
+  Expected<std::string> compare(const Build &Other) {
+    Expected<Behaviour> Seen = Other.run(Given, Limit);
+    if (!Seen)
+      return Seen.takeError();
+    return differenceOf(Reference, *Seen, Given.Masks);
+  }
+
+  Expected<std::string> compare(const Choice &Chosen) {
+    Expected<Build> Made = Builds.build(Chosen);
+    return Made ? compare(*Made) : Made.takeError();
+  }
+
+  /// Finds the first of \p Chosen with which the result changes, as it does
+  /// with all.
+  Error removeCulprit(Choice &Chosen, std::string Difference) {
+    // A program that prints the time of day, say, may agree with itself once.
+    if (Error Failed = rerunOriginal().takeError())
+      return Failed;
+    size_t Harmless = 0, Harmful = Chosen.size();
+    while (Harmless + 1 < Harmful) {
+      size_t Middle = (Harmless + Harmful) / 2;
+      Expected<std::string> Found =
+          compare(ArrayRef(Chosen).take_front(Middle).vec());
+      if (!Found)
+        return Found.takeError();
+      (Found->empty() ? Harmless : Harmful) = Middle;
+      Difference = Found->empty() ? Difference : *Found;
+    }
+    Verdict &Culprit = Result.All[Chosen[Harmless]];
+    // With no rewrite, a second build shows what the build itself varies.
+    Expected<std::string> Rebuilt = compare(Choice());
+    if (!Rebuilt)
+      return Rebuilt.takeError();
+    if (!Rebuilt->empty())
+      return createStringError(
+          "the original differs from itself when it is built again: " +
+          *Rebuilt + "; pass over such lines with --mask");
+    Choice Witness{Chosen[Harmless]};
+    Expected<std::string> Alone = compare(Witness);
+    if (!Alone)
+      return Alone.takeError();
+    if (Alone->empty() && Harmless == 0) {
+      Result.Intermittent = Difference;
+      return Error::success();
+    }
+    Culprit.NeedsOthers = Alone->empty();
+    Culprit.Difference = Culprit.NeedsOthers ? Difference : *Alone;
+    if (Culprit.NeedsOthers)
+      Witness = ArrayRef(Chosen).take_front(Harmful).vec();
+    Chosen.erase(Chosen.begin() + ptrdiff_t(Harmless));
+    return agreesUnfused(Witness).moveInto(Culprit.IsFromContraction);
+  }
+
+  Expected<bool> agreesUnfused(const Choice &Chosen) {
+    Behaviour Seen[2];
+    for (auto [Own, Into] : zip(std::array{Choice(), Chosen}, Seen)) {
+      Expected<Build> Made = Builds.build(Own, Builder::Unfused);
+      if (Error Failed =
+              Made ? Made->run(Given, Limit).moveInto(Into) : Made.takeError())
+        return Failed;
+    }
+    return differenceOf(Seen[0], Seen[1], Given.Masks).empty();
+  }
+
+  /// Pairs of runs take turns to start, so that a drift favours neither.
+  Expected<Speedup> time(const Build &Other) {
+    Speedup Measured{.OriginalSeconds = Reference.Seconds};
+    for (unsigned Pair = 0; Pair < Given.Runs; ++Pair) {
+      double Before = 0;
+      Behaviour After;
+      for (unsigned Turn : {Pair, Pair + 1})
+        if (Error Failed = Turn % 2 ? rerunOriginal().moveInto(Before)
+                                    : Other.run(Given, Limit).moveInto(After))
+          return Failed;
+      if (Result.Intermittent.empty())
+        Result.Intermittent = differenceOf(Reference, After, Given.Masks);
+      Measured.Ratios.push_back(Before / After.Seconds);
+      Measured.OriginalSeconds = std::min(Measured.OriginalSeconds, Before);
+    }
+    sort(Measured.Ratios);
+    return Measured;
+  }
+
+  Error count(const Choice &Chosen) {
+    Counters Counts(Builds.pathFor("counters"), Result.All);
+    Expected<Build> Counting = Builds.build(Chosen, Builder::AsGiven, &Counts);
+    if (!Counting)
+      return Counting.takeError();
+    if (Error Failed = Counts.reset())
+      return Failed;
+    if (Error Failed = Counting->run(Given, Limit).takeError())
+      return Failed;
+    return Counts.collect();
+  }
+
+  Error measure(const Build &Rewritten, const Choice &Chosen) {
+    if (Error Failed = time(Rewritten).moveInto(Result.Together))
+      return Failed;
+    if (Error Failed = count(Chosen))
+      return Failed;
+    for (size_t Index : Chosen) {
+      Verdict &Each = Result.All[Index];
+      if (!Given.KeepFaster || Each.standing() != Verdict::Verified)
+        continue;
+      if (Chosen.size() == 1) {
+        Each.Alone = Result.Together;
+        continue;
+      }
+      Expected<Build> Alone = Builds.build({Index});
+      if (Error Failed =
+              Alone ? time(*Alone).moveInto(Each.Alone) : Alone.takeError())
+        return Failed;
+    }
+    return Error::success();
+  }
+
+  const Options &Given;
+  Verdicts &Result;
+  Builder Builds;
+  std::optional<Build> Original;
+  Behaviour Reference;
+  double Limit = 0;
+};
+
+Error keepFaster(MutableArrayRef<Verdict> All, const Pipeline &Run) {
+  std::vector<std::string> Entries;
+  for (Verdict &Each : All) {
+    Each.IsDropped = !Each.Alone || !Each.Alone->isFaster();
+    if (Each.IsDropped)
+      Entries.push_back(relativePath(Each.Where.File, Run.Subject.Root) + ":" +
+                        Each.Name);
+  }
+  if (Entries.empty())
+    return Error::success();
+  std::string Path = Run.Given.Config.empty()
+                         ? joinedPath(Run.Subject.Root, ConfigFileName)
+                         : Run.Given.Config;
+  std::optional<std::string> Before = Sources()[Path].Text;
+  Expected<std::string> After = withSkipped(Before.value_or(""), Entries);
+  if (Error Failed =
+          After ? applyChanges({{Path, Before, *After}}) : After.takeError())
+    return Failed;
+  errs() << "hone: '" << shownPath(Path) << "' now skips "
+         << counted(Entries.size(), "more function")
+         << "; 'hone rewrite -i' applies the choice\n";
+  return Error::success();
+}
+
+} // namespace
+} // namespace hone::verify
+
+hone::ExitStatus hone::runVerify(const Options &Given) {
+  using namespace verify;
+  Expected<Project> Subject = loadProject(Given);
+  if (!Subject)
+    return fail(Subject.takeError());
+  Pipeline Run(std::move(*Subject), Given);
+  Run.survey();
+  Verdicts Result{verdictsFor(Run.decide(), Run.Errors)};
+  Error Failed =
+      Result.All.empty() ? Error::success() : Verifier(Run, Result).run();
+  // After either, only what is known to differ stands.
+  bool IsCutShort = Failed || !Result.Intermittent.empty();
+  if (IsCutShort) {
+    erase_if(Result.All, [](const Verdict &Each) {
+      return Each.standing() != Verdict::Differs;
+    });
+    Result.Together.reset();
+  } else if (Given.KeepFaster) {
+    Failed = keepFaster(Result.All, Run);
+  }
+  if (Failed)
+    Run.Errors.insert({{}, toString(std::move(Failed))});
+
+  if (Given.Output == Format::JSON)
+    outs() << Result.json(Run.Subject.Root, Run.Errors, Run.Files);
+  else
+    Result.print(outs(), Run.Files);
+  outs().flush();
+  printProblems(errs(), Run.Errors, Run.Files);
+  errs() << "hone: " << (IsCutShort ? "nothing is verified" : Result.summary())
+         << "\n";
+  return !Run.Errors.empty() ? ExitError
+         : Result.differ()   ? ExitFindings
+                             : ExitDone;
+}
