@@ -1,0 +1,1 @@
+"""Differential fuzzing of hone. See docs/fuzzing.md."""

@@ -1,0 +1,1 @@
+"""Each module turns a seed into a program of one family."""

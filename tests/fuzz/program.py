@@ -1,0 +1,39 @@
+"""A generated program, and what became of it."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Program:
+    """One function with its helpers. Every name that it defines starts with `name`."""
+
+    name: str
+    text: str  # One statement on each line, so that deleting lines shrinks it.
+    driver: str = ""  # Statements that call it with `call->v` and `call->p`.
+    layout: str = ""  # The rest of its `struct program`.
+    arguments: tuple[tuple[int, ...], ...] = ()  # Candidates for `call->v`.
+
+
+@dataclass(frozen=True)
+class Find:
+    kind: str  # Stays the same while a program shrinks.
+    detail: str
+    is_crash: bool = False
+
+
+@dataclass
+class Outcome:
+    calls: int = 0
+    rewritten: bool = False
+    fast: bool = False
+    original: bool = False
+    exercised: set[str] = field(default_factory=set)  # What hone claimed of code that then ran.
+    finds: list[Find] = field(default_factory=list)
+
+
+class Failure(Exception):
+    """A step failed for a whole file, so the program that is to blame is still unknown."""
+
+    def __init__(self, kind: str, detail: str, is_crash: bool = True) -> None:
+        super().__init__(f"{kind}: {detail}")
+        self.find = Find(kind, detail, is_crash)
