@@ -1,6 +1,6 @@
 """Generates programs, has hone rewrite or analyse them, and checks the outcome by running them.
 
-Exits with 1 if it finds anything. See docs/fuzzing.md.
+Exits with 1 on a mismatch or a crash. See docs/fuzzing.md.
 """
 
 import argparse
@@ -12,10 +12,11 @@ from pathlib import Path
 
 from .campaign import Campaign
 from .families import FAMILIES, Family
-from .program import Outcome
+from .program import Outcome, Severity
 from .tools import HONE
 
-COLUMNS = ["programs", "ran", "calls", "rewritten", "fast", "original", "mismatches", "crashes"]
+COLUMNS = ["programs", "ran", "calls", "rewritten", "fast", "original",
+           "miscompiled", "mismatches", "crashes"]
 SHRUNK = 3  # So many finds of a family are made smaller, since one defect may cause hundreds.
 
 
@@ -44,14 +45,13 @@ def _options() -> argparse.Namespace:
 
 
 def _counts(outcome: Outcome) -> dict[str, int]:
-    crashed = any(each.is_crash for each in outcome.finds)
-    ran = outcome.calls > 0
+    ran, worst = outcome.calls > 0, outcome.worst().severity if outcome.finds else None
     return dict(zip(COLUMNS, [1, ran, outcome.calls, ran and outcome.rewritten, outcome.fast,
-                              outcome.original, bool(outcome.finds) and not crashed, crashed]))
+                              outcome.original, *(worst is each for each in Severity)]))
 
 
 def _print_row(name: str, cells: list[object]) -> None:
-    print(f"{name:9}", *(f"{cell:>10}" for cell in cells), flush=True)
+    print(f"{name:9}", *(f"{cell:>11}" for cell in cells), flush=True)
 
 
 def _run(campaign: Campaign, family: Family, seeds: range,
@@ -62,8 +62,9 @@ def _run(campaign: Campaign, family: Family, seeds: range,
         if outcome.finds:
             folder = options.finds / f"{family.name}-{seed}"
             is_early = counts["mismatches"] + counts["crashes"] <= SHRUNK
-            campaign.save(family, seed, outcome, folder, options.shrink * is_early)
-            print(f"fuzz: {folder}: {outcome.finds[0].kind}", file=sys.stderr)
+            is_hones = outcome.worst().severity > Severity.MISCOMPILED
+            campaign.save(family, seed, outcome, folder, options.shrink * (is_early and is_hones))
+            print(f"fuzz: {folder}: {outcome.worst().kind}", file=sys.stderr)
     return counts
 
 

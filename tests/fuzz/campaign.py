@@ -45,14 +45,14 @@ class Campaign:
 
     def save(self, family: Family, seed: int, found: Outcome, folder: Path, attempts: int) -> None:
         """Leaves the program alone in `folder`, after so many attempts to make it smaller."""
-        program, style, kind = family.program(seed), style_of(family, seed), found.finds[0].kind
+        program, style, kind = family.program(seed), style_of(family, seed), found.worst().kind
 
         def finds(candidate: Program) -> list[str]:
             outcome = self._judge(family, style, [candidate])[candidate.name]
             return [f"{kind}\n  {each.detail}\n" for each in outcome.finds if each.kind == kind]
 
         program = shrink(program, lambda each: bool(finds(each)), attempts)
-        seen = finds(program) or [f"Only in its whole file: {kind}\n  {found.finds[0].detail}\n"]
+        seen = finds(program) or [f"Only in its whole file: {kind}\n  {found.worst().detail}\n"]
         shutil.rmtree(folder, ignore_errors=True)
         shutil.copytree(self._last.folder, folder,
                         ignore=shutil.ignore_patterns("*-gcc", "*-22", "*-emulator", "*traced"))

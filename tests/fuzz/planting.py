@@ -66,7 +66,7 @@ def _first_find(planted: Campaign, sound: Campaign, family: Family) -> str | Non
     for seed, outcome in planted.run(family, SEEDS):
         # What hone gets wrong without the fault too does not count.
         if outcome.finds and not dict(sound.run(family, range(seed, seed + 1)))[seed].finds:
-            return f"caught at seed {seed}: {outcome.finds[0].kind}"
+            return f"caught at seed {seed}: {outcome.worst().kind}"
     return None
 
 

@@ -1,6 +1,7 @@
 """A generated program, and what became of it."""
 
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 
 @dataclass(frozen=True)
@@ -14,11 +15,17 @@ class Program:
     arguments: tuple[tuple[int, ...], ...] = ()  # Candidates for `call->v`.
 
 
+class Severity(IntEnum):
+    MISCOMPILED = 0  # The original differs from itself, so the compiler or generator is to blame.
+    MISMATCH = 1
+    CRASH = 2
+
+
 @dataclass(frozen=True)
 class Find:
     kind: str  # Stays the same while a program shrinks.
     detail: str
-    is_crash: bool = False
+    severity: Severity = Severity.MISMATCH
 
 
 @dataclass
@@ -30,10 +37,13 @@ class Outcome:
     exercised: set[str] = field(default_factory=set)  # What hone claimed of code that then ran.
     finds: list[Find] = field(default_factory=list)
 
+    def worst(self) -> Find:
+        return max(self.finds, key=lambda each: each.severity)
+
 
 class Failure(Exception):
     """A step failed for a whole file, so the program that is to blame is still unknown."""
 
-    def __init__(self, kind: str, detail: str, is_crash: bool = True) -> None:
+    def __init__(self, kind: str, detail: str, severity: Severity = Severity.CRASH) -> None:
         super().__init__(f"{kind}: {detail}")
-        self.find = Find(kind, detail, is_crash)
+        self.find = Find(kind, detail, severity)

@@ -4,15 +4,16 @@ import json
 import re
 import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .builds import FAST, ORIGINAL, RACY, Builds, Result, lines_by_program
 from .families import Family, Style
-from .program import Failure, Find, Outcome, Program
+from .program import Failure, Find, Outcome, Program, Severity
 from .source import source_of
 from .tools import HARNESS, Workshop
 
 VALUES, APART = 9, "16384 49152 81920"  # The middle of each zone; see harness/harness.h.
+GLOBAL = "98304:98816"  # The bytes of the global array.
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def _rewrite(shop: Workshop, family: Family, style: Style,
         shutil.copy(path, copy)
     shop.run("hone revert", "env", "-C", copy.name, shop.hone, "revert", after.name)
     if [each.read_bytes() for each in copy.iterdir()] != [before.read_bytes()]:
-        raise Failure("revert leaves other bytes", f"see {copy.name}/", is_crash=False)
+        raise Failure("revert leaves other bytes", f"see {copy.name}/", Severity.MISMATCH)
 
     rewritten: dict[str, set[str]] = {}
     for each in json.loads((shop.folder / "report.json").read_text())["candidates"]:
@@ -97,9 +98,11 @@ def _differences(call: Call, old: Result, new: Result, qualified: int) -> Iterat
         yield "the result differs"
     if new.flags & RACY:
         yield "threads race"
-    for verb, was, now in (("loads", old.loaded, new.loaded), ("stores", old.stored, new.stored)):
-        if now and now != was and not _bytes_in(now) <= _bytes_in(was):
-            yield f"it {verb} other bytes"
+    # A guard may read a global variable that bounds a subscript, also where no loop is entered.
+    if new.loaded != old.loaded and _bytes_in(new.loaded) - _bytes_in(f"{old.loaded} {GLOBAL}"):
+        yield "it loads other bytes"
+    if new.stored != old.stored and _bytes_in(new.stored) - _bytes_in(old.stored):
+        yield "it stores other bytes"
 
 
 def _compare(what: str, calls: list[Call], old: list[Result], new: list[Result],
@@ -109,7 +112,7 @@ def _compare(what: str, calls: list[Call], old: list[Result], new: list[Result],
             yield Find(f"{what}: {difference}", call.line)
             return
     if len(new) < len(calls):
-        yield Find(f"{what}: it dies", calls[len(new)].line, is_crash=True)
+        yield Find(f"{what}: it dies", calls[len(new)].line, Severity.CRASH)
 
 
 def judge(shop: Workshop, family: Family, style: Style,
@@ -134,10 +137,9 @@ def judge(shop: Workshop, family: Family, style: Style,
             finds = list(_compare(f"rewritten, {kind}", calls[name], reference[name], after[name],
                                   qualified.get(name, 0)))
             if finds:
-                # If the original differs from itself, the generator or the compiler is to blame.
                 before = builds.replay("before", kind)[name]
-                own = list(_compare(f"original, {kind}", calls[name], reference[name], before))
-                outcome.finds += own or finds
+                own = _compare(f"original, {kind}", calls[name], reference[name], before)
+                outcome.finds += [replace(x, severity=Severity.MISCOMPILED) for x in own] or finds
             flags = {new.flags for call, new in zip(calls[name], after[name]) if not call.is_racy}
             outcome.fast |= any(each & FAST for each in flags)
             outcome.original |= any(each & ORIGINAL for each in flags)

@@ -17,8 +17,10 @@ def _shared_loop(code: Statements, is_collapsed: bool = False) -> str:
         *[("0", "i < n", "i++")] * 4, ("1", "i < n - 1", "i++"), ("0", "i <= n", "i += 2"),
         ("n", "i > 0", "i--"),
     )
-    # GCC 12 miscompiles an `unsigned` loop that counts down under schedule(dynamic).
-    kind = dice.pick("int", "int", "int", "long", "int" if step == "i--" else "unsigned")
+    # GCC 12 miscompiles an `unsigned` loop that counts down under schedule(dynamic), and a
+    # directive converts a `long` bound to the counter's type, which the traced build does not.
+    must_be_signed = step == "i--" or code.signature.integers["n"] == "long"
+    kind = dice.pick("int", "int", "int", "long", "int" if must_be_signed else "unsigned")
     header = f"for ({kind} i = {BARRIER} {start}; {THREAD} {test}; {step})\n"
     elements.indices, elements.owner, elements.known = ["i"], "i", []
     if is_collapsed:
