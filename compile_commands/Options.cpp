@@ -173,7 +173,9 @@ Words meaningOptions(const ArgList &Options, Compiler::Kind Family) {
   const Arg *Level = Options.getLastArg(OPT_O_Group);
   Words Kept;
   for (const Arg *Option : Options) {
-    if (changesMeaning(*Option))
+    // Polly changes no meaning, but it does change which rewrites pay.
+    if (changesMeaning(*Option) || (Option->getOption().matches(OPT_mllvm) &&
+                                    Option->containsValue("-polly")))
       keep(Options, *Option, Kept);
     else if (Option == Level && Option->getOption().matches(OPT_Ofast))
       // GCC applies the level first, so that any other option overrides it.

@@ -9,10 +9,10 @@ namespace {
 
 class Estimator {
 public:
-  Estimator(const ASTContext &AST, const Body &Code, const Temporary &Made,
+  Estimator(const Unit &U, const Body &Code, const Temporary &Made,
             const Construct *Region)
-      : AST(AST), Code(Code), Made(Made), Region(Region), Own(Made.uses()),
-        Start(*Made.Statements.front()) {}
+      : U(U), AST(U.ast()), Code(Code), Made(Made), Region(Region),
+        Own(Made.uses()), Start(*Made.Statements.front()) {}
 
   Savings run() {
     const Node *Home =
@@ -20,10 +20,34 @@ public:
     for (const Temporary::Slot &Each : Made.Slots)
       if (!Each.Uses.empty())
         addSlot(Each, Home);
+    if (hindersCompiler())
+      Total.Real = 0;
     return Total;
   }
 
 private:
+  /// Whether the compiler would do better with the loop as it stands.
+  bool hindersCompiler() const {
+    if (Made.Kind != Temporary::Window && Made.Claiming.empty())
+      return false;
+    // Polly overlaps the recurrences of several rows only in memory.
+    if (Region)
+      return Region->Kind == Construct::HostParallel &&
+             Made.Kind == Temporary::Window && usesPolly(U);
+    // nvcc splits a loop at a test like `j != i`, and then moves more out of
+    // its parts than it can with a flag in them.
+    return Start.Counts && contains(*Start.Core, [&](const Stmt &S) {
+             const auto *If = dyn_cast<IfStmt>(&S);
+             const auto *Test = dyn_cast_or_null<BinaryOperator>(
+                 If && If->getCond() ? If->getCond()->IgnoreParenImpCasts()
+                                     : nullptr);
+             return Test && Test->isComparisonOp() &&
+                    llvm::any_of(Test->children(), [&](const Stmt *Side) {
+                      return variableNamedBy(Side) == Start.Counts->Variable;
+                    });
+           });
+  }
+
   /// Whether a compiler must fear that \p Other is the memory of \p Use.
   bool hinders(const Reference &Other, const Reference &Use) const {
     if (llvm::is_contained(Own, &Other) ||
@@ -76,8 +100,8 @@ private:
         (Region->Kind == Construct::HostParallel ||
          (Region->Kind == Construct::Kernels && !Start.Binder)))
       return false;
-    // Compilers carry a value for one iteration by themselves.
-    return isHinderedIn(Start, Use, /*ByReads=*/false) ||
+    // Compilers carry a value for one iteration by themselves, but not nvcc.
+    return !Region || isHinderedIn(Start, Use, /*ByReads=*/false) ||
            llvm::any_of(Made.Slots,
                         [](const auto &Each) { return Each.Uses.empty(); });
   }
@@ -116,6 +140,7 @@ private:
     Total.Real = std::max(0.0, Total.Real - Outside * weightOf(Home));
   }
 
+  const Unit &U;
   const ASTContext &AST;
   const Body &Code;
   const Temporary &Made;
@@ -132,8 +157,12 @@ double weightOf(const Node *Loop) {
   return Loop ? TripsPerLoop * weightOf(Loop->Enclosing) : 1;
 }
 
+bool usesPolly(const Unit &U) {
+  return llvm::is_contained(U.command().Arguments, "-polly");
+}
+
 Savings Finder::savingsOf(const Temporary &Made) const {
-  return Estimator(U.ast(), Code, Made, Around.Region).run();
+  return Estimator(U, Code, Made, Around.Region).run();
 }
 
 } // namespace hone::reuse

@@ -12,6 +12,9 @@ using References = std::vector<const Reference *>;
 /// A guess at how often the body of \p Loop, which may be null, runs.
 double weightOf(const Node *Loop);
 
+/// Whether the command has Polly reorder its loops.
+bool usesPolly(const Unit &U);
+
 struct Savings {
   /// Accesses that a compiler could not remove by itself, and all of them,
   /// by weight.

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from project import REPOSITORY, needs_cuda, paths_taken, sample
+from project import PROGRAMS, REPOSITORY, needs_cuda, paths_taken, sample
 
 BLEND = (REPOSITORY / "examples/blend/blend.c").read_text()
 FORCES = (REPOSITORY / "examples/forces/forces.c").read_text()
@@ -123,6 +123,67 @@ def test_a_kernel_clone_loads_less_than_with_restrict_alone(project):
         project.build("a.cu", "--count")
         loads.append(sum(map(int, re.findall(r"loads=(\d+)", project.execute().stderr))))
     assert loads[1] < 0.9 * loads[0]
+
+
+@needs_cuda
+def test_a_kernel_clone_leaves_to_nvcc_the_loop_that_it_splits(project):
+    project.add("a.cu", sample("restrict/carried.cu"), "-fmad=false")
+    found = benefits(project)
+    assert found["others"].get("stores_saved", 0) == 0
+    assert found["nearby"]["stores_saved"] == 1
+    assert found["march"]["loads_saved"] == 2
+    assert found["eliminate"]["loads_saved"] == 1
+
+
+def benefits(project):
+    done = project.hone("check", "--all", "--format", "json", status=1)
+    return {each["name"]: each.get("benefit", {}) for each in json.loads(done.stdout)["candidates"]}
+
+
+def with_lanes(project):
+    return {name for name, benefit in benefits(project).items() if "loops_interleaved" in benefit}
+
+
+@pytest.mark.parametrize("name", ["lanes.c", "lanes.cpp"])
+def test_which_loops_get_lanes(project, name):
+    source = sample(f"restrict/{name}")
+    project.add(name, source, f"-I{PROGRAMS / 'restrict'}")
+    assert with_lanes(project) == set(re.findall(r"\blanes_\w+", source))
+
+
+@pytest.mark.parametrize(
+    "flags, names",
+    [([], {"lanes_rows", "lanes_product"}), (["-mllvm", "-polly"], {"lanes_rows"}),
+     (["-ffast-math"], set())],
+)
+def test_lanes_yield_to_a_compiler_that_does_better(project, flags, names):
+    project.add("a.c", sample("restrict/lanes.c"), f"-I{PROGRAMS / 'restrict'}", *flags)
+    assert with_lanes(project) & {"lanes_rows", "lanes_product"} == names
+
+
+def test_lanes_follow_the_line_ends_and_survive_formatting(project):
+    source = sample("restrict/lanes.c").replace("\n", "\r\n")
+    project.add("a.c", source, f"-I{PROGRAMS / 'restrict'}")
+    project.hone("rewrite", "-i")
+    assert not re.search(rb"[^\r]\n|\r[^\n]", project.snapshot()["a.c"])
+    project.run("clang-format-22", "-i", "--style={BasedOnStyle: GNU, SortIncludes: false}", "a.c")
+    project.hone("check")
+
+
+@pytest.mark.parametrize(
+    "flags, verdict", [([], "rewritten"), (["-mllvm", "-polly"], "declined:no-benefit")]
+)
+def test_a_recurrence_stays_in_memory_for_polly(project, flags, verdict):
+    project.add("a.c", """void sweep(int n, double *a, double *b) {
+#pragma omp parallel for
+  for (int i = 0; i < n; i++)
+    for (int j = 1; j < n; j++) {
+      a[i * n + j] /= a[i * n + j - 1];
+      b[i * n + j] -= b[i * n + j - 1];
+    }
+}
+""", "-fopenmp", "-foffload=disable", *flags)
+    assert project.check(*ONLY, status=int(not flags)) == {"sweep": verdict}
 
 
 def test_a_unit_without_openmp_keeps_the_original_of_a_shared_region(project):

@@ -1,0 +1,110 @@
+#include "scalars/Clone.h"
+
+#include "Guard.h"
+#include "hone/analyses/Directives.h"
+#include "scalars/Lanes.h"
+#include "scalars/Temporary.h"
+
+using namespace clang;
+
+namespace hone {
+namespace {
+
+using namespace reuse;
+
+class RestrictClone : public Surroundings {
+public:
+  std::optional<Decline> objectionTo(const Reference &,
+                                     const Reference &Other) override {
+    const Base &Memory = *Other.At.From;
+    if (Memory.Kind == Base::Object || isa<ParmVarDecl>(Memory.Variable))
+      return std::nullopt;
+    return Decline{Reason::IndirectPointer};
+  }
+  bool canAssumePositive(const Polynomial &) override { return false; }
+};
+
+/// Labels let control enter anywhere, and nothing may precede such a pragma.
+bool resistsEdits(const Stmt &S) {
+  const auto *Block = dyn_cast<CompoundStmt>(&S);
+  return isa<LabelStmt>(S) || (Block && Block->hasStoredFPFeatures());
+}
+
+/// A pragma may bind a loop in another build, or ask for an order of its own.
+bool hasPragma(Unit &U, const FileText &Text, const Stmt &Whole) {
+  std::optional<Extent> All = Text.extentOf(Whole.getSourceRange());
+  return !All ||
+         wordsOf(U, Text[*All], /*Expanded=*/true).contains("_Pragma") ||
+         llvm::any_of(tokenise(Text[*All], Comments::Drop),
+                      std::mem_fn(&RawToken::InDirective));
+}
+
+CloneEdits keepElements(Unit &U, Body &Code, const Spelling &Spelled,
+                        unsigned Budget) {
+  RestrictClone Around;
+  Choice Made = chooseTemporaries(U, Code, Spelled, Around, Budget);
+  if (!Made.Pays)
+    return {};
+  CloneEdits Result{editsFor(U, Code, Spelled, Made.Chosen)};
+  addBenefit(Made, Result.Benefit);
+  return Result;
+}
+
+CloneEdits addLanes(Unit &U, Body &Code, const Spelling &Spelled) {
+  // nvcc warns of GCC's hint, and a compiler that may reorder sums needs none.
+  if (U.ast().getLangOpts().CUDA ||
+      U.command().Host.Level == FloatFreedom::Always ||
+      hasPragma(U, Spelled.Text, Code.Whole))
+    return {};
+  CloneEdits Result;
+  std::set<std::string> Names;
+  for (const Node &Each : Code.Nodes)
+    // Polly does better with a deeper nest as it stands.
+    if (std::optional<Lanes> Found = Each.Enclosing && usesPolly(U)
+                                         ? std::nullopt
+                                         : findLanes(U, Code, Each))
+      if (std::vector<Edit> Edits = editsFor(U, Code, Spelled, *Found, Names);
+          !Edits.empty()) {
+        llvm::append_range(Result.Edits, Edits);
+        ++Result.Benefit["loops_interleaved"];
+      }
+  return Result;
+}
+
+} // namespace
+
+CloneEdits tuneClone(Unit &U, const FunctionDecl &Function,
+                     ArrayRef<unsigned> Qualified, unsigned Budget,
+                     Configuration &Assumed) {
+  const Stmt &Whole = *Function.getBody();
+  // The clone is compiled in every configuration, and its braces must balance.
+  if (contains(Whole, resistsEdits) ||
+      !U.directives().touching(Whole.getSourceRange()).empty())
+    return {};
+  Usage Uses(Function);
+  std::unique_ptr<Body> Code =
+      modelBody(U, Uses, U.constants(), Whole, Trust::Nothing);
+  for (Reference &Each : Code->References) {
+    const auto *Parameter = Each.IsReplaceable
+                                ? dyn_cast<ParmVarDecl>(Each.At.From->Variable)
+                                : nullptr;
+    Each.IsReplaceable =
+        Parameter &&
+        llvm::is_contained(Qualified, Parameter->getFunctionScopeIndex());
+  }
+
+  FileText Text(U, Whole.getBeginLoc());
+  Spelling Spelled(U, Text, *Code);
+  CloneEdits Result = U.side() == Side::Device
+                          ? keepElements(U, *Code, Spelled, Budget)
+                          : addLanes(U, *Code, Spelled);
+  if (Result.Edits.empty())
+    return {};
+  for (const Atom &Each : Code->Values)
+    if (Assumed.Nameable.contains(Each.Named))
+      Assumed.Assumptions.push_back(
+          {Assumption::Holds, typeTestOf(U, *Each.Named)});
+  return Result;
+}
+
+} // namespace hone

@@ -1,0 +1,26 @@
+// Edits inside a restrict clone: scalar replacement in a CUDA kernel, and lanes
+// in a host function.
+
+#ifndef HONE_REWRITERS_SCALARS_CLONE_H
+#define HONE_REWRITERS_SCALARS_CLONE_H
+
+#include "hone/analyses/Configuration.h"
+#include "hone/rewriters/Plan.h"
+
+namespace hone {
+
+struct CloneEdits {
+  std::vector<Edit> Edits; ///< Of the file. None unless they beat restrict.
+  std::map<std::string, int> Benefit;
+};
+
+/// For a clone of \p Function that runs only if no argument or variable
+/// overlaps one that is written, and whose threads exchange nothing through the
+/// parameters in \p Qualified. Adds to \p Assumed what else it needs.
+CloneEdits tuneClone(Unit &U, const clang::FunctionDecl &Function,
+                     llvm::ArrayRef<unsigned> Qualified, unsigned Budget,
+                     Configuration &Assumed);
+
+} // namespace hone
+
+#endif

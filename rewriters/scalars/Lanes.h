@@ -1,0 +1,56 @@
+// Runs several iterations of a loop side by side, so that their sums do not
+// wait for each other. Each sum keeps its order.
+//
+//   for (int i = 0; i < n; i++) {
+//     y[i] = 0;
+//     for (int j = 0; j < m; j++) y[i] += a[i][j] * x[j];
+//   }
+//
+// becomes
+//
+//   int i_first = 0;
+//   for (; i_first < n && n - i_first >= 4; i_first += 4) {
+//     for (int i = i_first; i != i_first + 4; i++) y[i] = 0;
+//     for (int j = 0; j < m; j++)
+//       for (int i = i_first; i != i_first + 4; i++) y[i] += a[i][j] * x[j];
+//   }
+//   for (int i = i_first; i < n; i++) { /* the same */ }
+
+#ifndef HONE_REWRITERS_SCALARS_LANES_H
+#define HONE_REWRITERS_SCALARS_LANES_H
+
+#include "scalars/Temporary.h"
+
+#include <set>
+
+namespace hone::reuse {
+
+/// A loop whose body is a head, an innermost loop and a tail.
+struct Lanes {
+  const Node &Outer, &Inner;
+  Span Head, Tail;
+  /// The inner loop ends at the outer counter. The lanes then share the first
+  /// one's iterations, and each runs its others in front of its tail.
+  bool IsTriangular = false;
+  /// Neighbouring lanes access neighbouring elements.
+  bool AreVectors = false;
+  /// If set, the loop around Outer. The lanes are then all of Outer's
+  /// iterations in Count of these.
+  const Node *Rows = nullptr;
+  unsigned Count = 0;
+  /// The uses of a sum that may stay in a variable while the lanes share the
+  /// inner loop, where a compiler would not see that.
+  References Held;
+};
+
+/// Lanes for \p Outer, if they are right and pay. A reference must be
+/// replaceable only if no other base can reach what is written through its own.
+std::optional<Lanes> findLanes(const Unit &U, Body &Code, const Node &Outer);
+
+/// The edits of the file, or none if the loops' text cannot be taken apart.
+std::vector<Edit> editsFor(Unit &U, const Body &Code, const Spelling &Spelled,
+                           const Lanes &Found, std::set<std::string> &Names);
+
+} // namespace hone::reuse
+
+#endif
