@@ -17,7 +17,7 @@ namespace {
 
 const FunctionDecl &patternOf(const FunctionDecl &Function) {
   const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
-  return Pattern ? *Pattern : Function;
+  return *(Pattern ? Pattern : &Function);
 }
 
 bool isOnHost(const Cycle &Each) {
@@ -167,7 +167,7 @@ private:
       Result.Entry = name("_table");
       Fast = writeTable(Written,
                         {Result.Entry, name("_cell"), name("_at"),
-                         name("_mark"), name("_demand")},
+                         name("_mark"), name("_demand"), name("_miss")},
                         Guard.Call, Value);
       Dispatch = "{ " + Written.resultDeclarator(Value) + "; " +
                  Choose(Fast.Call) + "return " + Value + "; }";

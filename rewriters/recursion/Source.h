@@ -79,7 +79,7 @@ Generated writeNest(Source &Written, llvm::StringRef Name);
 
 /// The functions of a table. The last fills it and has the guard's call first.
 struct TableNames {
-  std::string Table, Cell, At, Mark, Demand;
+  std::string Table, Cell, At, Mark, Demand, Miss;
 };
 Generated writeTable(Source &Written, const TableNames &Names,
                      llvm::StringRef GuardCall, llvm::StringRef Result);

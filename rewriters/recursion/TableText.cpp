@@ -17,12 +17,11 @@ public:
       : Written(Written), Entry(Written.Entry), Cells(Written.Found.Cells),
         Function(Written.Code.Calls.entry()), Names(Names),
         Table(Written.freshLocal("table")), Known(Written.freshLocal("value")) {
-    std::vector<std::string> Point;
-    for (const Table::Axis &Each : Cells.Axes)
-      Point.push_back(
+    std::vector<std::string> Point(3, "0");
+    for (auto [Text, Each] : llvm::zip(Point, Cells.Axes))
+      Text =
           (Each.Parameter->getType()->isSignedIntegerType() ? "" : "(long)") +
-          Each.Parameter->getNameAsString());
-    Point.resize(3, "0");
+          Each.Parameter->getNameAsString();
     Here = llvm::join(Point, ", ");
   }
 
@@ -31,7 +30,7 @@ public:
     std::string Lookup = Written.resultDeclarator(Known) + ";\n";
     if (Cells.IsChecked)
       Lookup += "if (!hone_is_filled(" + Table + ", " + Here + "))\nreturn " +
-                callOf(Names.Cell, Table, false) + ";\n";
+                callOf(Names.Miss, "hone_spare(" + Table + ")", false) + ";\n";
     Lookup += "__builtin_memcpy(&" + Known + ", hone_cell(" + Table + ", " +
               Here + ", sizeof " + Known + "), sizeof " + Known +
               ");\nreturn " + Known + ";\n";
@@ -52,10 +51,18 @@ public:
         define(head("static void ", Names.Mark, ""), Mark),
         define(head("static void ", Names.Demand, ""),
                demands(Cells.Marking.Body)),
-        Entry.templateHeader() + "HONE_NOINLINE static int " + Names.Table +
-            Takes.declaration() + " {\n" + fill(GuardCall, Result) + "}"};
+        Entry.templateHeader() + (Cells.IsChecked ? "HONE_FLATTEN " : "") +
+            "HONE_NOINLINE static int " + Names.Table + Takes.declaration() +
+            " {\n" + fill(GuardCall, Result) + "}"};
+    // Only this function recurs, so that the loops can inline all others.
     if (Cells.IsChecked)
-      Parts.insert(Parts.begin(), Cell + ";");
+      Parts.insert(
+          Parts.begin(),
+          {Cell + ";",
+           define(head("HONE_NOINLINE static " + Written.resultDeclarator("") +
+                           " ",
+                       Names.Miss, "const "),
+                  "return " + callOf(Names.Cell, Table, false) + ";\n")});
     return {llvm::join(Parts, "\n\n"),
             Names.Table + Entry.templateArguments() + Takes.call()};
   }
@@ -193,7 +200,13 @@ private:
     Axes.resize(3, "HONE_NO_AXIS");
     std::string Scratch = Written.freshLocal("scratch"), Address = "&" + Table;
     int64_t Kept = Cells.Reach ? llvm::PowerOf2Ceil(*Cells.Reach + 1) - 1 : -1;
-    return "long " + Scratch + "[HONE_SCRATCH];\nhone_table " + Table + ";\n" +
+    std::string Tables = "hone_table " + Table + ";\n";
+    if (Cells.IsChecked) {
+      std::string Spare = Written.freshLocal("spare");
+      Tables = "hone_table " + Table + ", " + Spare + ";\n" + Table +
+               ".spare_ = &" + Spare + ";\n";
+    }
+    return "long " + Scratch + "[HONE_SCRATCH];\n" + Tables +
            Written.resultDeclarator(Known) + " = 0;\nif (!" + GuardCall.str() +
            " || !hone_table_open(" + Address + ", " + Scratch + ", " +
            llvm::join(Axes, ", ") + ", " + llvm::itostr(Kept) + ", sizeof " +

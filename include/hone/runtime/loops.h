@@ -130,6 +130,7 @@ typedef struct hone_table {
   long *before_, *end_; /* A row's marks lie in [columns_ - before_, end_). */
   unsigned char *marks_, *values_;
   void *heap_;
+  struct hone_table *spare_;
 } hone_table;
 
 /* kept_ + 1 is a power of two, or 0 for all rows. */
@@ -197,6 +198,11 @@ HONE_INLINE int hone_is_filled(const hone_table *t_, long x_, long y_,
   return hone_precedes(t_, x_, y_, z_) &&
          t_->marks_[(long)hone_index(t_->x_, x_) * t_->columns_ +
                     hone_column(t_, y_, z_)];
+}
+/* A copy to pass to calls, so that the table itself can stay in registers. */
+HONE_INLINE const hone_table *hone_spare(const hone_table *t_) {
+  *t_->spare_ = *t_;
+  return t_->spare_;
 }
 
 /* Loops over the marked cells, and the current cell's coordinates. */
