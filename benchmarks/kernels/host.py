@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..timing import COMPILERS, FLAGS, Ratio, alternate, build, run
 from .rewriting import rewrite
-from .suite import OPENACC, PROGRAMS, HostKernel
+from .suite import PROGRAMS, HostKernel
 
 SOURCES = PROGRAMS / "host"
 # Otherwise the place where a loop happens to land counts as a gain or a loss.
@@ -36,26 +36,30 @@ class _Builds:
         shutil.copytree(SOURCES / kernel.name, folder)
         [self.original] = folder.glob("kernel.*")
         self.driver = self.original.with_stem("driver")
-        self.rewritten = shutil.copy(self.original, self.original.with_stem("hone"))
         self.support = [self.driver, shutil.copy(SOURCES / "bench.c", folder / "bench.c")]
         for source in self.support:
             build(*self._command("GCC"), "-c", source, cwd=folder)
 
     def _command(self, compiler: str) -> list[str]:
-        # Clang makes no parallel code of OpenACC, and knows no -foffload.
-        flags = () if compiler != "GCC" and self.kernel.flags == OPENACC else self.kernel.flags
-        return [*COMPILERS[compiler], *FLAGS, *ALIGNED, *flags, f"-I{SOURCES}"]
+        on_host = ["-foffload=disable"] if compiler == "GCC" else []
+        return [*COMPILERS[compiler], *FLAGS, *ALIGNED, *self.kernel.flags, *on_host,
+                f"-I{SOURCES}"]
 
-    def rewrite(self) -> str:
+    def rewrite(self, compiler: str) -> tuple[Path, str]:
+        """hone's output for this compiler's command, and the names of the rewrites in it."""
+        rewritten = shutil.copy(self.original, self.original.with_stem("hone"))
         database = [
             {"directory": str(self.folder), "file": str(source),
-             "arguments": [*self._command("GCC"), "-c", str(source)]}
-            for source in [self.rewritten, *self.support]
+             "arguments": [*self._command(compiler), "-c", str(source)]}
+            for source in [rewritten, *self.support]
         ]
         (self.folder / "compile_commands.json").write_text(json.dumps(database))
-        made = rewrite(self.rewritten, *self.kernel.options)
-        traced = self.program(self.rewritten, "GCC", "-DHONE_TRACE")
-        return made + (", guard failed" if " original\n" in run(traced).stderr else "")
+        made = rewrite(rewritten, *self.kernel.options)
+        return rewritten.rename(rewritten.with_stem(f"hone-{compiler}")), made
+
+    def passes_guard(self, source: Path, compiler: str) -> bool:
+        traced = self.program(source, compiler, "-O0", "-DHONE_TRACE")
+        return " original\n" not in run(traced).stderr
 
     def program(self, source: Path, compiler: str, *flags: str) -> Path:
         program = self.folder / f"{source.stem}{''.join(flags)}.{compiler}"
@@ -66,15 +70,22 @@ class _Builds:
 
 def measure(kernel: HostKernel, folder: Path, rounds: int) -> Timing:
     builds = _Builds(kernel, folder)
-    made = builds.rewrite()
-    sources = [builds.original, builds.rewritten, builds.original.with_stem("reference")]
-    variants = [[builds.program(source, name) for name in COMPILERS] for source in sources]
+    outputs = {name: builds.rewrite(name) for name in COMPILERS}
+    variants = [
+        [builds.program(builds.original, name) for name in COMPILERS],
+        [builds.program(source, name) for name, (source, _) in outputs.items()],
+        [builds.program(builds.original.with_stem("reference"), name) for name in COMPILERS],
+    ]
 
     # The winners are timed afresh, since the luck that helps to win would bias the figures.
     heats = alternate((program for variant in variants for program in variant), HEATS)
     best = [min(variant, key=lambda program: min(heats[program])) for variant in variants]
     original, honed, reference = alternate(best, rounds).values()
+    compilers = [program.suffix[1:] for program in best]
+    source, made = outputs[compilers[1]]
+    if not builds.passes_guard(source, compilers[1]):
+        made += ", guard failed"
     return Timing(
-        kernel, made, [program.suffix[1:] for program in best], statistics.median(original),
+        kernel, made, compilers, statistics.median(original),
         Ratio.of(original, honed), Ratio.of(original, reference), Ratio.of(honed, reference),
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 
 OPENMP = ("-fopenmp",)
-OPENACC = ("-fopenacc", "-foffload=disable")
+OPENACC = ("-fopenacc",)
 # Loaded indices have no bounds on the host, so only the callers can tell the arrays apart.
 CALLERS = ("--whole-program",)
 
@@ -14,7 +14,7 @@ CALLERS = ("--whole-program",)
 @dataclass(frozen=True)
 class HostKernel:
     name: str
-    flags: tuple[str, ...] = ()  # In GCC's spelling.
+    flags: tuple[str, ...] = ()
     options: tuple[str, ...] = ()  # For hone.
 
 
