@@ -19,3 +19,17 @@ hone_unit_tests(analyses hone_analyses)
 hone_unit_tests(rewriters hone_rewriters)
 hone_unit_tests(src hone_program)
 target_include_directories(analyses_tests SYSTEM PRIVATE ${LLVM_INCLUDE_DIR}/polly) # For isl.
+
+# For scripts/fuzz-parsers. Instrumented copies of the parsers take the place of the libraries'.
+file(GLOB Parsers ../compile_commands/*.cpp ../analyses/Tokens.cpp ../rewriters/Marks.cpp
+  ../src/Option*.cpp ../src/ConfigFile.cpp ../src/TextIndex.cpp ../src/lsp/[DST]*.cpp)
+add_library(parser_copies OBJECT EXCLUDE_FROM_ALL ${Parsers})
+set_target_properties(parser_copies PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_compile_definitions(parser_copies PRIVATE HONE_VERSION="")
+target_include_directories(parser_copies PUBLIC ../src)
+target_link_libraries(parser_copies PUBLIC hone_program)
+set(Sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
+target_compile_options(parser_copies PUBLIC ${Sanitizers} -gline-tables-only)
+target_link_options(parser_copies PUBLIC ${Sanitizers})
+add_executable(parser_fuzzer EXCLUDE_FROM_ALL parsers/Fuzzer.cpp)
+target_link_libraries(parser_fuzzer PRIVATE parser_copies)

@@ -175,10 +175,24 @@ bool compileCopies(std::vector<std::string> Words, const Compilation &Command,
   if (errs().colors_enabled() && !Command.IsNvcc &&
       none_of(Words, [](StringRef Word) { return Word.contains("color"); }))
     Added.emplace_back("-fdiagnostics-color");
+  // From Clang 15 a prefix map also takes the dots out of __FILE__.
+  const std::string KeepDots = "-fno-file-reproducible";
+  if (Command.IsClang && none_of(Words, [](StringRef Word) {
+        return Word.starts_with("-ffile-") ||
+               Word.starts_with("-fmacro-prefix-map");
+      }))
+    Added.push_back(KeepDots);
   Words.insert(find(Words, "--"), Added.begin(), Added.end());
 
   std::string Log = Copies.front().As.CopyFolder + "/diagnostics";
-  if (compile(Words, Log) != 0)
+  int Status = compile(Words, Log);
+  if (Status != 0 &&
+      StringRef(Sources()[Log].Text.value_or("")).contains(KeepDots)) {
+    erase(Words, KeepDots);
+    std::ignore = sys::fs::remove(Log);
+    Status = compile(Words, Log);
+  }
+  if (Status != 0)
     return false;
   Sources Files;
   std::string Said = Files[Log].Text.value_or("");

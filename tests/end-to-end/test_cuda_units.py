@@ -83,13 +83,16 @@ def test_the_header_is_released_with_the_last_foreign_launch(split):
 
 
 @pytest.mark.parametrize(
-    "rival",
-    [HEADER + KERNEL.replace("+=", "-="), HEADER + "int add_launch;\n"],
+    "rival, verdict",
+    [
+        (KERNEL.replace("+=", "-="), "declined:units-disagree"),
+        ("int add_launch;\n", "declined:name-collision"),
+    ],
     ids=["second-definition", "name-taken"],
 )
-def test_a_launcher_that_some_unit_could_not_have(split, rival):
-    split.add("rival.cu", rival)
-    assert split.check() == {"add": "declined:no-launch"}
+def test_a_launcher_that_some_unit_could_not_have(split, rival, verdict):
+    split.add("rival.cu", HEADER + rival)
+    assert split.check() == {"add": verdict}
 
 
 def test_a_source_that_is_compiled_alone_and_included(project):

@@ -55,6 +55,9 @@ def test_check_is_quiet_when_all_is_current(rewritten):
 def test_a_decline_names_the_obstacle_and_is_no_finding(project):
     project.add("sweep.c", OPAQUE)
     done = project.hone("check")
+    assert done.stdout == ""
+    assert done.stderr == "hone: 1 declined (1 opaque-call; see --show-declined)\n"
+    done = project.hone("check", "--show-declined")
     assert re.match(
         r"sweep\.c:4:3: remark: 'sweep' is declined: 'update' .*; define .* \[opaque-call\]\n",
         done.stdout,
@@ -66,7 +69,7 @@ def test_positions_are_those_of_the_file_with_its_generated_code(project):
     project.add("sum.c", sample("sum.c") + OPAQUE)
     project.hone("rewrite", "-i")
     line = project.read("sum.c").splitlines().index("  update();") + 1
-    assert project.hone("check").stdout.startswith(f"sum.c:{line}:3: ")
+    assert project.hone("check", "--show-declined").stdout.startswith(f"sum.c:{line}:3: ")
 
 
 def test_the_report_has_the_documented_shape(pending):

@@ -154,3 +154,9 @@ def test_an_interrupted_run_changes_nothing_and_keeps_its_work(pending):
     run.send_signal(signal.SIGTERM)
     assert run.wait() == -signal.SIGTERM
     assert pending.read("sum.c") == sample("sum.c")
+
+
+def test_an_empty_shard_can_be_merged(pending):
+    for shard in "12":
+        pending.hone("check", f"--shard={shard}/2", f"--cache-dir=../{shard}")
+    assert pending.check("--merge=../1", "--merge=../2", status=1) == {"accumulate": "rewritten"}

@@ -63,6 +63,7 @@ def test_the_note_on_rounding_comes_once(project):
 @needs_cuda
 def test_nvcc_fuses_unless_told_not_to(project):
     project.write("rows.cu", sample("rows.cu"))
-    assert "-fmad=false" in project.hone("check", "--exact", "rows.cu", "--", "nvcc").stdout
+    done = project.hone("check", "--exact", "--show-declined", "rows.cu", "--", "nvcc")
+    assert "-fmad=false" in done.stdout
     verdicts = project.check("--exact", "rows.cu", "--", "nvcc", "-fmad=false", status=1)
     assert verdicts == {"row_sums": "rewritten"}
