@@ -14,8 +14,8 @@ namespace {
 
 AliasNode ordinaryNode(const Group &Own, Reaches &Memory) {
   AliasNode Node{AliasNode::Ordinary};
-  std::vector<Nest *> Inner;
-  for (Nest *Each : Own) {
+  std::vector<AliasNest *> Inner;
+  for (AliasNest *Each : Own) {
     Node.Entries.push_back(Each->takeEntry());
     append_range(Inner, Each->Inner);
   }
@@ -27,9 +27,9 @@ AliasNode ordinaryNode(const Group &Own, Reaches &Memory) {
 /// Calls, and pointers with several targets, would merge all that they touch.
 /// They go into an unknown node instead, above the groups of the rest.
 AliasNode outermostNode(const Group &Own, Reaches &Memory) {
-  auto IsCall = [](const Nest *Each) { return !Each->Call.empty(); };
+  auto IsCall = [](const AliasNest *Each) { return !Each->Call.empty(); };
   Group Wide, Narrow;
-  for (Nest *Each : Own)
+  for (AliasNest *Each : Own)
     (IsCall(Each) || reachesSeveralObjects(*Each) ? Wide : Narrow)
         .push_back(Each);
   if (Wide.empty())
@@ -39,8 +39,8 @@ AliasNode outermostNode(const Group &Own, Reaches &Memory) {
     return ordinaryNode(Own, Memory);
 
   AliasNode Node{AliasNode::Unknown};
-  for (Nest *Outer : Wide)
-    Outer->forEach([&](Nest &Part) {
+  for (AliasNest *Outer : Wide)
+    Outer->forEach([&](AliasNest &Part) {
       if (Part.IsUsed)
         Node.Entries.push_back(Part.takeEntry());
     });

@@ -36,12 +36,12 @@ void forEachRun(MutableArrayRef<Span> Spans,
 
 class Grouper {
 public:
-  Grouper(ArrayRef<Nest *> Nests, Reaches &Memory)
+  Grouper(ArrayRef<AliasNest *> Nests, Reaches &Memory)
       : Nests(Nests), Memory(Memory), Classes(Nests.size()) {}
 
   std::vector<Group> run() {
     for (unsigned Owner = 0; Owner < Nests.size(); ++Owner)
-      Nests[Owner]->forEach([&](const Nest &Part) {
+      Nests[Owner]->forEach([&](const AliasNest &Part) {
         for (const Reach &Each : Part.Reached)
           add(Each, Owner);
       });
@@ -126,7 +126,7 @@ private:
     });
   }
 
-  ArrayRef<Nest *> Nests;
+  ArrayRef<AliasNest *> Nests;
   Reaches &Memory;
   IntEqClasses Classes;
   MapVector<const Value *, Uses> Objects;
@@ -134,7 +134,7 @@ private:
 
 } // namespace
 
-std::vector<Group> groupsOf(ArrayRef<Nest *> Nests, Reaches &Memory) {
+std::vector<Group> groupsOf(ArrayRef<AliasNest *> Nests, Reaches &Memory) {
   if (Nests.size() == 1)
     return {{Nests.front()}};
   return Grouper(Nests, Memory).run();

@@ -31,11 +31,11 @@ QualType typeAfter(const Location &From, const Step &Next) {
 }
 
 template <typename List> void pruneEach(List &Nests) {
-  for (Nest *&Each : Nests) {
+  for (AliasNest *&Each : Nests) {
     pruneEach(Each->Inner);
     if (Each->IsUsed || Each->Inner.size() > 1)
       continue;
-    Nest *Only = Each->Inner.empty() ? nullptr : Each->Inner.front();
+    AliasNest *Only = Each->Inner.empty() ? nullptr : Each->Inner.front();
     // `a` says more than `a[][]`: it has a size.
     if (Only && !Only->IsUsed &&
         Only->Where.Path.size() == Each->Where.Path.size() + 1 &&
@@ -49,13 +49,13 @@ template <typename List> void pruneEach(List &Nests) {
 
 } // namespace
 
-void Nest::forEach(llvm::function_ref<void(Nest &)> Visit) {
+void AliasNest::forEach(llvm::function_ref<void(AliasNest &)> Visit) {
   Visit(*this);
-  for (Nest *Each : Inner)
+  for (AliasNest *Each : Inner)
     Each->forEach(Visit);
 }
 
-AliasNode::Entry Nest::takeEntry() {
+AliasNode::Entry AliasNest::takeEntry() {
   llvm::sort(Accesses, [](const Place &A, const Place &B) {
     return std::tie(A.Offset, A.File) < std::tie(B.Offset, B.File);
   });
@@ -64,11 +64,11 @@ AliasNode::Entry Nest::takeEntry() {
           std::move(Accesses)};
 }
 
-Nest &Nesting::step(Nest &From, Step Next) {
-  Nest *&Known = Steps[{&From, Next.Kind, Next.Field, Next.Index}];
+AliasNest &Nesting::step(AliasNest &From, Step Next) {
+  AliasNest *&Known = Steps[{&From, Next.Kind, Next.Field, Next.Index}];
   if (Known)
     return *Known;
-  Known = &All.emplace_back(Nest{From.Where});
+  Known = &All.emplace_back(AliasNest{From.Where});
   if (Next.Index) {
     Known->Where.Path.back() = Next; // From is the same with any subscript.
   } else {
@@ -82,14 +82,14 @@ Nest &Nesting::step(Nest &From, Step Next) {
   return *Known;
 }
 
-Nest &Nesting::use(const Location &Where) {
-  Nest *&Variable = Variables[Where.Root];
+AliasNest &Nesting::use(const Location &Where) {
+  AliasNest *&Variable = Variables[Where.Root];
   if (!Variable) {
     Variable = &All.emplace_back(
-        Nest{Where.Root ? Location::of(*Where.Root) : Location()});
+        AliasNest{Where.Root ? Location::of(*Where.Root) : Location()});
     Outermost.push_back(Variable);
   }
-  Nest *Found = Variable;
+  AliasNest *Found = Variable;
   for (const Step &Next : Where.Path) {
     Found = &step(*Found, {Next.Kind, Next.Field});
     if (Next.Index)
@@ -99,10 +99,10 @@ Nest &Nesting::use(const Location &Where) {
   return *Found;
 }
 
-Nest &Nesting::useCall(StringRef Name) {
-  Nest *&Known = Calls[Name];
+AliasNest &Nesting::useCall(StringRef Name) {
+  AliasNest *&Known = Calls[Name];
   if (!Known) {
-    Known = &All.emplace_back(Nest{.Call = Name.str(), .IsUsed = true});
+    Known = &All.emplace_back(AliasNest{.Call = Name.str(), .IsUsed = true});
     Outermost.push_back(Known);
   }
   return *Known;

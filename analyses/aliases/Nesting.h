@@ -16,16 +16,16 @@
 namespace hone {
 
 /// A location, or the calls of one function.
-struct Nest {
+struct AliasNest {
   Location Where;
   std::string Call;    ///< Like `f()`; empty for a location.
   bool IsUsed = false; ///< Otherwise it only holds others.
   std::vector<Place> Accesses;
   llvm::SmallVector<Reach, 1> Reached;
-  llvm::SmallVector<Nest *, 2> Inner;
+  llvm::SmallVector<AliasNest *, 2> Inner;
 
   /// Visits this and all inside it, outer ones first.
-  void forEach(llvm::function_ref<void(Nest &)> Visit);
+  void forEach(llvm::function_ref<void(AliasNest &)> Visit);
   /// Gives up Accesses.
   AliasNode::Entry takeEntry();
 };
@@ -33,25 +33,25 @@ struct Nest {
 class Nesting {
 public:
   /// These two create the nest if need be, and mark it as used.
-  Nest &use(const Location &Where);
-  Nest &useCall(llvm::StringRef Name);
+  AliasNest &use(const Location &Where);
+  AliasNest &useCall(llvm::StringRef Name);
 
   /// The nests that lie in no other, in the order of their first use.
-  llvm::ArrayRef<Nest *> outermost() const { return Outermost; }
+  llvm::ArrayRef<AliasNest *> outermost() const { return Outermost; }
   /// Drops the unused nests that hold fewer than two others. Call it last.
   void prune();
 
 private:
-  Nest &step(Nest &From, Location::Step Next);
+  AliasNest &step(AliasNest &From, Location::Step Next);
 
-  using StepKey = std::tuple<const Nest *, Location::Step::StepKind,
+  using StepKey = std::tuple<const AliasNest *, Location::Step::StepKind,
                              const clang::FieldDecl *, std::optional<int64_t>>;
 
-  std::deque<Nest> All;
-  std::vector<Nest *> Outermost;
-  llvm::DenseMap<const clang::VarDecl *, Nest *> Variables;
-  llvm::StringMap<Nest *> Calls;
-  std::map<StepKey, Nest *> Steps;
+  std::deque<AliasNest> All;
+  std::vector<AliasNest *> Outermost;
+  llvm::DenseMap<const clang::VarDecl *, AliasNest *> Variables;
+  llvm::StringMap<AliasNest *> Calls;
+  std::map<StepKey, AliasNest *> Steps;
 };
 
 } // namespace hone

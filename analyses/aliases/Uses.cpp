@@ -76,16 +76,16 @@ private:
   /// function never spells that.
   void addTargets() {
     std::vector<Reach> Aimed;
-    for (Nest *Outer : Found.outermost())
+    for (AliasNest *Outer : Found.outermost())
       if (Outer->Call.empty() && reachesSeveralObjects(*Outer))
         Outer->forEach(
-            [&](const Nest &Part) { append_range(Aimed, Part.Reached); });
+            [&](const AliasNest &Part) { append_range(Aimed, Part.Reached); });
     for (const Reach &Each : Aimed)
       if (Location Target = locationOf(*Each.Object); Target.Root)
         Found.use(Target).Reached.push_back(Each);
   }
 
-  void record(Nest &Used, const User &Access, ArrayRef<Reach> Reached) {
+  void record(AliasNest &Used, const User &Access, ArrayRef<Reach> Reached) {
     append_range(Used.Reached, Reached);
     if (Place At = U.placeOf(cast<Instruction>(Access)); !At.File.empty())
       Used.Accesses.push_back(std::move(At));
@@ -147,9 +147,9 @@ Nesting locationsOf(const Unit &U, const Function &Function, Reaches &Memory) {
   return Collector(U, Memory).run(Function);
 }
 
-bool reachesSeveralObjects(Nest &Outer) {
+bool reachesSeveralObjects(AliasNest &Outer) {
   SmallPtrSet<const Value *, 2> Objects;
-  Outer.forEach([&](const Nest &Part) {
+  Outer.forEach([&](const AliasNest &Part) {
     for (const Reach &Each : Part.Reached)
       Objects.insert(Each.Object);
   });

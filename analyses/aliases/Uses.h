@@ -11,7 +11,7 @@ Nesting locationsOf(const Unit &U, const llvm::Function &Function,
                     Reaches &Memory);
 
 /// Whether \p Outer and what is inside it reach more than one object.
-bool reachesSeveralObjects(Nest &Outer);
+bool reachesSeveralObjects(AliasNest &Outer);
 
 } // namespace hone
 

@@ -13,10 +13,11 @@ Studied &Liveness::study(int Function) {
   return Functions.try_emplace(Function, Facts, Function).first->second;
 }
 
-std::vector<Placed> Liveness::accessesTo(Studied &In, const Origin &Variable) {
+std::vector<Placed> Liveness::accessesTo(Studied &In,
+                                         const NestOrigin &Variable) {
   Pointer Self = Variable.Sources[0].From;
   std::vector<Placed> Found;
-  DenseMap<const Origin *, bool> MayReach;
+  DenseMap<const NestOrigin *, bool> MayReach;
   for (const Touch &Each : In.Tree.touchesIn(In.Tree.root())) {
     if (Each.From->Sources.size() == 1 && Each.From->Sources[0].From == Self &&
         !Each.From->isExactly(Base::Merged)) {
@@ -29,7 +30,7 @@ std::vector<Placed> Liveness::accessesTo(Studied &In, const Origin &Variable) {
     auto [Reaches, IsNew] = MayReach.try_emplace(Each.From);
     if (IsNew)
       Reaches->second =
-          any_of(Each.From->Sources, [&](const Origin::Source &Other) {
+          any_of(Each.From->Sources, [&](const NestOrigin::Source &Other) {
             return Facts.Aims.mayOverlap(Other.From, Self);
           });
     if (Each.Reads && Reaches->second)
@@ -41,7 +42,7 @@ std::vector<Placed> Liveness::accessesTo(Studied &In, const Origin &Variable) {
 /// What becomes, until its function returns, of the value that \p Position
 /// leaves.
 Liveness::Fate Liveness::fateAfter(const Scope &Position,
-                                   const Origin &Variable,
+                                   const NestOrigin &Variable,
                                    bool IsSelfContained) {
   Studied &In = study(Position.Parent->Function);
   Sets::Budget Limit(In.Isl);
@@ -114,7 +115,7 @@ Liveness::Fate Liveness::fateAfter(const Scope &Position,
   return Array.isComplete() ? Fate::Kept : Fate::Read;
 }
 
-bool Liveness::mayRead(int Function, const Origin &Global) const {
+bool Liveness::mayRead(int Function, const NestOrigin &Global) const {
   return any_of(make_first_range(Facts.Summaries[Function].Effects),
                 [&](const Effect &Each) {
                   return !Each.Writes &&
@@ -124,7 +125,7 @@ bool Liveness::mayRead(int Function, const Origin &Global) const {
 }
 
 /// Whether a call may see the value that \p Global had before it.
-bool Liveness::readsOnEntry(int Function, const Origin &Global) {
+bool Liveness::readsOnEntry(int Function, const NestOrigin &Global) {
   auto [Reads, IsNew] =
       ReadOnEntry.try_emplace({Function, Global.Sources[0].From}, true);
   if (!IsNew)
@@ -143,7 +144,7 @@ bool Liveness::readsOnEntry(int Function, const Origin &Global) {
              !Array.isComplete();
 }
 
-bool Liveness::isLiveAfterReturn(int Function, const Origin &Global,
+bool Liveness::isLiveAfterReturn(int Function, const NestOrigin &Global,
                                  std::set<int> &Seen) {
   const LinkedFunction &Own = Facts.Program.Functions[Function];
   if (!Seen.insert(Function).second)
@@ -171,7 +172,7 @@ bool Liveness::isLiveAfterReturn(int Function, const Origin &Global,
          });
 }
 
-bool Liveness::isLiveAfter(const Scope &Loop, const Origin &Variable,
+bool Liveness::isLiveAfter(const Scope &Loop, const NestOrigin &Variable,
                            bool IsSelfContained) {
   Pointer Self = Variable.Sources[0].From;
   if (Facts.Aims.escapes(Self))

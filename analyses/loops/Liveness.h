@@ -22,21 +22,21 @@ public:
   explicit Liveness(ProgramFacts &Facts) : Facts(Facts) {}
 
   Studied &study(int Function);
-  /// \p Variable is a global, or a local of \p Loop's function. With \p
-  /// IsSelfContained, the loop reads only what it has written.
-  bool isLiveAfter(const Scope &Loop, const Origin &Variable,
+  /// \p Variable is a global, or a local of \p Loop's function. With
+  /// \p IsSelfContained, the loop reads only what it has written.
+  bool isLiveAfter(const Scope &Loop, const NestOrigin &Variable,
                    bool IsSelfContained);
 
 private:
   enum class Fate { Read, Overwritten, Kept };
 
-  Fate fateAfter(const Scope &Position, const Origin &Variable,
+  Fate fateAfter(const Scope &Position, const NestOrigin &Variable,
                  bool IsSelfContained);
-  std::vector<Placed> accessesTo(Studied &In, const Origin &Variable);
-  bool isLiveAfterReturn(int Function, const Origin &Global,
+  std::vector<Placed> accessesTo(Studied &In, const NestOrigin &Variable);
+  bool isLiveAfterReturn(int Function, const NestOrigin &Global,
                          std::set<int> &Seen);
-  bool mayRead(int Function, const Origin &Global) const;
-  bool readsOnEntry(int Function, const Origin &Global);
+  bool mayRead(int Function, const NestOrigin &Global) const;
+  bool readsOnEntry(int Function, const NestOrigin &Global);
 
   ProgramFacts &Facts;
   std::map<int, Studied> Functions;

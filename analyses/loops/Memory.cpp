@@ -43,8 +43,7 @@ public:
       for (Group &Other : All)
         if (!Other.Writes || &Written < &Other)
           compare(Written, Other);
-    // The cheap ones first: once the loop is serial, the others get less
-    // effort.
+    // Cheap ones first: once the loop is serial, the others get less effort.
     auto Written = to_vector(make_pointer_range(
         make_filter_range(All, std::mem_fn(&Group::Writes))));
     std::ranges::stable_sort(Written, {}, [](const Group *Each) {
@@ -152,7 +151,7 @@ private:
                        : std::abs(*Step) >= std::abs(*Gap) + VectorSize);
   }
 
-  static bool isStart(const Origin &From) {
+  static bool isStart(const NestOrigin &From) {
     return From.Model && From.Model->IsStart;
   }
 
@@ -188,8 +187,7 @@ private:
             Other.From->Name == Loop.Model->Variables[Variable].Name);
   }
 
-  /// The answer to \p Question. If it is no for want of effort, the loop says
-  /// so.
+  /// The answer to \p Question. If a spent budget made it no, the loop says so.
   bool withinBudget(function_ref<bool()> Question) {
     bool WasParallel = Traits.isParallel();
     Sets::Budget Limit(In.Isl,

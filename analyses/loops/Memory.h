@@ -13,7 +13,7 @@ void addMemoryTraits(Liveness &Lives, const Scope &Loop, LoopTraits &Traits);
 /// The accesses of a loop that share a base.
 struct Group {
   AtomId Pointer;
-  const Origin *From;
+  const NestOrigin *From;
   std::vector<const Touch *> Touches;
   bool Writes = false;
   bool IsAliased = false;      ///< Another group may reach the same object.

@@ -124,7 +124,7 @@ void Nest::addSummary(Scope &Call, int Callee) {
   Call.UnknownCall = Does.UnknownCall;
   for (const auto &[Each, Example] : Does.Effects) {
     const model::Function &Holder = Facts.Program.modelOf(Example.Function);
-    const Origin &From =
+    const NestOrigin &From =
         Facts.Aims.kindOf(Each.Through) == Base::Parameter
             ? originOf(Call, Each.Through.Base)
             : originOf(Each.Through,
@@ -137,13 +137,14 @@ void Nest::addSummary(Scope &Call, int Callee) {
   }
 }
 
-const Origin &Nest::originOf(Pointer P, StringRef Name) {
+const NestOrigin &Nest::originOf(Pointer P, StringRef Name) {
   return Origins
-      .try_emplace({nullptr, P}, Origin{.Sources = {{P}}, .Name = Name.str()})
+      .try_emplace({nullptr, P},
+                   NestOrigin{.Sources = {{P}}, .Name = Name.str()})
       .first->second;
 }
 
-const Origin &Nest::originOf(const Scope &Frame, int Number) {
+const NestOrigin &Nest::originOf(const Scope &Frame, int Number) {
   if (Number == None)
     return originOf(Pointer(), "");
   const Base &Model = Frame.Model->Bases[Number];
@@ -151,7 +152,7 @@ const Origin &Nest::originOf(const Scope &Frame, int Number) {
     return originOf(*Frame.Parent->Frame, argumentFor(Frame, Model).Base);
   Pointer Self = Facts.Program.pointerTo(Frame.Function, Number);
   const Scope *Owner = Self.isGlobal() ? nullptr : &Frame;
-  Origin &Made = Origins[{Owner, Self}];
+  NestOrigin &Made = Origins[{Owner, Self}];
   if (Made.Model)
     return Made;
   Made = {.Frame = Owner, .Model = &Model, .Name = Model.Name};
@@ -162,12 +163,13 @@ const Origin &Nest::originOf(const Scope &Frame, int Number) {
   return Made;
 }
 
-Relation Nest::relate(const Origin &A, const Origin &B, bool AsObjects) {
+Relation Nest::relate(const NestOrigin &A, const NestOrigin &B,
+                      bool AsObjects) {
   Relations &Pairs = AsObjects ? Facts.Objects : Facts.Pairs;
   if (A.Sources.size() == 1 && B.Sources.size() == 1 &&
       !A.isExactly(Base::Merged) && !B.isExactly(Base::Merged)) {
     // A vector's elements are in no variable.
-    auto IsVariable = [&](const Origin &From) {
+    auto IsVariable = [&](const NestOrigin &From) {
       return is_contained({Base::Global, Base::Local},
                           Facts.Aims.kindOf(From.Sources[0].From));
     };
@@ -176,8 +178,8 @@ Relation Nest::relate(const Origin &A, const Origin &B, bool AsObjects) {
       return {};
     return Pairs.between(A.Sources[0].From, B.Sources[0].From);
   }
-  for (const Origin::Source &First : A.Sources)
-    for (const Origin::Source &Second : B.Sources)
+  for (const NestOrigin::Source &First : A.Sources)
+    for (const NestOrigin::Source &Second : B.Sources)
       if (!Pairs.between(First.From, Second.From).isApart())
         return {.IsUnknown = true};
   return {};
@@ -185,8 +187,8 @@ Relation Nest::relate(const Origin &A, const Origin &B, bool AsObjects) {
 
 // Another iteration can reach what this one allocates only through a pointer
 // that is handed over, and that is a dependence in itself.
-bool Nest::isFreshIn(const Origin &From, const Scope &Loop) const {
-  return all_of(From.Sources, [&](const Origin::Source &Each) {
+bool Nest::isFreshIn(const NestOrigin &From, const Scope &Loop) const {
+  return all_of(From.Sources, [&](const NestOrigin::Source &Each) {
     return is_contained({Base::Local, Base::Allocation},
                         Facts.Aims.kindOf(Each.From)) &&
            Loop.contains(Each.Frame->homeOf(
@@ -194,8 +196,8 @@ bool Nest::isFreshIn(const Origin &From, const Scope &Loop) const {
   });
 }
 
-bool Nest::isInert(const Origin &From) const {
-  return all_of(From.Sources, [&](const Origin::Source &Each) {
+bool Nest::isInert(const NestOrigin &From) const {
+  return all_of(From.Sources, [&](const NestOrigin::Source &Each) {
     if (!Each.From.isGlobal())
       return Facts.Aims.kindOf(Each.From) == Base::Null;
     const model::Global &Global = Facts.Program.Globals[Each.From.Base];
@@ -229,7 +231,7 @@ bool Nest::mayWrite(const Scope &S, const Touch &Load) {
   // Unseen code can call back into the program, which knows every global.
   if (Load.IsShared || S.Events.contains(model::Event::Synchronises) ||
       (S.UnknownCall &&
-       any_of(Load.From->Sources, [&](const Origin::Source &Each) {
+       any_of(Load.From->Sources, [&](const NestOrigin::Source &Each) {
          return Facts.Aims.kindOf(Each.From) != Base::Local ||
                 Facts.Aims.escapes(Each.From);
        })))

@@ -40,7 +40,7 @@ struct Scope {
 };
 
 /// A base, after the parameters of expanded calls are replaced by arguments.
-struct Origin {
+struct NestOrigin {
   struct Source {
     Pointer From;
     const Scope *Frame = nullptr; ///< Unless it is global or from a summary.
@@ -61,7 +61,7 @@ struct Touch {
   int Guard;
   const model::Access *Model;
   int Function; ///< Which holds Model.
-  const Origin *From;
+  const NestOrigin *From;
   llvm::StringRef Type;
   bool Reads, Writes, IsShared;
   bool IsWhole = false;   ///< From a summary, so Model is only an example.
@@ -84,11 +84,12 @@ public:
   unsigned numberOf(const Touch &T) const { return &T - Touches.data(); }
 
   /// Given that one of the two is written through, unless \p AsObjects.
-  Relation relate(const Origin &A, const Origin &B, bool AsObjects = false);
+  Relation relate(const NestOrigin &A, const NestOrigin &B,
+                  bool AsObjects = false);
   /// Whether each iteration of \p Loop makes \p From anew.
-  bool isFreshIn(const Origin &From, const Scope &Loop) const;
+  bool isFreshIn(const NestOrigin &From, const Scope &Loop) const;
   /// Whether \p From is constant, null, or an `errno` that nobody reads.
-  bool isInert(const Origin &From) const;
+  bool isInert(const NestOrigin &From) const;
   /// Whether something in \p S may change what \p Load reads.
   bool mayWrite(const Scope &S, const Touch &Load);
 
@@ -103,15 +104,16 @@ private:
   void addSteps(Scope &S, Scope &Frame, llvm::ArrayRef<model::Step> Steps);
   void addCall(Scope &In, int Call, int Guard);
   void addSummary(Scope &Call, int Callee);
-  const Origin &originOf(const Scope &Frame, int Base);
-  const Origin &originOf(Pointer P, llvm::StringRef Name);
+  const NestOrigin &originOf(const Scope &Frame, int Base);
+  const NestOrigin &originOf(Pointer P, llvm::StringRef Name);
   Span spanOf(const Touch &T) const;
 
   std::deque<Scope> Scopes;
   std::vector<Touch> Touches;
-  std::map<std::pair<const Scope *, Pointer>, Origin> Origins;
-  llvm::DenseMap<const Scope *,
-                 std::set<std::tuple<const Origin *, llvm::StringRef, Span>>>
+  std::map<std::pair<const Scope *, Pointer>, NestOrigin> Origins;
+  llvm::DenseMap<
+      const Scope *,
+      std::set<std::tuple<const NestOrigin *, llvm::StringRef, Span>>>
       Writes;
 };
 

@@ -269,7 +269,7 @@ Located Symbols::locate(const model::Address &At, const Scope &In) {
 }
 
 AtomId Symbols::pointerOf(const Touch &T) {
-  const Origin &From = *T.From;
+  const NestOrigin &From = *T.From;
   if (From.Frame)
     return pointerOf(From.Model - From.Frame->Model->Bases.data(),
                      enclosingIn(*From.Frame, *T.In));

@@ -27,7 +27,7 @@ struct Symbol {
   bool IsFunction = false; ///< Opaque, but settled by its operands.
   /// For a load: where memory does not change, and the pointer that it follows.
   const Scope *Stable = nullptr;
-  const Origin *Holder = nullptr;
+  const NestOrigin *Holder = nullptr;
 };
 
 /// An address over symbols. Its Base is not used.

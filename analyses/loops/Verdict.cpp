@@ -147,12 +147,13 @@ private:
 
   /// Whether \p T, just before the loop, may be repeated while that runs.
   bool isRepeatable(const Touch &T) {
-    bool IsTemporary = all_of(T.From->Sources, [&](const Origin::Source &Each) {
-      Base::BaseKind Kind = In.Tree.Facts.Aims.kindOf(Each.From);
-      return Each.Frame == Loop.Frame
-                 ? Kind == Base::Local && T.From->Name.empty()
-                 : Kind == Base::Local || Kind == Base::Allocation;
-    });
+    bool IsTemporary =
+        all_of(T.From->Sources, [&](const NestOrigin::Source &Each) {
+          Base::BaseKind Kind = In.Tree.Facts.Aims.kindOf(Each.From);
+          return Each.Frame == Loop.Frame
+                     ? Kind == Base::Local && T.From->Name.empty()
+                     : Kind == Base::Local || Kind == Base::Allocation;
+        });
     return IsTemporary || (In.Tree.isInert(*T.From) && !T.IsShared) ||
            (!T.Writes && !In.Tree.mayWrite(Loop, T));
   }
