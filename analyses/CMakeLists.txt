@@ -4,7 +4,7 @@ set_source_files_properties(Parse.cpp PROPERTIES
   COMPILE_DEFINITIONS HONE_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang")
 target_include_directories(hone_analyses SYSTEM PRIVATE ${LLVM_INCLUDE_DIR}/polly) # For isl.
 
-# The program carries its own CUDA headers as strings.
+# The program carries its own CUDA and OpenACC headers as strings.
 file(GLOB_RECURSE Headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/builtin builtin/*.h*)
 set(Entries "")
 foreach(Name ${Headers})

@@ -1,4 +1,4 @@
-// The table of the C library.
+// What the functions of the C library, and CUDA's allocators, do to memory.
 
 #include "CallEffects.h"
 

@@ -14,8 +14,8 @@ public:
   /// Runs \p Pipeline, written as for `opt -passes`.
   void run(llvm::StringRef Pipeline, llvm::Function &Function);
 
-  /// Runs the first half of -O3 on \p Function and what it needs, and deletes
-  /// the rest of its module.
+  /// Runs the first half of -O3 on \p Kept and what they need, and deletes
+  /// the rest of their module.
   void simplifyFor(llvm::ArrayRef<llvm::Function *> Kept);
 
   template <typename Analysis>

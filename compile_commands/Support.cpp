@@ -14,8 +14,7 @@ namespace hone {
 std::string resolvePath(StringRef Directory, StringRef Path) {
   SmallString<256> Written(sys::path::is_absolute(Path) ? "" : Directory);
   sys::path::append(Written, Path);
-  // This fails only without a current folder, and then so does opening the
-  // path.
+  // This fails only without a current folder; then so does opening the path.
   std::ignore = sys::fs::make_absolute(Written);
 
   SmallString<256> Plain(Written), Real;

@@ -3,6 +3,8 @@
 #ifndef HONE_ANALYSES_ALIASES_REACHES_H
 #define HONE_ANALYSES_ALIASES_REACHES_H
 
+#include "hone/analyses/Flattened.h"
+
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BasicAliasAnalysis.h"
@@ -53,9 +55,6 @@ public:
   bool mayOverlap(const llvm::MDNode *TypeTag, const llvm::MDNode *Other);
 
 private:
-  struct Eraser {
-    void operator()(llvm::Function *F) const { F->eraseFromParent(); }
-  };
   struct Pointer {
     const llvm::Value *Base;
     std::optional<Offsets> At;
@@ -73,7 +72,7 @@ private:
   llvm::DenseMap<const llvm::Value *, Pointer> Followed;
   llvm::DenseMap<const llvm::Value *, Objects> Found;
 
-  std::unique_ptr<llvm::Function, Eraser> Copy;
+  ScratchFunction Copy;
   /// Stands for all pointers that were loaded or returned. LLVM cannot tell
   /// them apart, and they may be as many as the accesses.
   const llvm::Value *Escaped;

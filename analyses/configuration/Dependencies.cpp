@@ -350,8 +350,7 @@ private:
     addType(Variable.getType());
   }
 
-  /// Adds the macro uses that spell the tokens of \p S, up to the one at \p
-  /// Last.
+  /// Adds the macro uses that spell the tokens of \p S, up to \p Last.
   void markMacros(const Stmt &S, SourceLocation Last,
                   llvm::DenseSet<SourceLocation> &Into) const {
     markMacrosAt(S.getBeginLoc(), Last, Into);

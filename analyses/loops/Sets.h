@@ -19,8 +19,7 @@ public:
   explicit Sets(Symbols &Known);
 
   /// Limits isl's work for as long as the outermost of these lives. The limit
-  /// is
-  /// in isl's own count of operations, so that verdicts repeat.
+  /// is in isl's own count of operations, so that verdicts repeat.
   class Budget {
   public:
     static constexpr unsigned long Full = 200'000;

@@ -3,6 +3,8 @@
 
 #include "model/SourceLoops.h"
 
+#include "hone/analyses/Constructs.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/ExprCXX.h"

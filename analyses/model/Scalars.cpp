@@ -37,8 +37,8 @@ public:
 
   std::vector<ScalarUse> usesIn(const Loop &Around) {
     std::vector<ScalarUse> Uses(Scalars.size());
-    DenseMap<const BasicBlock *, BitVector>
-        Certain; // Written at a block's end.
+    // Written at a block's end.
+    DenseMap<const BasicBlock *, BitVector> Certain;
     for (const BasicBlock *Block : Order) {
       if (!Around.contains(Block))
         continue;

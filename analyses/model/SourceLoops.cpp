@@ -1,5 +1,6 @@
 #include "model/SourceLoops.h"
 
+#include "hone/analyses/Constructs.h"
 #include "hone/analyses/Names.h"
 #include "hone/analyses/Unit.h"
 #include "clang/AST/ASTContext.h"
@@ -188,12 +189,6 @@ bool isCopyable(QualType Type, const ASTContext &AST) {
             return Each->isDefaultConstructor() &&
                    (Each->isDeleted() || Each->getAccess() != AS_public);
           }));
-}
-
-const VarDecl *variableNamedBy(const Expr *E) {
-  const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
-  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-  return Variable ? Variable->getCanonicalDecl() : nullptr;
 }
 
 SmallVector<const VarDecl *> variablesIn(const Stmt *Text) {

@@ -69,9 +69,6 @@ updatesIn(const clang::Stmt &Loop, const clang::ASTContext &AST,
 
 llvm::SmallVector<const clang::VarDecl *> variablesIn(const clang::Stmt *Text);
 
-/// The variable that \p E is, if it is one.
-const clang::VarDecl *variableNamedBy(const clang::Expr *E);
-
 } // namespace hone
 
 #endif

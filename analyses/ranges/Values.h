@@ -128,8 +128,8 @@ private:
       AtomIndex;
   std::map<const llvm::Value *, Meaning> Meanings;
   llvm::DenseMap<const llvm::Value *, Variable> Variables;
-  std::map<Polynomial, std::string>
-      Names; ///< Of the variables with that value.
+  /// Of the variables with that value.
+  std::map<Polynomial, std::string> Names;
   std::vector<const clang::VarDecl *> VariablesRead;
 };
 
