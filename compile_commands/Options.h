@@ -21,7 +21,8 @@ llvm::Expected<llvm::opt::InputArgList> parseOptions(const Words &Arguments);
 llvm::Expected<Words> preprocessorOptions(const llvm::opt::ArgList &Options,
                                           llvm::StringRef Directory);
 
-/// The `-f` options that change what code means, such as `-fwrapv`.
+/// The `-f` options that change what code means, such as `-fwrapv`, and
+/// `-mllvm -polly`, which changes which rewrites pay.
 Words meaningOptions(const llvm::opt::ArgList &Options, Compiler::Kind Family);
 
 struct TargetChoice {
