@@ -342,6 +342,14 @@ std::optional<std::string> FunctionText::qualified(unsigned Index) const {
                                HasRows ? "(" + Pointer + ")" : Pointer}});
 }
 
+std::string withAttribute(std::string Specifiers, StringRef Attribute) {
+  // `[[attributes]]` must stay in front, where `static` follows them.
+  for (const RawToken &Each : tokenise(Specifiers, Comments::Drop))
+    if (Each.is("static"))
+      return Specifiers.insert(Each.Offset, (Attribute + " ").str());
+  return Specifiers;
+}
+
 Piece FunctionText::clone(StringRef Name, ArrayRef<unsigned> Restricted,
                           std::vector<Edit> InBody, StringRef Extra) const {
   unsigned NameAt = offsetOf(Function->getLocation());
@@ -349,7 +357,9 @@ Piece FunctionText::clone(StringRef Name, ArrayRef<unsigned> Restricted,
       {0, Begin},
       {SpecifiersBegin,
        unsigned(NameAt + Function->getName().size() - SpecifiersBegin),
-       Specifiers + Name.str()}};
+       (U->side() == Side::Host ? withAttribute(Specifiers, "HONE_CLONE")
+                                : Specifiers) +
+           Name.str()}};
   for (unsigned Index : Restricted)
     Edits.push_back({Parameters[Index].Begin,
                      Parameters[Index].End - Parameters[Index].Begin,

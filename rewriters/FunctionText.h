@@ -76,6 +76,9 @@ private:
   std::vector<Extent> Parameters; ///< Without defaults.
 };
 
+/// The \p Specifiers of a static copy, with the macro \p Attribute.
+std::string withAttribute(std::string Specifiers, llvm::StringRef Attribute);
+
 } // namespace hone
 
 #endif

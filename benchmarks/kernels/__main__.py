@@ -68,7 +68,9 @@ def cuda_section(kernels: list[str], folder: Path) -> str:
         return "Skipped CUDA, because nvcc is not on PATH.\n"
     print("bench: cuda", file=sys.stderr)
     export(kernels, folder)
-    return cuda.time_on_gpu(folder) if cuda.has_gpu() else tables.cuda(cuda.count(folder, kernels))
+    ran = (cuda.time_on_gpu(folder) if cuda.has_gpu()
+           else tables.executed(cuda.executed(folder, kernels)))
+    return f"{ran}\n{tables.in_loops(cuda.in_loops(folder, kernels))}"
 
 
 def update_page(results: str) -> None:

@@ -4,7 +4,6 @@ import re
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 
 from ..timing import REPOSITORY, build, require_same, run
@@ -12,14 +11,7 @@ from . import ptx
 from .export import VARIANTS
 from .ptx import Accesses
 
-
-@dataclass(frozen=True)
-class Counts:
-    """By variant."""
-
-    kernel: str
-    executed: dict[str, Accesses]
-    in_loops: dict[str, Accesses]
+Counts = dict[str, dict[str, Accesses]]  # By kernel and variant.
 
 
 def has_gpu() -> bool:
@@ -71,11 +63,12 @@ def _executed(program: Path, kernel: str) -> dict[str, Accesses]:
             for variant, done in runs.items()}
 
 
-def count(folder: Path, kernels: list[str]) -> list[Counts]:
-    entries = {variant: _ptx(folder, variant) for variant in VARIANTS}
+def executed(folder: Path, kernels: list[str]) -> Counts:
     program = _emulated(folder, kernels)
-    return [
-        Counts(kernel, _executed(program, kernel),
-               {variant: _entry(entries[variant], kernel) for variant in VARIANTS})
-        for kernel in kernels
-    ]
+    return {kernel: _executed(program, kernel) for kernel in kernels}
+
+
+def in_loops(folder: Path, kernels: list[str]) -> Counts:
+    entries = {variant: _ptx(folder, variant) for variant in VARIANTS}
+    return {kernel: {variant: _entry(entries[variant], kernel) for variant in VARIANTS}
+            for kernel in kernels}

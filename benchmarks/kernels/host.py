@@ -13,7 +13,7 @@ from .suite import PROGRAMS, HostKernel
 SOURCES = PROGRAMS / "host"
 # Otherwise the place where a loop happens to land counts as a gain or a loss.
 ALIGNED = ["-falign-functions=64", "-falign-loops=64"]
-HEATS = 3
+HEATS = 5
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Timing:
     hone: Ratio  # The original's time over hone's.
     reference: Ratio  # The original's time over the reference's.
     gap: Ratio  # hone's time over the reference's.
+    least: float  # hone's least speed-up with one compiler for both, in the heats.
 
 
 class _Builds:
@@ -81,6 +82,7 @@ def measure(kernel: HostKernel, folder: Path, rounds: int) -> Timing:
     heats = alternate((program for variant in variants for program in variant), HEATS)
     best = [min(variant, key=lambda program: min(heats[program])) for variant in variants]
     original, honed, reference = alternate(best, rounds).values()
+    least = min(min(heats[old]) / min(heats[new]) for old, new in zip(variants[0], variants[1]))
     compilers = [program.suffix[1:] for program in best]
     source, made = outputs[compilers[1]]
     if not builds.passes_guard(source, compilers[1]):
@@ -88,4 +90,5 @@ def measure(kernel: HostKernel, folder: Path, rounds: int) -> Timing:
     return Timing(
         kernel, made, compilers, statistics.median(original),
         Ratio.of(original, honed), Ratio.of(original, reference), Ratio.of(honed, reference),
+        least,
     )

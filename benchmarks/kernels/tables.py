@@ -41,14 +41,15 @@ def host(timings: list[Timing], rounds: int) -> str:
     rows = [
         [each.kernel.name, each.rewrite + "".join(f", `{o}`" for o in each.kernel.options),
          f"{each.seconds * 1e6:,.{0 if each.seconds >= 1e-4 else 1}f}", _ratio(each.hone),
-         _ratio(each.reference), _ratio(each.gap), ", ".join(each.compilers)]
+         _ratio(each.reference), _ratio(each.gap), ", ".join(each.compilers), times(each.least)]
         for each in timings
     ]
     heads = ["kernel", "rewrite", "original, µs", "hone's speed-up", "reference's speed-up",
-             "hone's time over the reference's", "best compilers"]
+             "hone's time over the reference's", "best compilers",
+             "hone's least speed-up under one compiler"]
     return (
         f"On the host: one thread of {processor[1] if processor else 'the CPU'}, GCC {gcc} and "
-        f"Clang {clang}, {rounds} rounds.\n\n{_table(heads, 'llrrrrl', rows)}\n"
+        f"Clang {clang}, {rounds} rounds.\n\n{_table(heads, 'llrrrrlr', rows)}\n"
         + _target("Never over 2% slower than the original",
                   {each.kernel.name: each.hone.median * NO_SLOWER >= 1 for each in timings})
         + _target("Within 5% of the reference",
@@ -56,7 +57,7 @@ def host(timings: list[Timing], rounds: int) -> str:
     )
 
 
-def _accesses(rows: dict[str, dict[str, Accesses]], show: Callable[[int], str]) -> str:
+def _accesses(rows: Counts, show: Callable[[int], str]) -> str:
     return _table(["kernel", "original", "`--restrict`", "hone", "reference"], "lrrrr", [
         [kernel, *(f"{show(loads)} / {show(stores)}" for loads, stores in variants.values())]
         for kernel, variants in rows.items()
@@ -67,15 +68,18 @@ def _no_more(ours: Accesses, theirs: Accesses) -> bool:
     return ours.loads <= theirs.loads and ours.stores <= theirs.stores
 
 
-def cuda(counts: list[Counts]) -> str:
-    nvcc = _version(r"release ([\d.]+)", "nvcc", "--version")
+def executed(counts: Counts) -> str:
     return (
         "CUDA, **without a GPU: these are counts, not times**. Thousands of global loads / stores "
-        "that the CPU emulator executes:\n\n"
-        + _accesses({each.kernel: each.executed for each in counts}, lambda n: f"{n / 1e3:,.1f}")
-        + f"\nGlobal loads / stores that the PTX of nvcc {nvcc} keeps in loops:\n\n"
-        + _accesses({each.kernel: each.in_loops for each in counts}, str) + "\n"
+        "that the CPU emulator executes:\n\n" + _accesses(counts, lambda n: f"{n / 1e3:,.1f}")
+    )
+
+
+def in_loops(counts: Counts) -> str:
+    nvcc = _version(r"release ([\d.]+)", "nvcc", "--version")
+    return (
+        f"Global loads / stores that the PTX of nvcc {nvcc} keeps in loops:\n\n"
+        f"{_accesses(counts, str)}\n"
         + _target("Never behind `--restrict` in the PTX", {
-            each.kernel: _no_more(each.in_loops["hone"], each.in_loops["blanket"])
-            for each in counts})
+            kernel: _no_more(each["hone"], each["blanket"]) for kernel, each in counts.items()})
     )

@@ -39,21 +39,14 @@ public:
     llvm::append_range(Takes.Parameters, States.Parameters);
     llvm::append_range(Takes.Arguments, States.Arguments);
     return {Written.Entry.templateHeader() +
-                withNoInline(Written.specifiers()) + Name.str() +
-                Takes.declaration() + " {\n" + Names.renamed(Takes.Unused) +
-                Names.Prologue + Rows + Before + Body + After + "}",
+                withAttribute(Written.specifiers(), "HONE_NOINLINE") +
+                Name.str() + Takes.declaration() + " {\n" +
+                Names.renamed(Takes.Unused) + Names.Prologue + Rows + Before +
+                Body + After + "}",
             Name.str() + Written.Entry.templateArguments() + Takes.call()};
   }
 
 private:
-  /// `[[attributes]]` must stay in front, where `static` follows them.
-  static std::string withNoInline(std::string Specifiers) {
-    for (const RawToken &Each : tokenise(Specifiers, Comments::Drop))
-      if (Each.is("static"))
-        return Specifiers.insert(Each.Offset, "HONE_NOINLINE ");
-    return Specifiers;
-  }
-
   std::string zeroOf(QualType Type) {
     return Type->isEnumeralType() || Type->isDependentType()
                ? "(" + Written.declarator(Type.getUnqualifiedType(), "") + ")0"

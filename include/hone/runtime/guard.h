@@ -23,6 +23,16 @@ HONE_INLINE int hone_trace(const char *name_, int fast_) {
 #define HONE_CHOOSE(name_, ...)                                                \
   hone_trace(name_, (HONE_ENABLED && (__VA_ARGS__)))
 
+/* GCC 12 miscompiles a clone that it can see into from the dispatch: inlined,
+   its restrict leaks into the original, and otherwise its call can vanish. */
+#if defined(__clang__) || defined(__NVCOMPILER)
+#define HONE_CLONE
+#elif __GNUC__ >= 8
+#define HONE_CLONE __attribute__((__noipa__))
+#else
+#define HONE_CLONE __attribute__((noinline, noclone))
+#endif
+
 /* A guard takes half the time with every helper inlined. */
 #define HONE_FLATTEN __attribute__((__flatten__))
 

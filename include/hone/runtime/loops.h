@@ -5,7 +5,11 @@
 #include "guard.h"
 
 /* Keeps a nest, whose frame may be large, out of the recursive function. */
-#define HONE_NOINLINE __attribute__((__noinline__))
+#ifdef __noinline__ /* CUDA's headers make this a macro. */
+#define HONE_NOINLINE HONE_CLONE __noinline__
+#else
+#define HONE_NOINLINE HONE_CLONE __attribute__((__noinline__))
+#endif
 #define HONE_LENGTH(row_) ((long)(sizeof(row_) / sizeof((row_)[0])))
 #define HONE_PRODUCT(a_, b_) (hone_mul(HONE_VALUE(a_), HONE_VALUE(b_)).lo_)
 
