@@ -42,7 +42,8 @@ public:
   std::string nameOf(unsigned Index) const;
 
   unsigned numTemplateParameters() const;
-  /// `template <...> ` for parameters [From, To), or "" if there are none.
+  /// The line `template <...>` for parameters [From, To), or "" if there are
+  /// none.
   std::string templateHeader(unsigned From = 0, unsigned To = UINT_MAX) const;
   /// `<T, N>`, or "" if this is no template.
   std::string templateArguments() const;

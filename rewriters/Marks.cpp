@@ -2,7 +2,6 @@
 
 #include "hone/analyses/Tokens.h"
 
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SHA256.h"
 

@@ -17,6 +17,17 @@ using namespace llvm;
 namespace hone {
 namespace {
 
+/// Makes an error of each block that stays because someone edited it.
+void refuseEdited(ArrayRef<Outcome> Outcomes, Problems &Errors) {
+  for (const Outcome &Each : Outcomes)
+    if (Each.Cause && Each.Cause->Why == Reason::EditedBlock)
+      Errors.insert(
+          {Each.Cause->Where,
+           "the generated code of '" + Each.Name +
+               "' was edited by hand; move the change to the original, "
+               "then pass --force to discard it here"});
+}
+
 /// Nothing would say so if such code went stale.
 void warnOfUnchecked(Pipeline &Run) {
   const Options &Given = Run.Given;
@@ -95,16 +106,6 @@ void printWrapped(StringRef Text) {
 }
 
 } // namespace
-
-void refuseEdited(ArrayRef<Outcome> Outcomes, Problems &Errors) {
-  for (const Outcome &Each : Outcomes)
-    if (Each.Cause && Each.Cause->Why == Reason::EditedBlock)
-      Errors.insert(
-          {Each.Cause->Where,
-           "the generated code of '" + Each.Name +
-               "' was edited by hand; move the change to the original, "
-               "then pass --force to discard it here"});
-}
 
 ExitStatus fail(Error Cause) {
   printDiagnostic(errs(), Severity::Error, toString(std::move(Cause)));

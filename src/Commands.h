@@ -4,7 +4,7 @@
 #define HONE_SRC_COMMANDS_H
 
 #include "Options.h"
-#include "Outcome.h"
+#include "Sources.h"
 
 namespace hone {
 
@@ -25,9 +25,6 @@ ExitStatus runExplain(const Options &Given);
 /// Ends a run with `--shard`, whose results are in the cache.
 ExitStatus finishShard(const Options &Given, const Problems &Errors,
                        Sources &Files);
-
-/// Makes an error of each block that stays because someone edited it.
-void refuseEdited(llvm::ArrayRef<Outcome> Outcomes, Problems &Errors);
 
 ExitStatus fail(llvm::Error Cause);
 

@@ -13,8 +13,8 @@ constexpr llvm::StringLiteral ConfigFileName = ".hone.yaml";
 llvm::Expected<Options> parseConfig(llvm::StringRef Text, llvm::StringRef Path,
                                     Command Action);
 
-/// The command line \p Arguments on top of the configuration that applies to \p
-/// File, or else to what they name.
+/// The command line \p Arguments on top of the configuration that applies
+/// to \p File, or else to what they name.
 llvm::Expected<Options> configure(llvm::ArrayRef<std::string> Arguments,
                                   llvm::StringRef File = "");
 

@@ -2,6 +2,7 @@
 
 #include "Paths.h"
 #include "UnifiedDiff.h"
+#include "hone/rewriters/Helpers.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -51,7 +52,12 @@ std::vector<FileChange> Delivery::allChanges() const {
 
 std::string Delivery::diff(StringRef Root) const {
   std::string Text;
-  for (const FileChange &Each : allChanges())
+  // The helpers are long, and the same in every project.
+  std::vector<FileChange> Changes = allChanges();
+  std::ranges::stable_partition(Changes, [](const FileChange &Each) {
+    return sys::path::filename(Each.Path) != HelpersFileName;
+  });
+  for (const FileChange &Each : Changes)
     Text += unifiedDiff(relativePath(Each.Path, Root), Each.Before, Each.After);
   return Text;
 }

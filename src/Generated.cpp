@@ -91,9 +91,12 @@ std::vector<Generated> generatedIn(const std::set<std::string> &Paths,
     bool IsGiven = Paths.contains(Path);
     for (const Mark &Each :
          File.isUsable() ? ArrayRef(File.Marked.Marks) : ArrayRef<Mark>()) {
-      if (!Each.isSite() || (!IsGiven && hasBlockFor(Each, File.Marked)))
+      if (!Each.isSite())
         continue;
       std::vector<Generated *> Owners = ownersOf({Path, &Each}, All);
+      if (!IsGiven && hasBlockFor(Each, File.Marked))
+        erase_if(Owners,
+                 [&](Generated *Owner) { return Owner->first().File != Path; });
       for (Generated *Owner : Owners)
         Owner->Sites.push_back({Path, &Each});
       if (Owners.empty() && IsGiven)

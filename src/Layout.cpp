@@ -63,7 +63,11 @@ StringRef lineEndOf(StringRef Text) {
   return 2 * Text.count("\r\n") > Text.count('\n') ? "\r\n" : "\n";
 }
 
-Layout::Layout(StringRef Path, StringRef Text) : LineEnd(lineEndOf(Text)) {
+Layout::Layout(StringRef Path, StringRef Text, bool IsShown)
+    : Style(clang::format::getNoStyle()), IsShown(IsShown),
+      LineEnd(lineEndOf(Text)) {
+  if (!IsShown)
+    return;
   // A style file that this version cannot read counts as none.
   std::optional<FormatStyle> Own = expectedToOptional(clang::format::getStyle(
       "file", Path, "none", "", nullptr, /*AllowUnknownOptions=*/true,
@@ -77,6 +81,8 @@ Layout::Layout(StringRef Path, StringRef Text) : LineEnd(lineEndOf(Text)) {
 }
 
 std::string Layout::format(StringRef Code, StringRef Indent) const {
+  if (!IsShown)
+    return Code.rtrim().str();
   FormatStyle Narrowed = Style;
   unsigned Taken = Indent.count(' ') + Indent.count('\t') * Style.TabWidth;
   if (Narrowed.ColumnLimit > 2 * Taken)
@@ -106,7 +112,8 @@ std::string Layout::halfOfFrame(const Piece &Half, StringRef Indent) const {
     return Closing.split('\n').second.str();
   auto [Front, Back] = Opening.split(CloneHere);
   StringRef Above = Front.rtrim(" \t");
-  StringRef Deeper = Front.drop_front(Above.size() + Indent.size());
+  StringRef Deeper =
+      Front.drop_front(std::min(Front.size(), Above.size() + Indent.size()));
   return (Above + indented(Half.Copied, Deeper) + Back).str();
 }
 

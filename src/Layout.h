@@ -13,11 +13,12 @@ namespace hone {
 /// indentation.
 class Layout {
 public:
-  Layout(llvm::StringRef Path, llvm::StringRef Text);
+  /// Unless the text \p IsShown, it is left unformatted, which saves most of
+  /// the time.
+  Layout(llvm::StringRef Path, llvm::StringRef Text, bool IsShown = true);
 
   Edit block(const BlockHeader &Header, const Block &Content) const;
   Edit dispatch(const Site &Call) const;
-  llvm::StringRef lineEnd() const { return LineEnd; }
 
 private:
   /// Every line of the result but the first starts with \p Indent.
@@ -25,7 +26,7 @@ private:
   std::string halfOfFrame(const Piece &Half, llvm::StringRef Indent) const;
 
   clang::format::FormatStyle Style;
-  bool HasOwnStyle = false;
+  bool IsShown, HasOwnStyle = false;
   llvm::StringRef LineEnd;
 };
 

@@ -14,6 +14,7 @@ std::string benefitOf(const Plan &Planned) {
       {"stores_out_of_loops", "store", " out of loops"},
       {"accesses_removed", "access", " removed"},
       {"vectorisable_loops", "loop", " vectorisable"},
+      {"loops_interleaved", "loop", " interleaved"},
       {"read_only_pointers", "pointer", " read-only"},
       {"recursive_calls_removed", "recursive call", " removed"},
       {"nests_reordered", "nest", " reordered"},

@@ -163,7 +163,7 @@ template <auto Member> std::string addGlob(Options &Result, StringRef Value) {
 std::string addSkipped(Options &Result, StringRef Value) {
   size_t Colon = Value.rfind(':');
   StringRef Name = Value.substr(Colon + 1);
-  if (Name.empty() || Value.contains("::"))
+  if (Name.empty() || isDigit(Name.front()) || Value.contains("::"))
     return ("'" + Value +
             "' is not NAME or FILE:NAME, with a name that has no scope")
         .str();

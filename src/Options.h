@@ -38,8 +38,8 @@ struct Options {
   bool Help = false, Version = false;
   std::vector<std::string> Operands; ///< Files, or for `explain` codes.
   std::string Database;
-  std::optional<std::vector<std::string>>
-      Flags; ///< After `--`, or the command that `launch` runs.
+  /// After `--`, or the command that `launch` runs.
+  std::optional<std::vector<std::string>> Flags;
   std::vector<std::string> Only;
   bool All = false, Exact = false, Force = false, InlineHelpers = false;
   bool InPlace = false, WholeProgram = false;

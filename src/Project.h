@@ -17,8 +17,7 @@ struct Project {
   std::vector<CompileCommand> OtherCommands;
   std::set<std::string> Sources; ///< All that the database lists.
   std::vector<Aim> Aims;
-  std::vector<std::string>
-      Unlisted; ///< Sources that are named, but without a command.
+  std::vector<std::string> Unlisted; ///< Named, but without a command.
   PathFilter Filter;
   bool KeepsToAims = false; ///< Even if they are plain sources.
 

@@ -212,7 +212,10 @@ private:
   }
 
   const Layout &layoutOf(const std::string &Path) {
-    return Layouts.try_emplace(Path, Path, Files[Path].Marked.Original)
+    return Layouts
+        .try_emplace(Path, Path, Files[Path].Marked.Original,
+                     Given.Action != Command::Check ||
+                         Given.Output == Format::SARIF)
         .first->second;
   }
 

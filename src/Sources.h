@@ -47,8 +47,6 @@ public:
   /// Adds to \p Errors why \p Path is not usable, if it is not.
   bool checkUsable(const std::string &Path, Problems &Errors);
 
-  const std::map<std::string, SourceFile> &all() const { return Files; }
-
 private:
   std::map<std::string, SourceFile> Files;
 };

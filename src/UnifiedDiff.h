@@ -17,8 +17,7 @@ std::string unifiedDiff(llvm::StringRef Name,
                         std::optional<llvm::StringRef> Before,
                         std::optional<llvm::StringRef> After);
 
-/// Replacements of whole lines, in their order, that turn \p Before into \p
-/// After.
+/// The replacements of whole lines, in order, that make \p After of \p Before.
 std::vector<Edit> lineEdits(llvm::StringRef Before, llvm::StringRef After);
 
 /// \p Diff, one or more results of unifiedDiff, in git's terminal colours.

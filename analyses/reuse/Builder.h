@@ -101,8 +101,8 @@ private:
   Node *Current = nullptr;
   const Node *Repeater = nullptr;
   bool IsConditional = false;
-  unsigned Sealed =
-      0; ///< Statements around this one that must stay as they are.
+  /// Statements around this one that must stay as they are.
+  unsigned Sealed = 0;
   std::optional<Construct> Binder;
   unsigned LoopsToBind = 0;
   unsigned Unknowns = 0; ///< How many were made so far.

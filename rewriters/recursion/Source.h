@@ -77,7 +77,7 @@ Generated writeGuard(Source &Written, llvm::StringRef Name,
                      llvm::ArrayRef<Configuration> Assumed);
 Generated writeNest(Source &Written, llvm::StringRef Name);
 
-/// The functions of a table. The last fills it and has the guard's call first.
+/// The functions of a table. The first fills it and has the guard's call first.
 struct TableNames {
   std::string Table, Cell, At, Mark, Demand, Miss;
 };

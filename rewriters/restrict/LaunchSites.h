@@ -1,8 +1,7 @@
 // Edits a kernel's launches so that they go through its launcher:
 //
 //   k<T><<<grid, block>>>(x)   becomes   /*hone*/ k_launch<T>(grid, block)(x)
-//   cudaLaunchKernel(k, ...)   becomes   /*hone*/ k_launch::cudaLaunchKernel(k,
-//   ...)
+//   cudaLaunchKernel(k)        becomes   /*hone*/ k_launch::cudaLaunchKernel(k)
 //
 // The launch stays one expression, each operand is evaluated once, and the
 // configuration still comes before the arguments.

@@ -27,8 +27,8 @@ struct Proof {
   std::optional<std::string> RestoringFlag;
 };
 
-/// \p Instance is the function of \p Text, or an instantiation of it. With \p
-/// MayAskCallers, a host function may keep regions without bounds.
+/// \p Instance is the function of \p Text, or an instantiation of it.
+/// With \p MayAskCallers, a host function may keep regions without bounds.
 OrDecline<Proof> prove(Unit &U, const FunctionText &Text,
                        const clang::FunctionDecl &Instance, bool MayAskCallers);
 

@@ -1,6 +1,7 @@
 #include "analyze/Locator.h"
 
 #include "Paths.h"
+#include "TextIndex.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -8,22 +9,6 @@
 using namespace llvm;
 
 namespace hone {
-namespace {
-
-std::vector<StringRef> linesOf(StringRef Text) {
-  std::vector<StringRef> Lines;
-  Text.consume_front("\xEF\xBB\xBF");
-  while (true) {
-    Lines.push_back(
-        Text.take_until([](char C) { return C == '\n' || C == '\r'; }));
-    Text = Text.drop_front(Lines.back().size());
-    if (Text.empty())
-      return Lines;
-    Text = Text.drop_front(Text.starts_with("\r\n") ? 2 : 1);
-  }
-}
-
-} // namespace
 
 std::string Spot::str() const {
   return Line ? formatv("{0}:{1}:{2}", File, Line, Column).str() : File.str();
@@ -37,8 +22,9 @@ Spot Locator::spotOf(const Position &Where) {
   auto &[Name, Lines] = Known->second;
   if (IsNew) {
     Name = reportedPath(Where.File, Root);
-    if (Text)
-      Lines = linesOf(*Text);
+    TextIndex Index(Text ? *Text : StringRef());
+    for (size_t Line = 0; Text && Line < Index.size(); ++Line)
+      Lines.push_back(Index.line(Line));
   }
   if (!Text || !Where.Offset)
     return {Name};

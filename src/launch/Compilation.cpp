@@ -29,6 +29,22 @@ static std::vector<std::string> expanded(ArrayRef<std::string> Words) {
   return {All.begin(), All.end()};
 }
 
+static std::string obstacleIn(ArrayRef<std::string> Words) {
+  for (const char *Name : {"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"})
+    if (std::getenv(Name))
+      return Name;
+  // These change where includes are found, record the copy's path, or cannot be
+  // repeated.
+  for (StringRef Word : Words)
+    if (is_contained({"-", "-I-", "--coverage", "-coverage", "-ftest-coverage",
+                      "-fcoverage-mapping", "-dumpdir", "-dumpbase", "-Wp,-MD",
+                      "-Wp,-MMD"},
+                     Word) ||
+        Word.starts_with("-MJ"))
+      return "'" + Word.str() + "'";
+  return "";
+}
+
 Compilation::Compilation(ArrayRef<std::string> Words) {
   std::string Program = compilerOf({.Arguments = Words.vec()});
   if (ErrorOr<std::string> Found = sys::findProgramByName(Program))
@@ -37,16 +53,19 @@ Compilation::Compilation(ArrayRef<std::string> Words) {
   IsNvcc = sys::path::filename(Program).contains("nvcc");
 
   std::vector<std::string> All = expanded(Words);
-  if (any_of(All, [](StringRef Word) {
+  if (StringRef(std::getenv("HONE_LAUNCH")) == "0" ||
+      any_of(All, [](StringRef Word) {
         return is_contained({"-E", "-M", "-MM", "-fsyntax-only", "-###",
                              "--preprocess", "--generate-dependencies",
                              "--dryrun", "-dryrun"},
                             Word);
       }))
     return;
+  Obstacle = obstacleIn(All);
+  // autoconf takes a warning for a failure of its probe.
   for (size_t I = 1; I < Words.size(); ++I)
-    if (!Words[I].starts_with('-') && hasSourceExtension(Words[I]) &&
-        sys::fs::is_regular_file(Words[I]) &&
+    if (!Words[I].starts_with('-') && sys::path::stem(Words[I]) != "conftest" &&
+        hasSourceExtension(Words[I]) && sys::fs::is_regular_file(Words[I]) &&
         !is_contained({"-o", "-include", "-imacros", "--pre-include", "-MT",
                        "-MQ", "-MF", "-Xclang"},
                       Words[I - 1]))
@@ -66,8 +85,9 @@ Compilation::Compilation(ArrayRef<std::string> Words) {
       if (!ValueOf(Name).empty())
         DependencyFiles.push_back(
             StringRef(ValueOf(Name)).split(",-").first.str());
-    for (StringRef Name : {"-o", "--output-file"})
-      if (!ValueOf(Name).empty() && !All[I].starts_with("-opt"))
+    for (StringRef Name : {"-o", "--output", "--output-file"})
+      if (!ValueOf(Name).empty() && !All[I].starts_with("-opt") &&
+          !ValueOf(Name).starts_with('-'))
         Output = ValueOf(Name);
   }
   SmallString<128> Beside(Output);
@@ -80,18 +100,32 @@ Compilation::Compilation(ArrayRef<std::string> Words) {
           (Prefix + sys::path::stem(Words[I]) + ".d").str());
 }
 
+static std::string escaped(StringRef Path) {
+  std::string Result;
+  for (char C : Path)
+    Result += (C == ' ' || C == '#' ? "\\"
+               : C == '$'           ? "$"
+                                    : "") +
+              std::string(1, C);
+  return Result;
+}
+
 std::string withPathReplaced(StringRef Rules, StringRef Old, StringRef New) {
-  auto Escaped = [](StringRef Path) {
-    std::string Result;
-    for (char C : Path)
-      Result += (C == ' ' || C == '#' ? "\\"
-                 : C == '$'           ? "$"
-                                      : "") +
-                std::string(1, C);
-    return Result;
-  };
-  std::string From = Escaped(Old);
-  return join(split(Rules, From), Escaped(New));
+  std::string From = escaped(Old);
+  return join(split(Rules, From), escaped(New));
+}
+
+std::string withFolderReplaced(StringRef Rules, StringRef Last, StringRef New) {
+  std::string Result;
+  for (size_t At = 0; (At = Rules.find(Last)) != StringRef::npos;
+       Rules = Rules.drop_front(At + Last.size())) {
+    StringRef Before = Rules.take_front(At);
+    while (!Before.empty() &&
+           (!isSpace(Before.back()) || Before.ends_with("\\ ")))
+      Before = Before.drop_back();
+    Result += Before.str() + escaped(New);
+  }
+  return Result + Rules.str();
 }
 
 } // namespace hone::launch

@@ -93,6 +93,11 @@ private:
       Done = Each.Offset + Each.Length;
     }
     Pass(StringRef(Original).substr(Done), StringRef(Original).substr(Done));
+    // Clang 14 names an offloaded region by its line, which must be its own.
+    for (unsigned Each : seq_inclusive(First, Last))
+      if (StringRef Text = New.line(Each);
+          Text.contains("omp") && Text.contains("target"))
+        Origins[Each] = {Origin::Like, unsigned(Old.size() + Each)};
   }
 
   Error number() {

@@ -10,7 +10,6 @@
 #include "launch/Compilation.h"
 #include "launch/Disguise.h"
 
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
@@ -43,15 +42,20 @@ Rewritten rewrite(ArrayRef<std::string> Arguments, const Disguise &As) {
                 Home, *Given);
   if (!Subject)
     return {.Failure = toString(Subject.takeError())};
-  Subject->KeepsToAims = true;
   Pipeline Run(std::move(*Subject), std::move(*Given));
   Run.survey();
   std::vector<Outcome> Outcomes = Run.decide();
   // A compiler can be handed another source, but not another header.
   erase_if(Outcomes, [&](const Outcome &Each) {
-    return Each.Where.File != Path ||
-           any_of(Each.Changes.changedFiles(Run.Files),
-                  [&](StringRef File) { return File != Path; });
+    bool IsOutOfReach = Each.Where.File != Path ||
+                        any_of(Each.Changes.changedFiles(Run.Files),
+                               [&](StringRef File) { return File != Path; });
+    if (IsOutOfReach && Each.State == Status::Stale)
+      printDiagnostic(
+          errs(), Severity::Warning,
+          shownPath(Each.Where.File) + ": the generated code of '" + Each.Name +
+              "' may be stale, and is compiled as it is; run 'hone check'");
+    return IsOutOfReach;
   });
   std::vector<FileChange> Changes =
       Patch(Run, Outcomes, Patch::Alone).Result.allChanges();
@@ -113,7 +117,8 @@ public:
   }
 
   /// Returns whether there is anything to compile.
-  Expected<bool> make(ArrayRef<std::string> Arguments) const {
+  Expected<bool> make(ArrayRef<std::string> Arguments,
+                      const Compilation &Command) const {
     if (As.CopyFolder.empty())
       return createStringError("there is no folder for a copy");
     Expected<Rewritten> Made = deserialise<Rewritten>(
@@ -122,6 +127,12 @@ public:
       return Made ? createStringError(Made->Failure) : Made.takeError();
     if (Made->Text.empty())
       return false;
+    if (!Command.Obstacle.empty())
+      return createStringError("a copy does not work with " + Command.Obstacle);
+    if (any_of(prefixes(), [](const auto &Each) {
+          return StringRef(Each.first + Each.second).contains('=');
+        }))
+      return createStringError("a compiler cannot map a path that has '='");
     if (Error Failed = writeOutput(path(), Made->Text))
       return Failed;
     // For __TIMESTAMP__, and since ccache distrusts a file that is too new.
@@ -134,10 +145,18 @@ public:
   /// Beginnings of paths that the compiler sees, and what it would have seen.
   std::vector<std::pair<std::string, std::string>> prefixes() const {
     std::vector<std::pair<std::string, std::string>> All{
-        {As.CopyFolder + "/", SourceFolder}};
+        {As.CopyFolder + "/", SourceFolder},
+        // As ccache spells it, with a base_dir.
+        {relativePath(As.CopyFolder, resolvedPath(".")) + "/", SourceFolder}};
     if (!Anchor.empty())
       All.emplace_back(Anchor, "");
     return All;
+  }
+
+  std::string restored(StringRef Rules) const {
+    std::string Result = withFolderReplaced(
+        Rules, sys::path::filename(As.CopyFolder).str() + "/", SourceFolder);
+    return Anchor.empty() ? Result : withPathReplaced(Result, Anchor, "");
   }
 
   size_t Index;
@@ -161,6 +180,22 @@ int compile(ArrayRef<std::string> Words, std::optional<StringRef> Log = {}) {
   return Status < 0 ? ExitError : Status;
 }
 
+/// A compiler applies one map to a path, so those of the command are folded in.
+std::vector<std::string> prefixMaps(StringRef Seen, StringRef Meant,
+                                    ArrayRef<std::string> Words) {
+  std::vector<std::string> Maps{
+      ("-ffile-prefix-map=" + Seen + "=" + Meant).str()};
+  for (StringRef Word : Words) {
+    auto [Flag, Value] = Word.split('=');
+    auto [Old, New] = Value.split('=');
+    if (Flag.starts_with("-f") && Flag.ends_with("-prefix-map") &&
+        Meant.starts_with(Old))
+      Maps.push_back(
+          (Flag + "=" + Seen + "=" + New + Meant.drop_front(Old.size())).str());
+  }
+  return Maps;
+}
+
 /// Returns whether that worked. If not, it has printed nothing.
 bool compileCopies(std::vector<std::string> Words, const Compilation &Command,
                    const std::list<Copy> &Copies) {
@@ -168,9 +203,8 @@ bool compileCopies(std::vector<std::string> Words, const Compilation &Command,
   for (const Copy &Each : Copies) {
     Words[Each.Index] = Each.path();
     for (const auto &[Seen, Meant] : Each.prefixes())
-      Added.push_back((Command.IsNvcc ? "-Xcompiler=\"-ffile-prefix-map="
-                                      : "-ffile-prefix-map=") +
-                      Seen + "=" + Meant + (Command.IsNvcc ? "\"" : ""));
+      for (const std::string &Map : prefixMaps(Seen, Meant, Words))
+        Added.push_back(Command.IsNvcc ? "-Xcompiler=\"" + Map + "\"" : Map);
   }
   if (errs().colors_enabled() && !Command.IsNvcc &&
       none_of(Words, [](StringRef Word) { return Word.contains("color"); }))
@@ -204,8 +238,7 @@ bool compileCopies(std::vector<std::string> Words, const Compilation &Command,
       continue;
     std::string Rules = Files[Path].Text.value_or("");
     for (const Copy &Each : Copies)
-      for (const auto &[Seen, Meant] : Each.prefixes())
-        Rules = withPathReplaced(Rules, Seen, Meant);
+      Rules = Each.restored(Rules);
     if (Rules != Files[Path].Text && errorToBool(writeOutput(Path, Rules)))
       return false;
   }
@@ -226,8 +259,8 @@ int hone::runLaunch(ArrayRef<std::string> Arguments, const Options &Given) {
         ("'" + Each.As.Name + "' is compiled as it is: " + Why).str());
   };
   for (size_t Index : Command.Sources) {
-    Expected<bool> IsMade =
-        Copies.emplace_back(Index, Given, Command.IsClang).make(Arguments);
+    Expected<bool> IsMade = Copies.emplace_back(Index, Given, Command.IsClang)
+                                .make(Arguments, Command);
     if (!IsMade)
       GiveUp(Copies.back(), toString(IsMade.takeError()));
     if (!IsMade || !*IsMade)

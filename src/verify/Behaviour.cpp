@@ -3,7 +3,6 @@
 #include "Diagnostics.h"
 #include "Paths.h"
 
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -80,7 +79,8 @@ Expected<Behaviour> observe(Scratch &Place, const Options &Given,
   Behaviour Result{Ended->Status,
                    {{"standard output", std::move(Ended->Output)},
                     {"standard error", std::move(Ended->Diagnostics)}},
-                   Ended->Seconds};
+                   Ended->Seconds,
+                   Ended->IsCrash};
   for (const std::string &Name : Given.Results) {
     auto Buffer = MemoryBuffer::getFile(joinedPath(Place.top(), Name));
     Result.Texts.emplace_back(
@@ -88,6 +88,14 @@ Expected<Behaviour> observe(Scratch &Place, const Options &Given,
         Buffer ? std::optional((*Buffer)->getBuffer().str()) : std::nullopt);
   }
   return Result;
+}
+
+bool showsNothing(const Behaviour &Seen, ArrayRef<std::string> Masks) {
+  std::vector<Regex> Patterns(Masks.begin(), Masks.end());
+  return all_of(make_second_range(Seen.Texts),
+                [&](const std::optional<std::string> &Text) {
+                  return !Text || Lines(*Text, Patterns).next().empty();
+                });
 }
 
 std::string differenceOf(const Behaviour &Before, const Behaviour &After,

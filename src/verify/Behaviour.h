@@ -14,11 +14,14 @@ struct Behaviour {
   /// that was not written.
   std::vector<std::pair<std::string, std::optional<std::string>>> Texts;
   double Seconds = 0;
+  bool IsCrash = false;
 };
 
 /// Runs the program of the copy that is entered.
 llvm::Expected<Behaviour> observe(Scratch &Place, const Options &Given,
                                   double Limit);
+
+bool showsNothing(const Behaviour &Seen, llvm::ArrayRef<std::string> Masks);
 
 /// The first difference outside the lines that \p Masks match, or "".
 std::string differenceOf(const Behaviour &Before, const Behaviour &After,

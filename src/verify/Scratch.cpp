@@ -1,7 +1,7 @@
 #include "verify/Scratch.h"
 
+#include "Diagnostics.h"
 #include "Paths.h"
-#include "Sources.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -74,19 +74,26 @@ std::string Scratch::restingPlaceOf(unsigned Copy) const {
 
 void Scratch::copyFolder(const std::string &From, const std::string &To) {
   fs::create_directories(To);
+  Watched[From] = fs::last_write_time(From);
+  bool IsCMakes = fs::exists(From + "/CMakeFiles");
   for (const fs::directory_entry &Each : fs::directory_iterator(
            From, fs::directory_options::skip_permission_denied)) {
     std::string Path = Each.path(), Name = Each.path().filename(),
                 Copy = joinedPath(To, Name);
     if (Name == ".git" || Path == Folder)
       continue;
-    if (Name == "CMakeCache.txt" || Name == "CMakeFiles" ||
+    if ((IsCMakes && is_contained({"CMakeCache.txt", "CMakeFiles", "Makefile",
+                                   "build.ninja"},
+                                  Name)) ||
         isConfigured(Path)) {
       LacksBuildFolder = true;
     } else if (Each.is_symlink()) {
       // A link within the project must not lead from a copy to the original.
       std::string Target =
           resolvedPath(joinedPath(From, fs::read_symlink(Path).string()));
+      if (!isInside(Target, Root) && !isInside(Folder, Target) &&
+          Each.is_directory())
+        Watched[Path] = fs::last_write_time(Path);
       fs::create_symlink(isInside(Target, Root)
                              ? joinedPath(top(), relativePath(Target, Root))
                              : Target,
@@ -136,6 +143,29 @@ void Scratch::discard(unsigned Copy) {
   Entered = Copy == Entered ? 0 : Entered;
 }
 
+Error Scratch::checkSurroundings() {
+  std::error_code Ignored;
+  for (auto Each = Watched.begin(); Each != Watched.end();) {
+    const auto &[Path, Time] = *Each;
+    if (fs::last_write_time(Path, Ignored) == Time) {
+      ++Each;
+      continue;
+    }
+    if (fs::is_symlink(Path, Ignored))
+      return createStringError(
+          "'" + shownPath(Path) +
+          "' is a link out of the project, and something wrote there; begin "
+          "'--build' by replacing it with a folder");
+    // It may as well be an editor.
+    printDiagnostic(errs(), Severity::Warning,
+                    "the project's own folder '" + Path +
+                        "' has changed; a command that names it by an absolute "
+                        "path does not work on the copy");
+    Each = Watched.erase(Each);
+  }
+  return Error::success();
+}
+
 Expected<Ending> Scratch::run(const std::string &Command, double Limit) {
   std::string Top = top(), Output = pathFor("output"),
               Diagnostics = pathFor("diagnostics");
@@ -155,6 +185,8 @@ Expected<Ending> Scratch::run(const std::string &Command, double Limit) {
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(open(Output.c_str(), Writing, S_IRUSR | S_IWUSR), STDOUT_FILENO);
     dup2(open(Diagnostics.c_str(), Writing, S_IRUSR | S_IWUSR), STDERR_FILENO);
+    // The launcher would rewrite the original too.
+    setenv("HONE_LAUNCH", "0", 1);
     if (chdir(Top.c_str()) == 0 && setenv("PWD", Top.c_str(), 1) == 0)
       execl("/bin/sh", "sh", "-c", Command.c_str(), nullptr);
     _exit(127);
@@ -177,8 +209,14 @@ Expected<Ending> Scratch::run(const std::string &Command, double Limit) {
     return createStringError("interrupted");
   }
   double Seconds = Elapsed();
-  return Ending{wordsFor(Status), contentOf(Output), contentOf(Diagnostics),
-                Seconds};
+  if (Error Failed = checkSurroundings())
+    return Failed;
+  // The shell turns the signal that ends a command into a status.
+  int Fatal =
+      WIFSIGNALED(Status) ? WTERMSIG(Status) : WEXITSTATUS(Status) - 128;
+  return Ending{
+      wordsFor(Status), contentOf(Output), contentOf(Diagnostics), Seconds,
+      is_contained({SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGKILL}, Fatal)};
 }
 
 } // namespace hone::verify

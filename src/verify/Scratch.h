@@ -7,6 +7,8 @@
 #include "llvm/Support/Error.h"
 
 #include <csignal>
+#include <filesystem>
+#include <map>
 
 namespace hone::verify {
 
@@ -14,6 +16,7 @@ struct Ending {
   std::string Status; ///< In words; empty for exit status 0.
   std::string Output, Diagnostics;
   double Seconds = 0;
+  bool IsCrash = false;
 };
 
 /// A temporary folder. An interrupt makes run() fail, and takes effect once the
@@ -46,6 +49,11 @@ private:
   void copyFolder(const std::string &From, const std::string &To);
   std::string restingPlaceOf(unsigned Copy) const;
 
+  /// Fails if a command wrote through a link, since all copies then share that.
+  llvm::Error checkSurroundings();
+
+  /// Folders that no command should change, and when they last changed.
+  std::map<std::string, std::filesystem::file_time_type> Watched;
   std::string Root, Folder;
   unsigned Copies = 0, Entered = 0; ///< Copies count from 1.
   sigset_t Awaited, Earlier;

@@ -87,9 +87,10 @@ void Verdicts::print(raw_ostream &OS, Sources &Files) const {
           "the compiler's fused multiply-adds are the cause: with "
           "-ffp-contract=off (nvcc: -fmad=false) both builds agree");
     else if (Each.standing() == Verdict::Differs)
-      printDiagnostic(OS, Severity::Note,
-                      "look for undefined behaviour, a data race or "
-                      "-ffast-math; without those, this is a defect in hone");
+      printDiagnostic(
+          OS, Severity::Note,
+          "look for a printed __LINE__, undefined behaviour, a data race or "
+          "-ffast-math; without those, this is a defect in hone");
   }
   if (!Intermittent.empty())
     printDiagnostic(OS, Severity::Error,

@@ -14,8 +14,12 @@ namespace {
 std::vector<Verdict> verdictsFor(ArrayRef<Outcome> Outcomes, Problems &Errors) {
   std::vector<Verdict> All;
   std::map<FunctionName, size_t> Indices;
-  refuseEdited(Outcomes, Errors);
   for (const Outcome &Each : Outcomes) {
+    // A copy would get fresh code, which is not what the project builds.
+    if (Each.State == Status::Stale)
+      Errors.insert(
+          {Each.Where,
+           "'" + Each.Name + "' is stale; run 'hone rewrite -i' first"});
     if (!Each.Planned)
       continue;
     auto [Known, IsNew] =
@@ -67,6 +71,13 @@ private:
     for (const auto &[Name, Text] : Reference.Texts)
       if (!Text)
         return createStringError("the original does not write " + Name);
+    if (Reference.IsCrash)
+      return createStringError("the original crashes, with " +
+                               Reference.Status);
+    if (showsNothing(Reference, Given.Masks))
+      return createStringError(
+          "the run gives no output to compare; name a '--result', or end it "
+          "with '&& echo passed' if its status is the test");
     if (!Reference.Status.empty())
       printDiagnostic(errs(), Severity::Warning,
                       "the original ends with " + Reference.Status);
@@ -244,11 +255,16 @@ hone::ExitStatus hone::runVerify(const Options &Given) {
     return fail(Subject.takeError());
   Pipeline Run(std::move(*Subject), Given);
   Run.survey();
-  Verdicts Result{verdictsFor(Run.decide(), Run.Errors)};
+  std::vector<Outcome> Outcomes = Run.decide();
+  Verdicts Result{verdictsFor(Outcomes, Run.Errors)};
+  if (any_of(Outcomes,
+             [](const Outcome &Each) { return Each.State == Status::Stale; }))
+    Result.All.clear();
   Error Failed =
       Result.All.empty() ? Error::success() : Verifier(Run, Result).run();
-  // After either, only what is known to differ stands.
-  bool IsCutShort = Failed || !Result.Intermittent.empty();
+  // In these cases only what is known to differ stands.
+  bool IsCutShort = Failed || (Result.All.empty() && !Run.Errors.empty()) ||
+                    !Result.Intermittent.empty();
   if (IsCutShort) {
     erase_if(Result.All, [](const Verdict &Each) {
       return Each.standing() != Verdict::Differs;

@@ -60,6 +60,7 @@ def test_a_run_on_one_unit_keeps_the_others_part(split, file):
 
 
 def test_reverting_the_header_takes_the_whole_rewrite(split):
+    split.write("add.cu", HEADER + KERNEL + "void own(int *p) { add<<<1, 4>>>(p, p + 4, 1); }\n")
     split.hone("rewrite", "-i")
     split.hone("revert", "add.cuh")
     assert not any("add_launch" in split.read(name) for name in ("add.cu", "add.cuh", "main.cu"))

@@ -87,8 +87,10 @@ def test_cmake(sources, generator):
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang-22"])
-def test_ccache_hits_and_notices_edits(sources, compiler):
+@pytest.mark.parametrize("has_base", [False, True])
+def test_ccache_hits_and_notices_edits(sources, compiler, has_base):
     env = {"CCACHE_DIR": str(sources.outside / "ccache")}
+    env |= {"CCACHE_BASEDIR": str(sources.outside)} if has_base else {}
 
     def build():
         sources.run(HONE, "launch", "ccache", compiler, "-O2", "-DHONE_TRACE", "-MMD", "-c",
@@ -168,3 +170,47 @@ def test_stale_code_in_the_source_is_not_compiled(rewritten):
     rewritten.run(HONE, "launch", "gcc", "-O2", "-DHONE_TRACE", "sum.c", "-o", "../program")
     run = rewritten.execute()
     assert run.stdout.startswith("28 ") and paths_taken(run)["accumulate"][0] == "fast"
+
+
+@pytest.mark.parametrize("flags", ["-Isrc -I-", "--coverage"])
+def test_a_command_that_a_copy_would_disturb(sources, flags):
+    done = sources.run(HONE, "launch", "gcc", *flags.split(), "src/sum.c", "-o", "../program")
+    assert "a copy does not work with" in done.stderr
+    assert "accumulate_restrict" not in sources.run("nm", "../program").stdout
+
+
+def test_a_probe_of_autoconf_gets_no_warning(project):
+    project.write("conftest.c", "int outer(void) { int inner(void) { return 1; } return inner(); }")
+    assert project.run(HONE, "launch", "gcc", "-c", "conftest.c").stderr == ""
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang-22"])
+def test_the_commands_own_prefix_map_holds(sources, compiler):
+    sources.run(HONE, "launch", compiler, "-g", f"-ffile-prefix-map={sources.root}=top",
+                sources.root / "src/sum.c", "-o", "../program")
+    assert sources.execute().stdout == "20 top/src/sum.c:13 top/src/weight.h\n"
+    program = (sources.outside / "program").read_bytes()
+    assert b"accumulate_restrict" in program and bytes(sources.outside) not in program
+
+
+def test_each_offloaded_region_has_a_line_of_its_own(project):
+    project.write("a.c", """void f(int n, const int *in, int *out) {
+#pragma omp target teams distribute parallel for map(to: in[:n]) map(out[:n])
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      out[i] += in[j];
+}
+""")
+    project.run(HONE, "launch", "clang-22", "-fopenmp", "-c", "a.c")
+    lines = re.findall(r"__omp_offloading_\w+_f_l(\d+)(?:_\d+)?$", project.run("nm", "a.o").stdout,
+                       re.MULTILINE)
+    assert len(lines) == len(set(lines)) == 2 and "2" in lines
+
+
+def test_stale_code_in_a_header_gets_a_warning(project):
+    project.write("sum.h", PLAIN.replace('#include "weight.h"', HEADER))
+    project.add("a.c", '#include "sum.h"\n')
+    project.hone("rewrite", "-i")
+    assert project.run(HONE, "launch", "gcc", "-O2", "-c", "a.c").stderr == ""
+    project.replace("sum.h", "+= WEIGHT", "-= WEIGHT", last=True)
+    assert "may be stale" in project.run(HONE, "launch", "gcc", "-O2", "-c", "a.c").stderr

@@ -83,7 +83,7 @@ def test_a_difference_that_takes_two_rewrites(four):
 
 
 def test_result_files_are_compared(pending):
-    run = f"(./sum{BETRAY.format('accumulate')}) > out"
+    run = f"(./sum{BETRAY.format('accumulate')}) > out; echo done"
     verify(pending, run=run)
     assert "in 'out', line 2" in verify(pending, "--result=out", run=run, status=1).stdout
 
@@ -129,6 +129,8 @@ int main(int count, char **words) {
         ([], {"build": "echo no rule; false"}, "no rule\nhone: error: the build without rewrites"),
         ([], {"build": "! grep -q hone sum.c && " + BUILD}, "'accumulate' rewritten failed"),
         ([], {"run": "./absent"}, "starts no program"),
+        ([], {"run": "./sum > log"}, "no output to compare"),
+        ([], {"run": "./sum; kill -SEGV $$"}, "the original crashes"),
         (["--result=sum.c"], {}, "the original does not write 'sum.c'"),
         (["--result=../elsewhere"], {}, "not a relative path within the project"),
         (["--mask=("], {}, "no regular expression"),
@@ -148,7 +150,7 @@ def test_old_objects_build_folders_and_links_do_not_reach_the_copy(pending):
     pending.run("make")
     pending.run("cmake", "-B", "build")
     before = pending.snapshot()
-    assert "is verified" in verify(pending, build="make", run="./sum > link/kept").stdout
+    assert "is verified" in verify(pending, build="make", run="./sum | tee link/kept").stdout
     assert "must configure one" in verify(pending, build="cmake --build build", status=2).stderr
     assert pending.snapshot() == before
 
@@ -174,7 +176,7 @@ def test_each_region_must_run(project):
 {region}}}
 int main(void) {{ int a[4] = {{0}}, b[4] = {{0}}; two(4, a, b); }}
 """, "-fopenmp")
-    found = findings(project, build=BUILD + " -fopenmp -foffload=disable")
+    found = findings(project, build=BUILD + " -fopenmp -foffload=disable", run="./sum && echo ok")
     assert found["two"]["status"] == "partly-ran"
 
 
@@ -196,3 +198,31 @@ def test_an_interrupt_ends_the_run_and_leaves_nothing(pending):
         process.terminate()
         assert process.wait(100) == -signal.SIGTERM
     assert not list(scratch.iterdir())
+
+
+def test_stale_code_is_not_verified(rewritten):
+    rewritten.replace("sum.c", "+ 1;", "+ 2;", last=True)
+    done = verify(rewritten, status=2)
+    assert "'accumulate' is stale" in done.stderr and done.stdout == ""
+
+
+def test_a_build_through_the_launcher_has_a_true_original(pending):
+    run = "./sum; nm sum | grep -c accumulate_restrict"
+    verify(pending, build=f"{HONE} launch {BUILD}", run=run, status=1)
+
+
+def test_commands_that_leave_the_copy_are_noticed(pending):
+    done = verify(pending, build=f"{BUILD}; mktemp -p {pending.root}")
+    assert "by an absolute path" in done.stderr
+    (pending.outside / "shared").mkdir()
+    (pending.root / "bin").symlink_to("../shared")
+    done = verify(pending, build="gcc sum.c -o bin/sum", run="bin/sum", status=2)
+    assert "'bin' is a link out of the project" in done.stderr
+
+
+def test_a_cmake_build_in_the_sources_is_left_behind(pending):
+    pending.write("CMakeLists.txt", "project(p C)\nadd_executable(sum sum.c)\n")
+    pending.run("cmake", ".")
+    before = pending.snapshot()
+    assert "must configure one" in verify(pending, build="make", status=2).stderr
+    assert pending.snapshot() == before

@@ -42,7 +42,7 @@ public:
   isl::multi_id namesOf(llvm::ArrayRef<AtomId> Ids,
                         const char *Tuple = nullptr);
 
-  /// The values of \p P in \p Set. Right only where \p Set has any.
+  /// The values of \p Parts, each in its set. Right only where there are any.
   std::optional<Interval>
   rangeOf(llvm::ArrayRef<std::pair<Polynomial, isl::set>> Parts,
           const isl::set &Assumed);

@@ -5,7 +5,6 @@
 #include "hone/analyses/Constructs.h"
 
 #include "clang/AST/ExprCXX.h"
-#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 

@@ -5,7 +5,6 @@
 #include "hone/analyses/Constructs.h"
 
 #include "clang/AST/Attr.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 

@@ -142,7 +142,7 @@ struct Body {
   }
   auto referencesIn(const Node &N) const { return referencesIn(N, N); }
 
-  /// Whether \p N may change the value of \p P, or \p P has no one value.
+  /// Whether \p S may change the value of \p P, or \p P has no one value.
   bool variesIn(const Polynomial &P, const clang::Stmt &S) const;
   bool variesIn(const Address &A, const clang::Stmt &S) const;
   /// \p A as it will be \p Iterations later. \p Loop needs a step().
