@@ -3,31 +3,14 @@
 #include "RangePrinter.h"
 #include "hone/analyses/Directives.h"
 #include "hone/analyses/NamedConstants.h"
-#include "hone/rewriters/Helpers.h"
 
 #include "clang/AST/DeclTemplate.h"
-#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace hone {
 namespace {
-
-bool isMacro(Unit &U, StringRef Name) {
-  const clang::IdentifierTable &Table = U.preprocessor().getIdentifierTable();
-  auto Known = Table.find(Name);
-  return !U.directives().changesOf(Name).empty() ||
-         (Known != Table.end() && Known->second->hadMacroDefinition());
-}
-
-std::string numbered(const Twine &Wanted,
-                     function_ref<bool(StringRef)> IsTaken) {
-  std::string Name = Wanted.str();
-  for (unsigned Number = 2; IsTaken(Name); ++Number)
-    Name = (Wanted + Twine(Number)).str();
-  return Name;
-}
 
 /// The axes whose index, like `blockIdx.y`, is not among \p Ignored.
 std::string axesOf(StringRef Variable, ArrayRef<std::string> Ignored) {
@@ -89,11 +72,7 @@ public:
 
     std::vector<std::string> Names, Tests;
     for (const Region &Each : make_pointee_range(Tested)) {
-      std::string Stem;
-      for (const RawToken &Word : tokenise(Each.Name, Comments::Drop))
-        Stem +=
-            Word.Kind == RawToken::Word ? Word.Text.rtrim('_').str() + "_" : "";
-      Names.push_back(NameFor(Stem + "bytes"));
+      Names.push_back(NameFor(stemOf(Each.Name) + "bytes"));
       Text +=
           "const hone_range " + Names.back() + " = " + bytesOf(Each) + ";\n";
     }
@@ -160,23 +139,6 @@ std::string bodyFor(Unit &U, ArrayRef<GuardCase> Cases,
 }
 
 } // namespace
-
-std::set<std::string> wordsOf(Unit &U, StringRef Text, bool Expanded) {
-  std::set<std::string> Words;
-  std::vector<RawToken> Tokens = tokenise(Text, Comments::Drop);
-  for (size_t I = 0; I < Tokens.size(); ++I) {
-    if (Tokens[I].is("HONE_EXPANDS_TO")) // Its arguments become strings.
-      I = closerOf(Tokens, I + 1).value_or(I);
-    else if (I > 0 && is_contained({".", "->", "::"}, Tokens[I - 1].Text))
-      continue;
-    else if (!Expanded)
-      Words.insert(Tokens[I].Text.str());
-    else
-      for (std::string &Word : wordsBehind(U, Tokens[I].Text))
-        Words.insert(std::move(Word));
-  }
-  return Words;
-}
 
 std::string spell(const Assumption &Each) {
   switch (Each.Kind) {
@@ -254,50 +216,6 @@ Guard buildGuard(Unit &U, const FunctionText &Function, StringRef Name,
           Name.str() + Function.templateArguments() + "(" +
               join(Arguments, ", ") + ")",
           Passed};
-}
-
-std::string localName(Unit &U, const Twine &Wanted,
-                      std::set<std::string> &Taken) {
-  return *Taken
-              .insert(numbered(Wanted,
-                               [&](StringRef Each) {
-                                 return Taken.contains(Each.str()) ||
-                                        isMacro(U, Each);
-                               }))
-              .first;
-}
-
-std::string freshName(Unit &U, const Twine &Wanted,
-                      std::set<std::string> &Chosen) {
-  return *Chosen
-              .insert(numbered(Wanted,
-                               [&](StringRef Each) {
-                                 return Chosen.contains(Each.str()) ||
-                                        U.directives().isTaken(Each);
-                               }))
-              .first;
-}
-
-std::optional<Decline> clashWithHelpers(Unit &U, const Place &Where) {
-  static const std::set<std::string> Words = [] {
-    std::set<std::string> All;
-    std::string Text = helpersText();
-    for (const RawToken &Each : tokenise(Text, Comments::Drop))
-      if (Each.Kind == RawToken::Word)
-        All.insert(Each.Text.str());
-    return All;
-  }();
-  for (StringRef Word : Words) {
-    if (Word == "HONE_TRACE" || Word == "HONE_DISABLE" ||
-        Word == "HONE_TABLE_LIMIT")
-      continue;
-    if (Word.starts_with_insensitive("hone_")
-            ? U.directives().isTaken(Word)
-            : Word.ends_with("_") && !Word.starts_with("_") && isMacro(U, Word))
-      return Decline{Reason::NameCollision, Where,
-                     ("the program has its own '" + Word + "'").str()};
-  }
-  return std::nullopt;
 }
 
 } // namespace hone

@@ -4,9 +4,8 @@
 #define HONE_REWRITERS_GUARD_H
 
 #include "FunctionText.h"
+#include "Naming.h"
 #include "hone/analyses/Configuration.h"
-
-#include <set>
 
 namespace hone {
 
@@ -25,20 +24,6 @@ struct Guard {
 /// The guard holds if, in some case, no written region overlaps another.
 Guard buildGuard(Unit &U, const FunctionText &Function, llvm::StringRef Name,
                  llvm::ArrayRef<GuardCase> Cases);
-
-/// A name for generated code that collides with nothing in \p U or \p Chosen.
-std::string freshName(Unit &U, const llvm::Twine &Wanted,
-                      std::set<std::string> &Chosen);
-
-/// A name for a local variable that is neither a macro nor \p Taken yet.
-std::string localName(Unit &U, const llvm::Twine &Wanted,
-                      std::set<std::string> &Taken);
-
-/// The words of \p Text, and with \p Expanded those that its macros may yield.
-std::set<std::string> wordsOf(Unit &U, llvm::StringRef Text, bool Expanded);
-
-/// Declines if \p U uses a name of the helpers' otherwise.
-std::optional<Decline> clashWithHelpers(Unit &U, const Place &Where);
 
 /// The expression, or for a directive the `#if` test, that checks \p Each.
 std::string spell(const Assumption &Each);

@@ -101,8 +101,9 @@ std::string setShard(Options &Result, StringRef Value) {
   auto &[Index, Count] = Result.Shard.emplace();
   auto [Own, All] = Value.split('/');
   if (Own.getAsInteger(10, Index) || All.getAsInteger(10, Count) ||
-      --Index >= Count)
+      Index == 0 || Index > Count)
     return ("'" + Value + "' is not K/N with K from 1 to N").str();
+  --Index;
   return "";
 }
 

@@ -41,7 +41,7 @@ void Pipeline::select(std::vector<Outcome> &Outcomes) {
           {{Wanted.Path},
            ("no " + Noun + " is at line " + Twine(*Wanted.Line)).str()});
 
-  std::vector<StringRef> Names;
+  SmallVector<StringRef> Names;
   for (const Outcome &Each : Outcomes)
     Names.emplace_back(Each.Name);
   for (StringRef Name : Given.Functions)

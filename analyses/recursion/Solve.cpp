@@ -16,7 +16,7 @@ constexpr int64_t SmallLeaf = 64;
 
 #define HONE_TRY(Declined)                                                     \
   if (std::optional<Decline> Refused = (Declined))                             \
-  return *Refused
+  return Decline(*Refused)
 
 template <typename T>
 std::optional<Decline> refusalOf(const OrDecline<T> &Result) {

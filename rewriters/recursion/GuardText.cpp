@@ -141,11 +141,7 @@ private:
       Written.refuse(Reason::HiddenVariable, Memory.Root->getLocation(),
                      "an argument may point to '" + Memory.Spelling +
                          "', which the guard cannot name");
-    std::string Stem;
-    for (const RawToken &Word : tokenise(Memory.Spelling, Comments::Drop))
-      Stem +=
-          Word.Kind == RawToken::Word ? Word.Text.rtrim('_').str() + "_" : "";
-    Name = Written.freshLocal(Stem + "bytes");
+    Name = Written.freshLocal(stemOf(Memory.Spelling) + "bytes");
     std::string Address = Memory.Rank ? Memory.Spelling
                           : U.ast().getLangOpts().CPlusPlus
                               ? "__builtin_addressof(" + Memory.Spelling + ")"

@@ -207,7 +207,7 @@ bool NestNames::canCountAs(const Node &Loop, StringRef Name) const {
 }
 
 void NestNames::nameCounters(ArrayRef<Node> Nodes,
-                             std::set<std::string> Outer) {
+                             const std::set<std::string> &Outer) {
   for (const Node &Each : Nodes) {
     std::set<std::string> Inside = Outer;
     if (Each.Kind == Node::Loop) {

@@ -35,7 +35,8 @@ public:
 private:
   void survey(llvm::ArrayRef<Node> Nodes);
   void survey(const Statement &Work);
-  void nameCounters(llvm::ArrayRef<Node> Nodes, std::set<std::string> Outer);
+  void nameCounters(llvm::ArrayRef<Node> Nodes,
+                    const std::set<std::string> &Outer);
   bool canCountAs(const Node &Loop, llvm::StringRef Name) const;
   bool isUnchanged(const clang::VarDecl &Variable, const Value &Bound) const;
 

@@ -117,24 +117,24 @@ QualType Source::asWritten(TypeLoc Type) {
                             AST.buildImplicitTypedef(Type.getType(), Text));
 }
 
-static const VarDecl &patternOf(const VarDecl &Variable) {
+static const VarDecl *patternOf(const VarDecl &Variable) {
   const auto *Owner =
       dyn_cast_or_null<FunctionDecl>(Variable.getParentFunctionOrMethod());
   const FunctionDecl *Pattern =
       Owner ? Owner->getTemplateInstantiationPattern() : nullptr;
   if (!Pattern)
-    return Variable;
+    return &Variable;
   if (const auto *Parameter = dyn_cast<ParmVarDecl>(&Variable))
-    return *Pattern->getParamDecl(Parameter->getFunctionScopeIndex());
+    return Pattern->getParamDecl(Parameter->getFunctionScopeIndex());
   for (const Decl *Each : Pattern->decls())
     if (isa<VarDecl>(Each) && Each->getLocation() == Variable.getLocation() &&
         !cast<VarDecl>(Each)->getType()->getContainedDeducedType())
-      return *cast<VarDecl>(Each);
-  return Variable;
+      return cast<VarDecl>(Each);
+  return &Variable;
 }
 
 QualType Source::typeOf(const VarDecl &Variable) {
-  const VarDecl &Spelled = patternOf(Variable);
+  const VarDecl &Spelled = *patternOf(Variable);
   if (Spelled.getType()->getContainedDeducedType())
     return Spelled.getType();
   TypeLoc Type = Spelled.getTypeSourceInfo()->getTypeLoc();
@@ -154,17 +154,22 @@ QualType Source::resultType() {
 }
 
 // Most attributes would be wrong: they name parameters, or promise purity.
+bool Source::mentionsAttribute(std::initializer_list<StringRef> Wanted) {
+  return llvm::any_of(wordsOf(U, Entry.specifiers(), /*Expanded=*/true),
+                      [&](StringRef Word) {
+                        return llvm::is_contained(Wanted, Word.trim('_'));
+                      });
+}
+
+bool Source::hasOwnOptions() {
+  return mentionsAttribute({"target", "optimize"});
+}
+
 std::string Source::specifiers() {
-  auto Mentions = [&](std::initializer_list<StringRef> Wanted) {
-    return llvm::any_of(wordsOf(U, Entry.specifiers(), /*Expanded=*/true),
-                        [&](StringRef Word) {
-                          return llvm::is_contained(Wanted, Word.trim('_'));
-                        });
-  };
-  if (!Mentions({"target", "optimize"}))
+  if (!hasOwnOptions())
     return "static " + resultDeclarator("") + " ";
-  if (Mentions({"const", "pure", "nonnull", "access", "alloc_size",
-                "alloc_align", "format"}))
+  if (mentionsAttribute({"const", "pure", "nonnull", "access", "alloc_size",
+                         "alloc_align", "format"}))
     refuse(Reason::UnsupportedDeclaration, Entry.begin(),
            "its loops can neither keep nor drop its attributes");
   return Entry.specifiers();
@@ -188,7 +193,7 @@ std::string Source::resultDeclarator(StringRef Name) {
 }
 
 Signature
-Source::signatureFor(std::set<std::string> Used,
+Source::signatureFor(const std::set<std::string> &Used,
                      llvm::function_ref<std::string(unsigned)> Declare) {
   unsigned Count = Entry.declaration().getNumParams();
   std::set<std::string> Needed = Used;

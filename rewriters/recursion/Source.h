@@ -44,6 +44,8 @@ public:
   /// In terms of the macros and template parameters that spell it.
   clang::QualType typeOf(const clang::VarDecl &Variable);
   clang::QualType resultType();
+  /// Whether an attribute may give the entry other options than its unit.
+  bool hasOwnOptions();
   /// For a function with the entry's result, but other parameters.
   std::string specifiers();
   std::string declarator(clang::QualType Type, llvm::StringRef Name);
@@ -51,7 +53,7 @@ public:
   /// A name for a local variable that hides nothing.
   std::string freshLocal(const llvm::Twine &Wanted);
   /// The entry's parameters that are \p Used, and those that their types need.
-  Signature signatureFor(std::set<std::string> Used,
+  Signature signatureFor(const std::set<std::string> &Used,
                          llvm::function_ref<std::string(unsigned)> Declare);
   void refuse(Reason Why, clang::SourceLocation At, const llvm::Twine &Text);
 
@@ -65,6 +67,7 @@ public:
   std::map<std::string, bool> NamesTypes;
 
 private:
+  bool mentionsAttribute(std::initializer_list<llvm::StringRef> Wanted);
   clang::QualType asWritten(clang::TypeLoc Type);
   std::string copy(reuse::Extent Part, std::vector<Edit> Edits);
   void checkBetween(const clang::FunctionDecl &Function, reuse::Extent Own);

@@ -121,7 +121,7 @@ public:
   }
 
   void define() {
-    std::vector<std::string> Defaulted;
+    SmallVector<std::string> Defaulted;
     for (unsigned I = 0; I < Kernel.getNumParams(); ++I)
       Defaulted.push_back(Text.parameter(I) + Text.defaultOf(I));
     // What launches spell out parameterises the class; the rest is deduced.
@@ -191,7 +191,7 @@ private:
   std::string body() const {
     std::string Fast = Clone.Name + Text.templateArguments();
     std::string Original = originalName() + Text.templateArguments();
-    std::vector<std::string> Arguments;
+    SmallVector<std::string> Arguments;
     for (unsigned I = 0; I < Kernel.getNumParams(); ++I)
       Arguments.push_back(Text.nameOf(I));
     auto Call = [&](const std::string &Name, ArrayRef<std::string> Extra) {
@@ -235,7 +235,7 @@ private:
   }
 
   void defineOutsideClass() {
-    std::vector<std::string> Declared;
+    SmallVector<std::string> Declared;
     for (unsigned I = 0; I < Kernel.getNumParams(); ++I)
       Declared.push_back(Text.parameter(I));
     Result.Blocks.back().Pieces.push_back(

@@ -88,7 +88,8 @@ public:
   Copy(size_t Index, const Options &Given, bool IsClang) : Index(Index) {
     const std::string &Name = (*Given.Flags)[Index];
     SmallString<128> Folder(Given.CacheDir), Here;
-    sys::fs::current_path(Here);
+    if (sys::fs::current_path(Here))
+      return;
     // ccache needs the same path for the same command.
     bool IsStable = !Given.NoCache &&
                     (!Folder.empty() || sys::path::cache_directory(Folder));

@@ -217,7 +217,7 @@ void Server::start(Task::TaskKind Kind, const Document &Doc,
   };
   Tasks.emplace_back(
       Kind, Doc.URI,
-      [Done](Expected<std::string> Bytes) {
+      [Done = std::move(Done)](Expected<std::string> Bytes) {
         Done(deserialise<T>(std::move(Bytes)));
       },
       InJob);

@@ -19,7 +19,7 @@ constexpr size_t MaxGuards = 1 << 16,
 
 /// Takes the place of the helpers' own hone_trace. It includes no header, whose
 /// names could clash with the program's.
-constexpr StringLiteral Tracer = R"(#if 1
+constexpr const char *Tracer = R"(#if 1
 extern int hone_open(const char *, int, ...) __asm__("open");
 extern void *hone_mmap(void *, unsigned long, int, int, int, long) __asm__("mmap");
 HONE_INLINE int hone_trace(const char *name_, int fast_) {{
@@ -61,7 +61,7 @@ std::string Counters::instrument(StringRef Path, StringRef Text) {
   std::string Spelled;
   raw_string_ostream(Spelled).write_escaped(File);
   return Result.replace(Switch, Result.find_first_of("\r\n", Switch) - Switch,
-                        formatv(Tracer.data(), FileSize, PROT_READ | PROT_WRITE,
+                        formatv(Tracer, FileSize, PROT_READ | PROT_WRITE,
                                 MAP_SHARED, Spelled, O_RDWR | O_CLOEXEC));
 }
 

@@ -80,15 +80,15 @@ TEST_CASE("a chain is proved as it is guessed") {
 }
 
 TEST_CASE("a chain with a wrong bound is refused") {
-  CHECK_THAT(
-      objectionToDomain("n", Symbol::Given, [](auto N) { return N - 1; }),
-      Catch::Contains("stays within the loops"));
-  CHECK_THAT(
-      objectionToDomain("n", Symbol::Given, [](auto N) { return N + 1; }),
-      Catch::Contains("end with the last frame"));
-  CHECK_THAT(
-      objectionToDomain("m", Symbol::Given, [](auto M) { return M + 2; }),
-      Catch::Contains("skip no iteration"));
+  CHECK_THAT(objectionToDomain("n", Symbol::Given,
+                               [](const auto &N) { return N - 1; }),
+             Catch::Contains("stays within the loops"));
+  CHECK_THAT(objectionToDomain("n", Symbol::Given,
+                               [](const auto &N) { return N + 1; }),
+             Catch::Contains("end with the last frame"));
+  CHECK_THAT(objectionToDomain("m", Symbol::Given,
+                               [](const auto &M) { return M + 2; }),
+             Catch::Contains("skip no iteration"));
 }
 
 TEST_CASE("a chain with a wrong stride is refused") {

@@ -6,6 +6,7 @@ namespace hone::recursion {
 
 constexpr size_t StepLimit = 40'000, PatternLimit = 256;
 
+// NOLINTNEXTLINE(bugprone-random-generator-seed): verdicts must repeat.
 Tracer::Tracer(const Slice &Code, Solution::SolutionKind Kind)
     : Code(Code), Known(Code.Known), Kind(Kind) {
   std::set<AtomId> Read;

@@ -52,6 +52,7 @@ private:
     isl::ast_node_list List =
         isl::manage(isl_ast_node_block_get_children(Block.get()));
     std::vector<isl::ast_node> Children;
+    Children.reserve(isl_ast_node_list_size(List.get()));
     for (int I = 0; I < isl_ast_node_list_size(List.get()); ++I)
       Children.push_back(List.at(I));
     return Children;

@@ -113,6 +113,7 @@ bool Footprints::addRange(const Array &Memory) {
     }
   for (const Monomial &Stride : All) {
     std::vector<std::pair<Polynomial, isl::set>> Parts;
+    Parts.reserve(Uses.size());
     for (auto &[Times, Where] : Uses)
       Parts.emplace_back(Times[Stride], Where);
     // Control reads a stable value at offset 0, without any statement.

@@ -78,7 +78,7 @@ private:
   /// A statement at the end of each row has no loop over that row.
   void dropFixedAxes(size_t Index) {
     Instances &Own = Statements[Index];
-    std::vector<AtomId> Seconds;
+    SmallVector<AtomId> Seconds;
     for (AtomId Id : Own.Ids)
       Seconds.push_back(*Primed[Index][Id].asAtom());
     isl::set Pairs = P.Sets.tupleOf(Own.Domain, Own.Ids)

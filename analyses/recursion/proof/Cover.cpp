@@ -56,7 +56,7 @@ std::vector<Part> partsOf(Slice &Code, const Path &Taken, const Box &Shape,
     for (const Statement &Work : Segment) {
       if (!is_contained(Shape.Statements, &Work))
         continue;
-      std::vector<AtomId> Counters;
+      SmallVector<AtomId> Counters;
       for (const Level &Each : Work.Loops)
         Counters.push_back(Each.Counter);
       Substitution Fresh = primed(Known, Counters);

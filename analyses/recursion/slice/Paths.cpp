@@ -129,7 +129,7 @@ Slicer::Walks Slicer::branch(const IfStmt &If, Walk W) {
   return {W};
 }
 
-Slicer::Walks Slicer::unroll(const ForStmt &For, Walk W) {
+Slicer::Walks Slicer::unroll(const ForStmt &For, const Walk &W) {
   Walks All{W};
   if (For.getInit())
     run(*For.getInit(), All);
@@ -342,7 +342,7 @@ Slicer::Walks Slicer::run(const Stmt &S, Walk W) {
   const auto *For = dyn_cast<ForStmt>(&S);
   bool HasCalls = !Code.Calls.callsIn(S).empty();
   if (For && (HasCalls || Code.IsOpen))
-    return HasCalls ? unroll(*For, std::move(W)) : openLoop(*For, std::move(W));
+    return HasCalls ? unroll(*For, W) : openLoop(*For, std::move(W));
   if (HasCalls)
     refuse(Reason::DataSteers, S.getBeginLoc(),
            "hone cannot tell which calls this statement makes");

@@ -47,7 +47,7 @@ private:
   Walks branch(const clang::Stmt &S, const clang::Expr &Test, Walk W,
                llvm::function_ref<Walks(bool, Walk)> Take);
   Walks branch(const clang::IfStmt &If, Walk W);
-  Walks unroll(const clang::ForStmt &For, Walk W);
+  Walks unroll(const clang::ForStmt &For, const Walk &W);
   Walks openLoop(const clang::ForStmt &For, Walk W);
   std::optional<Walks> openHelper(const clang::Stmt &S, const Walk &W);
   Walks expression(const clang::Expr &E, Step::StepKind Kind, Walk W);
