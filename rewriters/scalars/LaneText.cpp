@@ -5,6 +5,7 @@
 #include "hone/analyses/Directives.h"
 #include "scalars/Lanes.h"
 
+#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -30,13 +31,15 @@ public:
     if (!Target.consume_back("=") || Target.contains("//") ||
         !Text[{First->End, Whole->End}].ltrim().starts_with(";"))
       return std::nullopt;
-    return Header{Text,
-                  Loop,
-                  *Whole,
-                  *First,
-                  *Bound,
-                  Target.rtrim().str(),
-                  Counts.Variable->getNameAsString()};
+    // The counter must have this name in any configuration, and what stands in
+    // front of it must be all of its type.
+    Target = Target.rtrim();
+    StringRef Name = Counts.Variable->getName();
+    std::vector<RawToken> Tokens = tokenise(Target, Comments::Keep);
+    if (Tokens.empty() || Tokens.back().Text != Name ||
+        (Tokens.size() > 1) != isa<DeclStmt>(For.getInit()))
+      return std::nullopt;
+    return Header{Text, Loop, *Whole, *First, *Bound, Target.str(), Name.str()};
   }
 
   std::string with(Extent Part, StringRef New) const {
@@ -52,16 +55,13 @@ public:
   std::string strips(const Body &Code, unsigned Count,
                      const std::string &Also = "") const {
     const Counter &Counts = *Loop.Counts;
-    StringRef Type = Target;
-    bool IsSpelled = isa<DeclStmt>(cast<ForStmt>(Loop.Core)->getInit()) &&
-                     Counts.Variable->getLocation().isFileID() &&
-                     Type.consume_back(Name);
+    StringRef Type = StringRef(Target).drop_back(Name.size());
     std::string Limit = Text[Bound].str();
     if (!isa<DeclRefExpr, IntegerLiteral, ParenExpr>(
             Counts.Bound->IgnoreImpCasts()) ||
         Counts.Bound->getBeginLoc().isMacroID())
       Limit = "(" + Limit + ")";
-    return (IsSpelled ? Type.str() : "__typeof__(" + Name + ") ") + Strip +
+    return (Type.empty() ? "__typeof__(" + Name + ") " : Type.str()) + Strip +
            " = " + Text[First].str() + ";\nfor (; " + Strip + " < " + Limit +
            " && " + (isNatural(Code) ? "" : "(unsigned long long)") + Limit +
            " - " + Strip +
@@ -194,6 +194,40 @@ private:
            llvm::any_of(wordsOf(U, Part, /*Expanded=*/true), Yields);
   }
 
+  /// Whether a macro may turn the expression \p N into a declaration, or add
+  /// one, in another configuration. That takes a `;`, or a start that differs
+  /// from an element's.
+  bool mayDeclareElsewhere(const Node &N) const {
+    auto HasVariant = [&](StringRef Macro, auto Test) {
+      ArrayRef<Directives::Change> Variants = U.directives().changesOf(Macro);
+      auto Defines = [](auto &Each) { return !Each.Body.empty(); };
+      return llvm::count_if(Variants, Defines) > 1 &&
+             llvm::any_of(Variants, Test);
+    };
+    auto EndsStatement = [](const Directives::Change &Each) {
+      return llvm::is_contained(Each.Body, ";");
+    };
+    auto MayStartWithType = [](const Directives::Change &Each) {
+      ArrayRef<std::string> Words = Each.Body;
+      if (Each.IsFunctionLike)
+        Words = Words.drop_front(std::min<size_t>(
+            llvm::find(Words, ")") - Words.begin() + 1, Words.size()));
+      return !Words.empty() && Words[0] != "(" && Words[0] != "*" &&
+             (Words.size() == 1 ||
+              !llvm::is_contained({"[", ".", "->"}, StringRef(Words[1])));
+    };
+    const SourceManager &Sources = U.sources();
+    for (SourceLocation At = N.Whole->getBeginLoc(); At.isMacroID();
+         At = Sources.getImmediateMacroCallerLoc(At))
+      if (HasVariant(
+              Lexer::getImmediateMacroName(At, Sources, U.ast().getLangOpts()),
+              MayStartWithType))
+        return true;
+    return llvm::any_of(
+        wordsOf(U, Text[extentOf(N, N)], /*Expanded=*/true),
+        [&](StringRef Word) { return HasVariant(Word, EndsStatement); });
+  }
+
   /// Whether each name means the same in its new place, in any configuration.
   bool keepsNames() const {
     for (const Header &Each : Loops)
@@ -209,9 +243,9 @@ private:
       return mentions(Text[extentOf(*Each, *Each)], In);
     };
     // What the head declares would end with its own loop.
-    auto MayDeclare = [](const Node *Each) {
+    auto MayDeclare = [&](const Node *Each) {
       const auto *Set = dyn_cast<BinaryOperator>(Each->Core);
-      return !Set || !Set->isAssignmentOp();
+      return !Set || !Set->isAssignmentOp() || mayDeclareElsewhere(*Each);
     };
     auto HidesCounter = [&](const Node *Each) {
       const auto *Declarations = dyn_cast<DeclStmt>(Each->Core);
@@ -252,7 +286,8 @@ private:
                    std::vector<Edit> Edits = {}) const {
     std::string Lines = linesOf(Statements, std::move(Edits));
     return Statements.size() == 1 && isa<Expr>(Statements.front()->Whole) &&
-                   !Statements.front()->Whole->getEndLoc().isMacroID()
+                   !Statements.front()->Whole->getEndLoc().isMacroID() &&
+                   !mayDeclareElsewhere(*Statements.front())
                ? under(Head, Lines)
                : braced(Head, Lines);
   }
@@ -313,14 +348,13 @@ private:
 
   /// A few rows take a few steps of their sums at a time, along all columns.
   std::string tile() {
-    constexpr unsigned Steps = 4;
     In.Strip = freshName(U, In.Name + "_first", Names);
     std::string Rows = Top.inStrip(Found.Count), Columns = Out.asWritten();
     return joined(
         {under(Rows, loop(Columns, Found.Head)),
-         under(In.strips(Code, Steps),
+         under(In.strips(Code, Lanes::Steps),
                under(Columns, under(unrolled(Top, Found.Count),
-                                    loop(unrolled(In, Steps), Inside)))),
+                                    loop(unrolled(In, Lanes::Steps), Inside)))),
          under(Rows, under(In.with(In.First, In.Strip), loop(Columns, Inside))),
          under(Rows, loop(Columns, Found.Tail))});
   }

@@ -13,6 +13,7 @@ namespace hone::reuse {
 namespace {
 
 constexpr size_t MaxReferences = 64;
+constexpr unsigned TileRows = 2;
 
 bool countsUp(const ASTContext &AST, const Node &Loop) {
   const std::optional<Counter> &Counts = Loop.Counts;
@@ -48,6 +49,39 @@ std::optional<Lanes> shapeOf(const ASTContext &AST, const Node &Outer) {
     return std::nullopt;
   return Lanes{Outer, Inner, All.drop_back(Rest.size()), Rest.drop_front(),
                variableNamedBy(Inner.Counts->Bound) == Outer.Counts->Variable};
+}
+
+/// Whether \p Count iterations of \p Loop in a row may stay inside the arrays
+/// whose length is known. If not, a strip never runs, and GCC warns of it.
+bool fitsArrays(const ASTContext &AST, Body &Code, const Node &Loop,
+                unsigned Count) {
+  const Counter &Counts = *Loop.Counts;
+  for (const Reference &Each : Code.referencesIn(Loop)) {
+    const Base &From = *Each.At.From;
+    QualType Type = From.Variable->getType().getNonReferenceType();
+    for (const Step &Part : Each.At.Path) {
+      const ArrayType *Array = AST.getAsArrayType(Type);
+      Type = Part.Member ? Part.Member->getType()
+             : Array     ? Array->getElementType()
+                         : Type->getPointeeType();
+      const auto *Sized = dyn_cast_or_null<ConstantArrayType>(Array);
+      std::optional<Polynomial> Factor = Part.Index.factorOf(Counts.Id);
+      int64_t Slope = Factor ? Factor->asNumber().value_or(0) : 0;
+      if (!Sized || Slope == 0)
+        continue;
+      // Where the start is not known, assume the one that leaves most room.
+      double Last = double(Sized->getZExtSize()) - 1,
+             Start = Slope > 0 ? 0 : Last;
+      if (std::optional<int64_t> Known =
+              Code.Values.replace(Part.Index, Counts.Id, *Counts.Least)
+                  .asNumber())
+        Start = double(*Known);
+      if (double End = Start + double(Slope) * (Count - 1);
+          End < 0 || End > Last)
+        return false;
+    }
+  }
+  return true;
 }
 
 class Judge {
@@ -346,11 +380,14 @@ std::optional<Lanes> findLanes(const Unit &U, Body &Code, const Node &Outer) {
     return std::nullopt;
   // A matrix product does better with whole rows than with narrow columns.
   if (Found->AreVectors && Outer.Enclosing && Asked.jumps() &&
-      Asked.areIndependentIn(*Outer.Enclosing)) {
+      Asked.areIndependentIn(*Outer.Enclosing) &&
+      fitsArrays(U.ast(), Code, *Outer.Enclosing, TileRows) &&
+      fitsArrays(U.ast(), Code, Found->Inner, Lanes::Steps)) {
     Found->Rows = Outer.Enclosing;
-    Found->Count = 2;
+    Found->Count = TileRows;
+    return Found;
   }
-  return Found;
+  return fitsArrays(U.ast(), Code, Outer, Found->Count) ? Found : std::nullopt;
 }
 
 } // namespace hone::reuse

@@ -38,6 +38,8 @@ struct Lanes {
   /// iterations in Count of these.
   const Node *Rows = nullptr;
   unsigned Count = 0;
+  /// With Rows, how many of Inner's iterations run at a time.
+  static constexpr unsigned Steps = 4;
   /// The uses of a sum that may stay in a variable while the lanes share the
   /// inner loop, where a compiler would not see that.
   References Held;

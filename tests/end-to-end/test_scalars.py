@@ -144,7 +144,7 @@ def with_lanes(project):
     return {name for name, benefit in benefits(project).items() if "loops_interleaved" in benefit}
 
 
-@pytest.mark.parametrize("name", ["lanes.c", "lanes.cpp"])
+@pytest.mark.parametrize("name", sorted(each.name for each in PROGRAMS.glob("restrict/lanes*")))
 def test_which_loops_get_lanes(project, name):
     source = sample(f"restrict/{name}")
     project.add(name, source, f"-I{PROGRAMS / 'restrict'}")
