@@ -43,6 +43,8 @@ public:
       Edits.push_back(redirect(*Each, Names.At));
     Signature Takes = all();
     Takes.add(Written.resultDeclarator("*" + Result.str()), "&" + Result.str());
+    // A cell that is compiled with other options must not be inlined by force.
+    bool Flattens = Cells.IsChecked && !Written.hasOwnOptions();
     std::vector<std::string> Parts{
         define(head("static " + Written.resultDeclarator("") + " ", Names.At,
                     "const "),
@@ -51,7 +53,7 @@ public:
         define(head("static void ", Names.Mark, ""), Mark),
         define(head("static void ", Names.Demand, ""),
                demands(Cells.Marking.Body)),
-        Entry.templateHeader() + (Cells.IsChecked ? "HONE_FLATTEN " : "") +
+        Entry.templateHeader() + (Flattens ? "HONE_FLATTEN " : "") +
             "HONE_NOINLINE static int " + Names.Table + Takes.declaration() +
             " {\n" + fill(GuardCall, Result) + "}"};
     // Only this function recurs, so that the loops can inline all others.
