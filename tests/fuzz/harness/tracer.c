@@ -101,14 +101,13 @@ static void touch(const void *address, int size, int stores) {
 #define HOOKS(size)                                                            \
   void __sanitizer_cov_load##size(void *at) { touch(at, size, 0); }            \
   void __sanitizer_cov_store##size(void *at) { touch(at, size, 1); }
-HOOKS(1)
-HOOKS(2)
-HOOKS(4)
-HOOKS(8) HOOKS(16)
+HOOKS(1);
+HOOKS(2);
+HOOKS(4);
+HOOKS(8);
+HOOKS(16);
 
-    int next_thread(void) {
-  return ++thread;
-}
+int next_thread(void) { return ++thread; }
 
 int barrier(void) {
   for (int k = 0; k < touched_count; k++)
