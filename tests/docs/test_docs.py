@@ -27,7 +27,7 @@ def test_every_option_is_documented() -> None:
     commands = re.findall(r"^  ([a-z]+)  ", hone("--help"), re.M)
     options = {o for c in commands for o in re.findall(r"--[a-z][a-z-]+", hone(c, "--help"))}
     documented = set(re.findall(r"--[a-z][a-z-]+", (ROOT / "docs/commands.md").read_text()))
-    assert options - documented == {"--help"}
+    assert "--stale-only" in options and not options - documented
 
 
 @pytest.mark.parametrize("page", PAGES, ids=[page.name for page in PAGES])
