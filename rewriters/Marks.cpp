@@ -266,6 +266,11 @@ private:
       // Adjacent blocks may both claim the line break between them.
       unsigned From = std::max(Undo.Offset, Done),
                To = Undo.Offset + Undo.Length;
+      if (To < Done || !Text.slice(Undo.Offset, From).trim().empty()) {
+        Result.Errors.emplace_back(Result.Marks[Owner].FileOffset,
+                                   "this marker claims the text of another");
+        To = std::max(To, Done);
+      }
       Result.Original += Text.slice(Done, From);
       Result.Marks[Owner].Redo.push_back({unsigned(Result.Original.size()),
                                           unsigned(Undo.Text.size()),

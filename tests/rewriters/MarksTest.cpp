@@ -177,6 +177,7 @@ TEST_CASE("damaged markers are errors") {
   CHECK_THAT(errorIn("/*hone*/ k<<<g, b>>>(p);"), Contains("no launch"));
   CHECK_THAT(errorIn("/*hone*/ k_launch(g); f(a)(b);"), Contains("no launch"));
   CHECK_THAT(errorIn("/*hone:1a2b*/ g();"), Contains("no dispatch"));
+  CHECK_FALSE(readMarks("/*hone*/ /*hone*/ k_launch(g, b)(p);").Errors.empty());
 }
 
 TEST_CASE("a truncated mark is never taken for an intact one") {
