@@ -39,6 +39,11 @@ const JSON &fieldOf(const JSON &Root, ArrayRef<const char *> Keys) {
   return *At;
 }
 
+/// Converting any number directly could overflow.
+int64_t integerOf(const JSON &Number) {
+  return int64_t(std::clamp<double>(Number, INT_MIN, UINT_MAX));
+}
+
 bool isCommand(const JSON &Message) {
   return Message.at("method") == "workspace/executeCommand";
 }
@@ -150,7 +155,8 @@ void Server::notice(StringRef Method, const JSON &Parameters) {
   if (std::string Path = pathOf(URI);
       Method == "textDocument/didOpen" && !Path.empty()) {
     Path = resolvedPath(Path);
-    Documents[URI] = {URI, Path, Item.at("text"), Counted, Item.at("version")};
+    Documents[URI] = {URI, Path, Item.at("text"), Counted,
+                      integerOf(Item.at("version"))};
     return touch(Path, 0ms);
   }
   if (!Documents.contains(URI))
@@ -160,7 +166,7 @@ void Server::notice(StringRef Method, const JSON &Parameters) {
     touch(Doc.Path, Debounce);
     for (const JSON &Each : Parameters.at("contentChanges"))
       Doc.change(Each);
-    Doc.Version = Item.at("version");
+    Doc.Version = integerOf(Item.at("version"));
   } else if (Method == "textDocument/didClose") {
     touch(Doc.Path, Debounce);
     Documents.erase(URI);
@@ -308,7 +314,7 @@ bool Server::advance(const Request &Waiting) {
   if (isCommand(Waiting.Message)) {
     if (isRunning(Task::Applying))
       return false;
-    size_t Number = Parameters.at("arguments").at(2);
+    size_t Number = integerOf(Parameters.at("arguments").at(2));
     if (!Doc.Reviewed || Parameters.at("arguments").at(1) != Doc.Stamp ||
         Number >= Doc.Reviewed->Actions.size()) {
       refuse(ID, ContentModified,

@@ -99,3 +99,9 @@ def test_bad_messages_get_errors(connect):
     assert client.answer_to(None)["error"]["code"] == -32700
     assert client.request("textDocument/rename")["error"]["code"] == -32601
     assert client.request("textDocument/hover", textDocument=[])["error"]["code"] == -32602
+
+
+def test_a_version_beyond_the_protocols_range_is_clamped(pending, connect):
+    client, path = connect(), pending.root / "sum.c"
+    client.send(opening(path, TEXT), change(path, 1e88, TEXT))
+    assert len(client.diagnostics(path, 2**32 - 1)) == 1
