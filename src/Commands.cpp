@@ -2,6 +2,7 @@
 
 #include "Diagnostics.h"
 #include "Fixes.h"
+#include "Outline.h"
 #include "Paths.h"
 #include "Pipeline.h"
 #include "Report.h"
@@ -44,6 +45,37 @@ void warnOfUnchecked(Pipeline &Run) {
                       shownPath(Path) +
                           ": it has generated code that these settings leave "
                           "unchecked; 'hone revert' removes it");
+}
+
+/// A suppression with a slip in it would let the rewrite happen unasked.
+void warnOfIdleSuppressions(Pipeline &Run, ArrayRef<Outcome> Outcomes) {
+  const Options &Given = Run.Given;
+  std::vector<Notice> Idle;
+  Outlines Extents(Run.Files);
+  for (const std::string &Path : make_first_range(Run.Found.Seen))
+    if (Run.Subject.mayEdit(Path))
+      for (const Position &Where : Extents.unknownRequestsIn(Path))
+        Idle.push_back({Severity::Warning, Where,
+                        "this comment has no effect; hone knows only "
+                        "'hone: skip'"});
+
+  // A configuration may name functions that a partial run does not see.
+  bool SeesAll = (Run.Found.IsComplete || Given.Config.empty()) &&
+                 Run.Errors.empty() && Given.Only.empty() && !Run.isPointed();
+  auto Names = map_to_vector(
+      Outcomes, [](const Outcome &Each) { return StringRef(Each.Name); });
+  for (const FunctionName &Skipped : Given.Skipped)
+    if (SeesAll && none_of(Outcomes, [&](const Outcome &Each) {
+          return Skipped.matches(Each.Where.File, Each.Name);
+        }))
+      Idle.push_back({Severity::Warning,
+                      {Skipped.File},
+                      "'skip' lists '" + Skipped.Name +
+                          "', but no candidate has that name" +
+                          (is_contained(Names, Skipped.Name)
+                               ? " in this file"
+                               : suggestion(Skipped.Name, Names))});
+  printNotices(errs(), Idle, Run.Files);
 }
 
 void deliver(Pipeline &Run, Patch &Made) {
@@ -89,6 +121,7 @@ void report(Pipeline &Run, ArrayRef<Outcome> Outcomes) {
   }
   outs().flush();
   warnOfUnchecked(Run);
+  warnOfIdleSuppressions(Run, Outcomes);
   printProblems(errs(), Errors, Files);
   printSummary(errs(), Outcomes, Errors.size(), Tone,
                !Given.ShowDeclined && Given.Output == Format::Text);

@@ -30,6 +30,9 @@ enum class Format { Text, JSON, Dot, HTML, SARIF, GitHub };
 struct FunctionName {
   std::string File, Name;
 
+  bool matches(llvm::StringRef InFile, llvm::StringRef Function) const {
+    return Name == Function && (File.empty() || File == InFile);
+  }
   auto operator<=>(const FunctionName &) const = default;
 };
 

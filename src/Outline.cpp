@@ -6,10 +6,12 @@ using namespace llvm;
 
 namespace hone {
 
-static bool isSkipComment(const RawToken &Token) {
+/// The word after `hone:`, if \p Token is a comment that starts so.
+static std::optional<StringRef> requestIn(const RawToken &Token) {
   StringRef Text = Token.Text.ltrim("/* \t");
-  return Token.Kind == RawToken::Comment && Text.consume_front("hone:") &&
-         Text.ltrim().take_while(isAlnum) == "skip";
+  if (Token.Kind != RawToken::Comment || !Text.consume_front("hone:"))
+    return std::nullopt;
+  return Text.ltrim().take_while(isAlnum);
 }
 
 Outlines::Extent Outlines::Outline::extentAt(unsigned Offset) const {
@@ -46,7 +48,7 @@ const Outlines::Outline &Outlines::outlineOf(const std::string &Path) {
   for (const RawToken &Each : tokenise(Text, Comments::Keep)) {
     if (Each.Kind != RawToken::Comment)
       Result.Tokens.push_back(Each);
-    if (!isSkipComment(Each))
+    if (requestIn(Each) != "skip")
       continue;
     // After code on its line a comment is about that, or else about the next.
     unsigned Line = Text.rfind('\n', Each.Offset) + 1;
@@ -72,6 +74,16 @@ bool Outlines::isSuppressed(const Place &Where) {
   return any_of(Own.Suppressed, [&](Extent Each) {
     return Each.first <= Subject.second && Subject.first <= Each.second;
   });
+}
+
+std::vector<Position> Outlines::unknownRequestsIn(const std::string &Path) {
+  StringRef Text = Files[Path].Marked.Original;
+  std::vector<Position> Unknown;
+  if (Text.contains("hone:"))
+    for (const RawToken &Each : tokenise(Text, Comments::Keep))
+      if (requestIn(Each).value_or("skip") != "skip")
+        Unknown.push_back(Files.positionOf({Path, Each.Offset}));
+  return Unknown;
 }
 
 std::vector<Span> Outlines::spansOf(const Generated &Old) {

@@ -19,6 +19,8 @@ public:
   std::vector<Span> spansOf(const Generated &Old);
   /// Whether a `hone: skip` comment is about any part of spanAt().
   bool isSuppressed(const Place &Where);
+  /// The user's comments that start with `hone:` and go on with anything else.
+  std::vector<Position> unknownRequestsIn(const std::string &Path);
 
 private:
   using Extent = std::pair<unsigned, unsigned>;

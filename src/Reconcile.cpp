@@ -129,8 +129,7 @@ private:
       return Decline{Reason::Suppressed, New.Where,
                      "a comment says to skip it"};
     if (any_of(Given.Skipped, [&](const FunctionName &Each) {
-          return Each.Name == New.Name &&
-                 (Each.File.empty() || Each.File == New.Where.File);
+          return Each.matches(New.Where.File, New.Name);
         }))
       return Decline{Reason::Suppressed, New.Where,
                      "it is listed under 'skip'"};

@@ -78,6 +78,32 @@ def test_the_comment_suppresses_one_function(tree, old, new):
     assert (found["first"], found["second"]) == ("rewritten", "declined:suppressed")
 
 
+@pytest.mark.parametrize("comment", ["// hone: skp", "/* hone:ignore */", "// hone: Skip"])
+def test_a_misspelt_suppression_is_pointed_out(rewritten, comment):
+    assert "no effect" not in rewritten.hone("check").stderr
+    text = rewritten.read("sum.c") + comment + "\n"
+    rewritten.write("sum.c", text)
+    warning = f"sum.c:{text.count(chr(10))}:1: warning: this comment has no effect"
+    assert warning in rewritten.hone("check").stderr
+
+
+@pytest.mark.parametrize(
+    "name, warning",
+    [
+        ("secnod", "no candidate has that name; did you mean 'second'?"),
+        ("src/a.c:foreign", "no candidate has that name in this file"),
+    ],
+)
+def test_a_skipped_name_that_nothing_has_is_pointed_out(tree, name, warning):
+    assert warning in tree.hone("check", "--skip", name, status=1).stderr
+
+
+def test_skipped_names_that_exist_get_no_warning(tree):
+    tree.write(".hone.yaml", "skip: [foreign, src/a.c:first]\n")
+    for operands in ([], ["src/a.c"]):
+        assert "'skip' lists" not in tree.hone("check", *operands, status=1).stderr
+
+
 def test_a_suppressed_rewrite_is_taken_out(rewritten):
     rewritten.replace("sum.c", "void accumulate(", "void accumulate( // hone: skip\n")
     assert rewritten.check(status=1) == {"accumulate": "stale:suppressed"}
