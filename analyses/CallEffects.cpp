@@ -1,9 +1,9 @@
 #include "CallEffects.h"
 
+#include "Assembly.h"
+
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -19,12 +19,6 @@ StringRef nameOf(const CallBase &Call) {
 
 bool startsWithAny(StringRef Name, std::initializer_list<StringRef> Prefixes) {
   return any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });
-}
-
-bool passesPointers(const CallBase &Call) {
-  return any_of(Call.args(), [](const Use &Argument) {
-    return Argument->getType()->isPtrOrPtrVectorTy();
-  });
 }
 
 /// For the `double` name; `f` and `l` may follow.
@@ -45,17 +39,6 @@ bool isMathsFunction(StringRef Name) {
           is_contained(Names, Name.drop_back()));
 }
 
-CallEffect effectOfAssembly(const CallBase &Call, const InlineAsm &Assembly) {
-  // In PTX every memory operand is bracketed and special registers start with
-  // `%`. What is left is arithmetic, such as that of cuda_fp16.h.
-  bool IsArithmetic =
-      Call.getModule()->getTargetTriple().isNVPTX() &&
-      !Assembly.hasSideEffects() && !passesPointers(Call) &&
-      Call.doesNotAccessMemory() &&
-      StringRef(Assembly.getAsmString()).find_first_of("[%") == StringRef::npos;
-  return IsArithmetic ? CallEffect::None : CallEffect::Unknown;
-}
-
 CallEffect effectOfDeviceIntrinsic(const CallBase &Call, StringRef Name) {
   if (Name.starts_with("read.ptx.sreg."))
     return !geometryReadBy(Call).empty() || identifiesThread(Call) ||
@@ -74,6 +57,12 @@ CallEffect effectOfDeviceIntrinsic(const CallBase &Call, StringRef Name) {
 
 } // namespace
 
+bool passesPointers(const CallBase &Call) {
+  return any_of(Call.args(), [](const Use &Argument) {
+    return Argument->getType()->isPtrOrPtrVectorTy();
+  });
+}
+
 std::string geometryReadBy(const CallBase &Call) {
   StringRef Name = nameOf(Call);
   if (!Name.consume_front(SpecialRegister))
@@ -89,14 +78,16 @@ std::string geometryReadBy(const CallBase &Call) {
 }
 
 bool identifiesThread(const CallBase &Call) {
+  if (Call.isInlineAsm())
+    return effectOfAssembly(Call).ReadsLane;
   StringRef Name = nameOf(Call);
   return Name.consume_front(SpecialRegister) &&
          startsWithAny(Name, {"lane", "warpid", "smid"});
 }
 
 CallEffect effectOf(const CallBase &Call) {
-  if (const auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand()))
-    return effectOfAssembly(Call, *Assembly);
+  if (Call.isInlineAsm())
+    return effectOfAssembly(Call).Effect;
   StringRef Name = nameOf(Call);
   if (Name.consume_front("llvm.nvvm."))
     return effectOfDeviceIntrinsic(Call, Name);

@@ -51,6 +51,8 @@ struct LibraryCall {
 std::optional<LibraryCall> libraryCallOf(const Unit &U,
                                          const llvm::CallBase &Call);
 
+bool passesPointers(const llvm::CallBase &Call);
+
 /// The built-in variable that \p Call reads, like `blockIdx.x`, or "".
 std::string geometryReadBy(const llvm::CallBase &Call);
 

@@ -7,6 +7,7 @@
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -22,6 +23,12 @@ struct PendingCall {
   WeakTrackingVH Call;
   SmallVector<const Function *, 4> Callers;
 };
+
+std::string sourceName(const Unit &U, const Function &Code) {
+  if (const auto *Source = dyn_cast_or_null<clang::NamedDecl>(U.declOf(Code)))
+    return Source->getNameAsString();
+  return demangle(Code.getName());
+}
 
 } // namespace
 
@@ -72,16 +79,32 @@ Flattened::parameterOf(const Unit &U, const Argument &Argument) const {
       U.accesses().variableOf(*Original->getArg(Argument.getArgNo())));
 }
 
+std::string libraryEntryOf(const Unit &U, const Instruction &Inlined) {
+  // A place is that of the innermost frame which is the user's.
+  Place InUserCode = U.placeOf(Inlined);
+  const DILocation *Entry = nullptr;
+  for (const DILocation *At = Inlined.getDebugLoc();
+       At && At->getInlinedAt() && U.placeOf(At->getInlinedAt()) == InUserCode;
+       At = At->getInlinedAt())
+    Entry = At;
+  if (!Entry)
+    return "";
+  const DISubprogram *Frame = Entry->getScope()->getSubprogram();
+  // Its own name would spell out the template arguments.
+  const Function *Code =
+      Inlined.getModule()->getFunction(Frame->getLinkageName());
+  return Code ? sourceName(U, *Code) : Frame->getName().str();
+}
+
 std::string calleeName(const Unit &U, const CallBase &Call) {
+  if (std::string Entry = libraryEntryOf(U, Call); !Entry.empty())
+    return Entry;
+  if (Call.isInlineAsm())
+    return "asm";
   const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
   if (const auto *Load = dyn_cast<LoadInst>(Call.getCalledOperand()))
     return U.accesses().locationOf(*Load).name();
-  if (!Callee)
-    return "a function pointer";
-  if (const auto *Source =
-          dyn_cast_or_null<clang::NamedDecl>(U.declOf(*Callee)))
-    return Source->getNameAsString();
-  return demangle(Callee->getName());
+  return Callee ? sourceName(U, *Callee) : "a function pointer";
 }
 
 OrDecline<Flattened> flatten(Unit &U, const clang::FunctionDecl &Source) {

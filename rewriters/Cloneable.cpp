@@ -227,15 +227,16 @@ std::string flawOfDeclaration(const FunctionDecl &Function, const Unit &U) {
   if (!isa<CompoundStmt>(Function.getBody()) ||
       (!Language.CPlusPlus && !Function.hasWrittenPrototype()))
     return "it has an old-style definition or a function try block";
-  if (Function.hasAttr<CUDADeviceAttr>())
+  if (llvm::any_of(
+          Function.attrs(),
+          llvm::IsaPred<CUDADeviceAttr, OMPDeclareTargetDeclAttr,
+                        OpenACCRoutineAnnotAttr, OpenACCRoutineDeclAttr>))
     return "it is compiled for the device too";
   if (!Language.CPlusPlus && Function.isInlined() &&
       Function.isExternallyVisible())
     return "an inline function that is not static cannot call a static clone";
   for (const Attr *Each : Function.attrs())
-    if (isa<OMPDeclareTargetDeclAttr, OMPDeclareSimdDeclAttr,
-            OpenACCRoutineAnnotAttr, OpenACCRoutineDeclAttr, TargetClonesAttr>(
-            Each) ||
+    if (isa<OMPDeclareSimdDeclAttr, TargetClonesAttr>(Each) ||
         (Each->isInherited() && isa<CUDAGlobalAttr, CUDALaunchBoundsAttr,
                                     CUDAClusterDimsAttr, TargetAttr>(Each)))
       return "a clone would lack an attribute that is given elsewhere";

@@ -22,3 +22,46 @@ HONE_HOST_MIXED(float, double)
 // For nvcc this implies __device__. Clang ignores it.
 #undef __managed__
 #define __managed__ __attribute__((device))
+
+// The atomics that are built into nvcc since 12.8. They stay unknown code.
+#if CUDART_VERSION >= 12080
+enum __hone_order {
+  __NV_ATOMIC_RELAXED,
+  __NV_ATOMIC_CONSUME,
+  __NV_ATOMIC_ACQUIRE,
+  __NV_ATOMIC_RELEASE,
+  __NV_ATOMIC_ACQ_REL,
+  __NV_ATOMIC_SEQ_CST
+};
+enum __hone_scope {
+  __NV_THREAD_SCOPE_THREAD,
+  __NV_THREAD_SCOPE_BLOCK,
+  __NV_THREAD_SCOPE_CLUSTER,
+  __NV_THREAD_SCOPE_DEVICE,
+  __NV_THREAD_SCOPE_SYSTEM
+};
+#define HONE_ATOMIC(Result, Name)                                              \
+  template <class __T, class... __Rest>                                        \
+  __attribute__((device)) Result __nv_atomic_##Name(const volatile __T *,      \
+                                                    __Rest...);
+#define HONE_UPDATE(Name) HONE_ATOMIC(void, Name) HONE_ATOMIC(__T, fetch_##Name)
+HONE_UPDATE(add)
+HONE_UPDATE(sub)
+HONE_UPDATE(and)
+HONE_UPDATE(or)
+HONE_UPDATE(xor)
+HONE_UPDATE(min)
+HONE_UPDATE(max)
+HONE_ATOMIC(void, load)
+HONE_ATOMIC(__T, load_n)
+HONE_ATOMIC(void, store)
+HONE_ATOMIC(void, store_n)
+HONE_ATOMIC(void, exchange)
+HONE_ATOMIC(__T, exchange_n)
+HONE_ATOMIC(bool, compare_exchange)
+HONE_ATOMIC(bool, compare_exchange_n)
+template <int = 0>
+__attribute__((device)) void __nv_atomic_thread_fence(int, int = 0);
+#undef HONE_UPDATE
+#undef HONE_ATOMIC
+#endif

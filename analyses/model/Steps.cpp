@@ -310,7 +310,7 @@ void Modeller::addCall(const CallBase &Call) {
     return addEvent(Event::PerThread, Call, model::Errno);
   const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
   model::Call Made{.Symbol = Callee ? Callee->getName().str() : "",
-                   .Name = Call.isInlineAsm() ? "asm" : calleeName(U, Call),
+                   .Name = calleeName(U, Call),
                    .Where = U.placeOf(Call),
                    .IsCaught = isa<InvokeInst>(Call)};
   for (const Use &Each : Call.args()) {

@@ -89,6 +89,11 @@ void Effects::inspectCall(const CallBase &Call) {
   case CallEffect::Unknown:
     break;
   }
+  if (std::string Entry = libraryEntryOf(U, Call); !Entry.empty())
+    return refuse(Reason::OpaqueCall, Call,
+                  "'" + Entry +
+                      "' may access the arguments' memory; hone cannot see all "
+                      "that it does");
   if (Call.isInlineAsm())
     return refuse(Reason::OpaqueCall, Call,
                   "inline assembly may access the arguments' memory");
@@ -105,15 +110,18 @@ void Effects::inspectAccess(const MemoryOperand &Operand) {
     return;
   }
   ThreadsDiffer |= I.isAtomic() && !I.use_empty(); // As in a work queue.
-  if (!IsPrivate && (I.isVolatile() || canSignal(I, U.side())))
+  if (!IsPrivate && (I.isVolatile() || canSignal(I, U.side()))) {
+    std::string Entry = libraryEntryOf(U, I);
     refuse(Reason::Synchronisation, I,
-           "the " + Twine(I.isVolatile() ? "volatile" : "atomic") +
-               " access to '" + U.accesses().locationOf(I).name() +
+           "the " + Twine(I.isVolatile() ? "volatile" : "atomic") + " access " +
+               (Entry.empty() ? "to '" + U.accesses().locationOf(I).name()
+                              : "in '" + Entry) +
                "' may wait for or signal other code");
-  // Threads of a block can take turns by these as well.
-  else if (U.side() == Side::Device &&
-           (!I.use_empty() || canSignal(I, Side::Device)))
+  } else if (U.side() == Side::Device &&
+             (!I.use_empty() || canSignal(I, Side::Device))) {
+    // Threads of a block can take turns by these as well.
     Barriers.push_back(&I);
+  }
 }
 
 // Threads on different paths may meet at different barriers, so the access

@@ -35,6 +35,10 @@ std::optional<Decline>
 inlineCallees(const Unit &U, Flattened &Function,
               llvm::function_ref<bool(const llvm::Function &)> Wanted);
 
+/// The library function that the user's code calls, if \p Inlined came from
+/// that or its callees; or "".
+std::string libraryEntryOf(const Unit &U, const llvm::Instruction &Inlined);
+
 /// The name of what \p Call calls, as the user would write it.
 std::string calleeName(const Unit &U, const llvm::CallBase &Call);
 
