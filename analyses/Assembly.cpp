@@ -28,10 +28,13 @@ StringRef opcodeOf(StringRef Statement) {
   return Statement.take_front(Statement.find_first_of(". \t\r\n", 1));
 }
 
-/// LLVM writes operands with `$`, so a `%` starts a special register.
-bool readsOnlyLanes(StringRef Text) {
+/// LLVM writes operands with `$`, so a `%` starts a special register. Those of
+/// the geometry must not be read unseen. Cooperative groups reads the last two
+/// for addresses, and an access through one of these has no known origin.
+bool readsOnlyHarmlessRegisters(StringRef Text) {
   return all_of(drop_begin(split(Text, '%')), [](StringRef Register) {
-    return Register.starts_with("laneid") || Register.starts_with("lanemask_");
+    return Register.starts_with("lane") || Register.starts_with("envreg") ||
+           Register.starts_with("reserved_smem_offset");
   });
 }
 
@@ -44,7 +47,8 @@ AssemblyEffect effectOfAssembly(const CallBase &Call) {
   // again, and a comment or label could hide an instruction from opcodeOf().
   if (!Call.getModule()->getTargetTriple().isNVPTX() || passesPointers(Call) ||
       Assembly.getConstraintString().contains("~{memory}") ||
-      Text.find_first_of("[/:") != StringRef::npos || !readsOnlyLanes(Text))
+      Text.find_first_of("[/:") != StringRef::npos ||
+      !readsOnlyHarmlessRegisters(Text))
     return {};
   if (Text.trim("; \t\r\n") == "trap")
     return {CallEffect::Aborts};
@@ -61,7 +65,7 @@ AssemblyEffect effectOfAssembly(const CallBase &Call) {
       return {};
   }
   return {IsOrdered ? CallEffect::Barrier : CallEffect::None,
-          Text.contains('%')};
+          Text.contains("%lane")};
 }
 
 } // namespace hone

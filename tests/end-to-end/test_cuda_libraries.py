@@ -13,11 +13,12 @@ KERNEL = """__global__ void k(const int *in, int *out) {
 }
 void run(const int *in, int *out) { k<<<2, 64>>>(in, out); }
 """
+GROUPS = "#include <cooperative_groups.h>\nusing namespace cooperative_groups;\n"
 SHUFFLE = 'asm volatile("shfl.sync.bfly.b32 %0, %0, 1, 31, -1;" : "+r"(v))'
 
 
 def add_kernel(project, statement, before=""):
-    project.add("k.cu", before + KERNEL.replace("STATEMENT", statement))
+    project.add("k.cu", before + KERNEL.replace("STATEMENT", statement), "-arch=sm_80")
 
 
 def reason_of(project):
@@ -76,6 +77,20 @@ def test_a_kernel_with_a_reduction_of_cub(project):
     project.build("k.cu", "-ptx", compiler="nvcc")
     original, clone = (project.outside / "program").read_text().split(".entry")[1:3]
     assert "ld.global.nc" in clone and "ld.global.nc" not in original
+
+
+@needs_cuda
+@pytest.mark.parametrize(
+    "statement, verdict",
+    [
+        ("auto b = this_thread_block(); sync(b); v = tiled_partition<8>(b).shfl(v, 1)", "rewritten"),
+        ("v = in[this_grid().thread_rank()]", "rewritten"),
+        ("this_grid().sync()", "declined:opaque-call"),
+    ],
+)
+def test_cooperative_groups(project, statement, verdict):
+    add_kernel(project, statement, GROUPS)
+    assert project.check(status=int(verdict == "rewritten")) == {"k": verdict}
 
 
 def test_the_atomics_of_nvcc_cost_only_their_kernels(project):
