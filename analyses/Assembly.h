@@ -9,7 +9,7 @@ namespace hone {
 
 struct AssemblyEffect {
   CallEffect Effect = CallEffect::Unknown;
-  bool ReadsLane = false; ///< Its result tells the threads of a warp apart.
+  bool ReadsLane = false;
 };
 
 /// \p Call must be inline assembly. That of the host is always unknown.

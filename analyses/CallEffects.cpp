@@ -41,8 +41,8 @@ bool isMathsFunction(StringRef Name) {
 
 CallEffect effectOfDeviceIntrinsic(const CallBase &Call, StringRef Name) {
   if (Name.starts_with("read.ptx.sreg."))
-    return !geometryReadBy(Call).empty() || identifiesThread(Call) ||
-                   Name.ends_with(".warpsize")
+    return !geometryReadBy(Call).empty() || readsLane(Call) ||
+                   identifiesThread(Call) || Name.ends_with(".warpsize")
                ? CallEffect::None
                : CallEffect::Unknown;
   if (Name.contains("cluster"))
@@ -77,12 +77,17 @@ std::string geometryReadBy(const CallBase &Call) {
   return Variable.empty() ? "" : (Variable + "." + Axis).str();
 }
 
-bool identifiesThread(const CallBase &Call) {
+bool readsLane(const CallBase &Call) {
   if (Call.isInlineAsm())
     return effectOfAssembly(Call).ReadsLane;
   StringRef Name = nameOf(Call);
+  return Name.consume_front(SpecialRegister) && Name.starts_with("lane");
+}
+
+bool identifiesThread(const CallBase &Call) {
+  StringRef Name = nameOf(Call);
   return Name.consume_front(SpecialRegister) &&
-         startsWithAny(Name, {"lane", "warpid", "smid"});
+         startsWithAny(Name, {"warpid", "smid"});
 }
 
 CallEffect effectOf(const CallBase &Call) {

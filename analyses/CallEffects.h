@@ -56,6 +56,9 @@ bool passesPointers(const llvm::CallBase &Call);
 /// The built-in variable that \p Call reads, like `blockIdx.x`, or "".
 std::string geometryReadBy(const llvm::CallBase &Call);
 
+/// Whether \p Call's result tells the threads of a warp apart.
+bool readsLane(const llvm::CallBase &Call);
+
 /// Whether \p Call's result tells threads apart in some other way.
 bool identifiesThread(const llvm::CallBase &Call);
 

@@ -102,7 +102,8 @@ std::string calleeName(const Unit &U, const CallBase &Call) {
   if (Call.isInlineAsm())
     return "asm";
   const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
-  if (const auto *Load = dyn_cast<LoadInst>(Call.getCalledOperand()))
+  if (const auto *Load = dyn_cast<LoadInst>(Call.getCalledOperand());
+      Load && U.accesses().locationOf(*Load).Root)
     return U.accesses().locationOf(*Load).name();
   return Callee ? sourceName(U, *Callee) : "a function pointer";
 }

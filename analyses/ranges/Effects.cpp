@@ -60,6 +60,8 @@ bool Effects::storesPointers() {
 void Effects::inspectCall(const CallBase &Call) {
   if (std::string Geometry = geometryReadBy(Call); !Geometry.empty())
     GeometryRead.insert(Geometry);
+  if (readsLane(Call))
+    GeometryRead.insert({"threadIdx.x", "threadIdx.y", "threadIdx.z"});
   ThreadsDiffer |= identifiesThread(Call);
 
   switch (CallEffect Effect = effectOf(Call)) {

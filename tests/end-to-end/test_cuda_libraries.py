@@ -33,6 +33,7 @@ def reason_of(project):
         'asm volatile("popc.b32 %0, %0;" : "+r"(v))',
         'asm("mov.u32 %0, %%lanemask_lt;" : "=r"(i)); v += i; i = threadIdx.x + 64 * blockIdx.x',
         'asm("{ .reg .pred p; setp.gt.s32 p, %0, 0; @p neg.s32 %0, %0; }" : "+r"(v))',
+        'asm("add.cc.u32 %0, %0, %0; addc.u32 %0, %0, 0;" : "+r"(v))',
         'if (v < 0) asm("trap;")',
     ],
 )
@@ -50,7 +51,10 @@ def test_assembly_on_registers_is_no_obstacle(project, statement):
         'asm volatile("mov.u32 %0, 1; bar.sync 0;" : "=r"(v))',
         r'asm volatile("mov.u32 %0, 1; { @!p\n\tmembar.gl; }" : "=r"(v))',
         r'asm volatile("mov.u32 %0, 1; add.s32 %0, %0, 1 // ;\n" : "=r"(v))',
-        'asm volatile("vnext: membar.gl;")',
+        'asm volatile("mov: membar.gl;")',
+        'asm volatile("{ .reg .pred add; setp.gt.s32 add, %0, 0; @ add bar.sync 0; }" : "+r"(v))',
+        'asm("add.cc.u32 %0, %0, %0;" : "+r"(v)); asm("addc.u32 %0, %0, 0;" : "+r"(v))',
+        'asm volatile(".reg .u32 r; mov.u32 r, 0;"); asm("add.u32 %0, %0, r;" : "+r"(v))',
         'asm("mov.u32 %0, %%tid.y;" : "=r"(v))',
         'asm volatile("mov.u32 %0, %%clock;" : "=r"(v))',
     ],
@@ -64,6 +68,12 @@ def test_a_shuffle_in_assembly_lets_threads_take_turns(project):
     add_kernel(project, f"out[i] = v; {SHUFFLE}; v = out[i ^ 1]; {SHUFFLE}")
     diff = project.hone("rewrite").stdout
     assert "*__restrict__ in" in diff and "*__restrict__ out" not in diff
+
+
+def test_a_lane_number_does_not_tell_blocks_apart(project):
+    add_kernel(project, 'asm("mov.u32 %0, %%laneid;" : "=r"(v))')
+    project.replace("k.cu", "blockIdx.x * blockDim.x + ", "")
+    assert project.check() == {"k": "declined:data-race"}
 
 
 @needs_cuda

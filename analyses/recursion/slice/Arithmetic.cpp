@@ -89,15 +89,18 @@ Value Evaluator::rvalue(const Expr &E) {
   return {};
 }
 
+Value Evaluator::truthOf(const Expr &E) {
+  Formula Test = condition(E);
+  if (!Names.Known.mentions(Test, Symbol::Data))
+    return numberOf(Names.Known.choose(Test, 1, 0));
+  observe(Test);
+  return {};
+}
+
 Value Evaluator::cast(const CastExpr &E) {
   const Expr &From = *E.getSubExpr();
-  if (E.getCastKind() == CK_IntegralToBoolean) {
-    Formula Test = condition(From);
-    if (!Names.Known.mentions(Test, Symbol::Data))
-      return numberOf(Names.Known.choose(Test, 1, 0));
-    observe(Test);
-    return {};
-  }
+  if (E.getCastKind() == CK_IntegralToBoolean)
+    return truthOf(From);
   Value Inside = evaluate(From);
   switch (E.getCastKind()) {
   case CK_LValueToRValue:
@@ -133,13 +136,8 @@ Value Evaluator::cast(const CastExpr &E) {
 
 Value Evaluator::unary(const UnaryOperator &E) {
   const Expr &Operand = *E.getSubExpr();
-  if (E.getOpcode() == UO_LNot) {
-    Formula Test = condition(E);
-    if (!Names.Known.mentions(Test, Symbol::Data))
-      return numberOf(Names.Known.choose(Test, 1, 0));
-    observe(Test);
-    return {};
-  }
+  if (E.getOpcode() == UO_LNot)
+    return truthOf(E);
   Value Inside = evaluate(Operand);
   if (E.isIncrementDecrementOp()) {
     QualType Type = Operand.getType();
@@ -263,13 +261,8 @@ Value Evaluator::binary(const BinaryOperator &E) {
     evaluate(*E.getLHS());
     return evaluate(*E.getRHS());
   }
-  if (E.isLogicalOp() || E.isRelationalOp() || E.isEqualityOp()) {
-    Formula Test = condition(E);
-    if (!Names.Known.mentions(Test, Symbol::Data))
-      return numberOf(Names.Known.choose(Test, 1, 0));
-    observe(Test);
-    return {};
-  }
+  if (E.isLogicalOp() || E.isRelationalOp() || E.isEqualityOp())
+    return truthOf(E);
   if (E.isPtrMemOp()) {
     giveUp(E, "hone does not follow this expression");
     return {};

@@ -83,6 +83,7 @@ private:
 
   // Arithmetic.cpp
   Value rvalue(const clang::Expr &E);
+  Value truthOf(const clang::Expr &E);
   Value cast(const clang::CastExpr &E);
   Value unary(const clang::UnaryOperator &E);
   Value binary(const clang::BinaryOperator &E);
