@@ -65,3 +65,8 @@ __attribute__((device)) void __nv_atomic_thread_fence(int, int = 0);
 #undef HONE_UPDATE
 #undef HONE_ATOMIC
 #endif
+
+// Otherwise cooperative groups has clusters only under nvcc.
+#if CUDART_VERSION >= 12000 && !defined(_CG_CLUSTER_INTRINSICS_AVAILABLE)
+#define _CG_CLUSTER_INTRINSICS_AVAILABLE
+#endif

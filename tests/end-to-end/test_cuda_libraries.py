@@ -18,7 +18,7 @@ SHUFFLE = 'asm volatile("shfl.sync.bfly.b32 %0, %0, 1, 31, -1;" : "+r"(v))'
 
 
 def add_kernel(project, statement, before=""):
-    project.add("k.cu", before + KERNEL.replace("STATEMENT", statement), "-arch=sm_80")
+    project.add("k.cu", before + KERNEL.replace("STATEMENT", statement), "-arch=sm_90")
 
 
 def reason_of(project):
@@ -96,6 +96,7 @@ def test_a_kernel_with_a_reduction_of_cub(project):
         ("auto b = this_thread_block(); sync(b); v = tiled_partition<8>(b).shfl(v, 1)", "rewritten"),
         ("v = in[this_grid().thread_rank()]", "rewritten"),
         ("this_grid().sync()", "declined:opaque-call"),
+        ("this_cluster().sync()", "declined:opaque-call"),
     ],
 )
 def test_cooperative_groups(project, statement, verdict):

@@ -84,7 +84,16 @@ HONE_INLINE int hone_same_but_spaces(const char *a_, const char *b_) {
   (!__builtin_strcmp(a_, b_) || hone_same_but_spaces(a_, b_))
 
 /* The pointer type of a parameter that is declared as this array type. */
+#ifndef __cplusplus
 #define HONE_POINTER(...) __typeof__(**(__typeof__(__VA_ARGS__) *)0) *
+#else
+/* GCC cannot mangle `typeof` in a template's signature. */
+#define HONE_POINTER(...) typename hone_adjusted<void(__VA_ARGS__)>::hone_type
+template <class F_> struct hone_adjusted;
+template <class P_> struct hone_adjusted<void(P_)> {
+  typedef P_ hone_type;
+};
+#endif
 
 #ifdef __cplusplus
 #define HONE_IS_ARITHMETIC(T_) (!__is_class(T_) && !__is_union(T_))
