@@ -247,7 +247,8 @@ bool Provenance::alwaysRuns(const Instruction &I) const {
 
 /// Whether \p Type is \p Base's element or one of its rows of fixed size.
 bool Provenance::fitsElements(const Type *Type, const Origin &Base) const {
-  for (clang::QualType Level : reverse(Base.levels())) {
+  SmallVector<clang::QualType> Levels = Base.levels();
+  for (clang::QualType Level : reverse(Levels)) {
     if (Level->isIncompleteType() || !Level->isConstantSizeType())
       break;
     uint64_t Size = U.ast().getTypeSizeInChars(Level).getQuantity();

@@ -27,8 +27,21 @@ bool isOneToken(StringRef Text) {
 
 // A macro may use its argument several times. The argument can be replaced only
 // if each of those uses is a reference to the same element.
+/// The uses of macros that may do more with an argument than evaluate it.
+static std::vector<SourceRange> quotingMacroCalls(Unit &U) {
+  auto Quotes = [](const Token &Each) {
+    return Each.isOneOf(tok::hash, tok::hashhash, tok::kw_decltype);
+  };
+  std::vector<SourceRange> Calls;
+  for (const MacroUse &Use : U.macroUses())
+    if (U.directives().changesOf(Use.Name->getName()).size() > 1 ||
+        llvm::any_of(Use.Definition->tokens(), Quotes))
+      Calls.push_back(U.sources().getExpansionRange(Use.Range).getAsRange());
+  return Calls;
+}
+
 Spelling::Spelling(Unit &U, const FileText &Text, const Body &Code)
-    : Text(Text), U(U), Code(Code) {
+    : Text(Text), U(U), Code(Code), QuotingCalls(quotingMacroCalls(U)) {
   llvm::DenseMap<SourceLocation, unsigned> Expansions;
   auto SourceOf = [&](const Stmt &Name) {
     return U.sources().getFileLoc(Name.getBeginLoc());
@@ -62,17 +75,9 @@ Spelling::Spelling(Unit &U, const FileText &Text, const Body &Code)
 
 /// A macro with several definitions may do anything with its argument.
 bool Spelling::isQuotedByMacro(Extent Part) const {
-  return llvm::any_of(U.macroUses(), [&](const MacroUse &Use) {
-    SourceRange Call = U.sources().getExpansionRange(Use.Range).getAsRange();
+  return llvm::any_of(QuotingCalls, [&](SourceRange Call) {
     return Call.getBegin() < Text.locationOf(Part.Begin) &&
-           Text.locationOf(Part.End) <= Call.getEnd() &&
-           (U.directives().changesOf(Use.Name->getName()).size() > 1 ||
-            llvm::any_of(
-                Use.Definition->tokens(),
-                [](const Token &Each) {
-                  return Each.isOneOf(tok::hash, tok::hashhash,
-                                      tok::kw_decltype);
-                }));
+           Text.locationOf(Part.End) <= Call.getEnd();
   });
 }
 

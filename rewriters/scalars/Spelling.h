@@ -51,6 +51,7 @@ private:
 
   Unit &U;
   const Body &Code;
+  std::vector<clang::SourceRange> QuotingCalls;
   llvm::DenseMap<const Reference *, Extent> Extents;
 };
 
