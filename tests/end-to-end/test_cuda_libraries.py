@@ -93,7 +93,7 @@ def test_a_kernel_with_a_reduction_of_cub(project):
 @pytest.mark.parametrize(
     "statement, verdict",
     [
-        ("auto b = this_thread_block(); sync(b); v = tiled_partition<8>(b).shfl(v, 1)", "rewritten"),
+        ("auto b = this_thread_block(); sync(b); tiled_partition<8>(b).sync()", "rewritten"),
         ("v = in[this_grid().thread_rank()]", "rewritten"),
         ("this_grid().sync()", "declined:opaque-call"),
         ("this_cluster().sync()", "declined:opaque-call"),
