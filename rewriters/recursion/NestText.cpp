@@ -63,9 +63,11 @@ private:
            });
   }
 
-  /// Only C has rows whose length is not a constant.
+  /// Polly needs this to find a product, and can take minutes to bound a tile's
+  /// subscripts by a constant. Only C has rows whose length is not one.
   std::string hideRowLengths() {
-    if (!Written.Found.IsProduct || U.ast().getLangOpts().CPlusPlus)
+    if ((!Written.Found.IsProduct && !Written.Found.IsTiled) ||
+        U.ast().getLangOpts().CPlusPlus)
       return "";
     std::string Text;
     for (const Array &Each : Code.Arrays) {
