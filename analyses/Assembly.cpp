@@ -50,6 +50,10 @@ bool readsOnlyHarmlessRegisters(StringRef Text) {
   });
 }
 
+bool leavesScopeOpen(StringRef Text) {
+  return Text.count('{') > Text.count('}');
+}
+
 // A piece must not read a carry or a register that another one set: in a
 // clone the compiler may move the two apart.
 CallEffect effectOfStatements(StringRef Text) {
@@ -62,6 +66,10 @@ CallEffect effectOfStatements(StringRef Text) {
       continue;
     SmallVector<StringRef> Names = namesIn(Statement);
     if (Statement.starts_with(".reg")) {
+      // Later pieces would see the register.
+      if (leavesScopeOpen(Text) ||
+          !leavesScopeOpen(Text.take_front(Statement.data() - Text.data())))
+        return CallEffect::Unknown;
       Own.insert_range(Names);
       continue;
     }

@@ -55,6 +55,9 @@ def test_assembly_on_registers_is_no_obstacle(project, statement):
         'asm volatile("{ .reg .pred add; setp.gt.s32 add, %0, 0; @ add bar.sync 0; }" : "+r"(v))',
         'asm("add.cc.u32 %0, %0, %0;" : "+r"(v)); asm("addc.u32 %0, %0, 0;" : "+r"(v))',
         'asm volatile(".reg .u32 r; mov.u32 r, 0;"); asm("add.u32 %0, %0, r;" : "+r"(v))',
+        'asm volatile(".reg .u32 r;"); asm("{ .reg .u32 r; } add.u32 %0, %0, r;" : "+r"(v))',
+        'asm volatile("{ .reg .u32 r;"); asm("{ .reg .u32 r; } mov.u32 %0, r; }" : "=r"(v))',
+        'asm("{ .reg .pred p; @p add.cc.u32 %0, %0, 1; addc.u32 %0, %0, 0; }" : "+r"(v))',
         'asm("mov.u32 %0, %%tid.y;" : "=r"(v))',
         'asm volatile("mov.u32 %0, %%clock;" : "=r"(v))',
     ],
@@ -68,6 +71,11 @@ def test_a_shuffle_in_assembly_lets_threads_take_turns(project):
     add_kernel(project, f"out[i] = v; {SHUFFLE}; v = out[i ^ 1]; {SHUFFLE}")
     diff = project.hone("rewrite").stdout
     assert "*__restrict__ in" in diff and "*__restrict__ out" not in diff
+
+
+def test_an_address_from_a_special_register_has_no_origin(project):
+    add_kernel(project, 'asm("mov.u32 %0, %%envreg1;" : "=r"(v)); v = *(int *)(long)v')
+    assert project.check() == {"k": "declined:indirect-pointer"}
 
 
 def test_a_lane_number_does_not_tell_blocks_apart(project):
