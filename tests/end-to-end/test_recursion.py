@@ -156,3 +156,24 @@ int odd(const char *s) { return *s && even(s + 1); }
     assert by_name["even"]["cycle"] == ["even", "odd"]
     assert by_name["even"]["reason"]["code"] == "data-steers"
     assert "recursion of 'product' is a chain over i, j, k" in project.hone("analyze").stdout
+
+
+def test_tiles_hide_their_row_lengths_from_polly(project):
+    project.add("turn.c", """
+void turn(double in[][157], double out[][211], int a, int b, int c, int d) {
+  if (b <= a || d <= c)
+    return;
+  if (b - a == 1 && d - c == 1) {
+    out[c][a] = in[a][c];
+  } else if (b - a >= d - c) {
+    turn(in, out, a, (a + b) / 2, c, d);
+    turn(in, out, (a + b) / 2, b, c, d);
+  } else {
+    turn(in, out, a, b, c, (c + d) / 2);
+    turn(in, out, a, b, (c + d) / 2, d);
+  }
+}
+""")
+    project.hone("rewrite", "-i")
+    assert project.read("turn.c").count("HONE_ROWS(") == 2
+    project.build("turn.c", "-c", "-O3", "-mllvm", "-polly", compiler="clang-22")
