@@ -32,6 +32,11 @@ Compiler::Kind familyOf(StringRef Prefix, StringRef Tool) {
     return Compiler::Nvcc;
   if (is_contained({"nvc", "nvc++", "pgcc", "pgc++"}, Tool))
     return Compiler::Nvc;
+  StringRef Wrapped = Tool;
+  Wrapped.consume_front("mpi");
+  if (Prefix == "icx" ||
+      is_contained({"icx", "icpx", "icc", "icpc", "dpcpp"}, Wrapped))
+    return Compiler::Intel;
   if (Tool.contains("clang") || Prefix.contains("clang"))
     return Compiler::Clang;
   return Compiler::GCC;
@@ -62,7 +67,7 @@ Compiler identifyCompiler(StringRef Program) {
   auto [Prefix, Tool] = splitName(Program);
   bool IsCXX = Tool.ends_with("++") || Tool.ends_with("cxx") ||
                Tool.ends_with("CC") || Tool.ends_with("icpc") ||
-               Tool.ends_with("icpx");
+               Tool.ends_with("icpx") || Tool == "dpcpp";
   return {familyOf(Prefix, Tool), IsCXX, crossTarget(Prefix)};
 }
 

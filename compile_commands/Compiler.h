@@ -12,7 +12,7 @@
 namespace hone {
 
 struct Compiler {
-  enum Kind { GCC, Clang, Nvcc, Nvc, MSVC };
+  enum Kind { GCC, Clang, Nvcc, Nvc, Intel, MSVC };
   Kind Family = GCC;
   bool IsCXX = false; ///< Compiles `.c` files as C++.
   std::string Target; ///< From the name's prefix; empty for this machine.

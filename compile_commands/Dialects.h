@@ -1,5 +1,5 @@
-// Respells the options of NVIDIA's compilers, so that the rest of the library
-// reads only what Clang's option table can parse.
+// Respells the options of NVIDIA's and Intel's compilers, so that the rest of
+// the library reads only what Clang's option table can parse.
 
 #ifndef HONE_COMPILE_COMMANDS_DIALECTS_H
 #define HONE_COMPILE_COMMANDS_DIALECTS_H
@@ -24,6 +24,10 @@ llvm::Expected<GnuCommand> respellNvcc(llvm::ArrayRef<std::string> Arguments,
 
 GnuCommand respellNvc(const Compiler &Nvc,
                       llvm::ArrayRef<std::string> Arguments);
+
+/// Whether a wrapper with these options, such as mpicc, runs Intel's compiler.
+bool hasIntelOptions(llvm::ArrayRef<std::string> Arguments);
+GnuCommand respellIntel(Compiler Intel, llvm::ArrayRef<std::string> Arguments);
 
 } // namespace hone
 

@@ -36,7 +36,7 @@ public:
   /// \p Fusing is the freedom that contraction gives on this side.
   FloatFreedom freedom(bool FusesByDefault, FloatFreedom::Kind Fusing) const {
     if (Unsafe || Associative || Reciprocal)
-      return {FloatFreedom::Always, "-fno-fast-math -ffp-contract=off"};
+      return {FloatFreedom::Reorders, "-fno-fast-math -ffp-contract=off"};
     if (Fuses.value_or(FusesByDefault))
       return {Fusing, "-ffp-contract=off"};
     return {};
@@ -90,6 +90,22 @@ FloatFreedom hostFreedom(const ArgList &Options, Compiler::Kind Family,
   bool FusesByDefault = Family != Compiler::Clang && !IsIsoC;
   return FloatMode(Options, Family, OPT_Xarch_host)
       .freedom(FusesByDefault, FloatFreedom::FusesWithFMA);
+}
+
+HostMaths hostMaths(const ArgList &Options, Compiler::Kind Family) {
+  HostMaths Result{.FusesConstants = Family == Compiler::Clang,
+                   .VectoriserFuses = Family == Compiler::GCC,
+                   .UnfusesSums = Family != Compiler::Nvc};
+  for (const Arg *Option : Options) {
+    auto [Name, Value] = writtenWord(Options, *Option).split('=');
+    if (Name == "-ffp-contract")
+      Result.FusesConstants = Family == Compiler::Clang && Value != "off";
+    else if (Name == "-mfpmath")
+      Result.HasExcessPrecision = Value != "sse" && Value != "neon";
+    else if (Name == "-fveclib" || Name == "-mveclibabi")
+      Result.HasVectorLibrary = Value != "none";
+  }
+  return Result;
 }
 
 FloatFreedom deviceFreedom(const ArgList &Options, Compiler::Kind Family,

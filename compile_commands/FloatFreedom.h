@@ -15,6 +15,8 @@ FloatFreedom hostFreedom(const llvm::opt::ArgList &Options,
                          Compiler::Kind Family, Language Lang,
                          llvm::StringRef Standard);
 
+HostMaths hostMaths(const llvm::opt::ArgList &Options, Compiler::Kind Family);
+
 /// For CUDA's device code and for offloaded regions.
 FloatFreedom deviceFreedom(const llvm::opt::ArgList &Options,
                            Compiler::Kind Family, Language Lang);

@@ -19,13 +19,14 @@ Language languageOfFile(StringRef File, bool IsCXX) {
       .Cases({".c", ".h", ".i"}, IsCXX ? Language::CXX : Language::C)
       .Cases({".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".CPP", ".ii"},
              Language::CXX)
+      .Cases({".cppm", ".ccm", ".cxxm", ".c++m", ".ixx"}, Language::CXX)
       .Cases({".hh", ".hpp", ".hxx", ".h++", ".H", ".tcc"}, Language::CXX)
       .Cases({".cu", ".cuh"}, Language::CUDA)
       .Default(Language::Other);
 }
 
-Language languageOfCommand(const CompileCommand &Command,
-                           const ArgList &Options, bool IsCXX) {
+Expected<Language> languageOfCommand(const CompileCommand &Command,
+                                     const ArgList &Options, bool IsCXX) {
   // Bear records Clang's call of its own front end beside the real command.
   if (Options.getNumInputArgStrings() &&
       StringRef(Options.getArgString(0)) == "-cc1")
@@ -38,12 +39,23 @@ Language languageOfCommand(const CompileCommand &Command,
     else if (resolvePath(Command.Directory, Option->getValue()) == Command.File)
       break;
   }
-  return StringSwitch<Language>(Name)
-      .Case("none", languageOfFile(Command.File, IsCXX))
-      .Cases({"c", "c-header", "cpp-output"}, Language::C)
-      .Cases({"c++", "c++-header", "c++-cpp-output"}, Language::CXX)
-      .Cases({"cu", "cuda"}, Language::CUDA)
-      .Default(Language::Other);
+  if (Name == "none" && StringRef(Command.File).ends_with(".hip"))
+    Name = "hip";
+  Language Found =
+      StringSwitch<Language>(Name)
+          .Case("none", languageOfFile(Command.File, IsCXX))
+          .Cases({"c", "c-header", "cpp-output"}, Language::C)
+          .Cases({"c++", "c++-module", "c++-header", "c++-cpp-output"},
+                 Language::CXX)
+          .Cases({"cu", "cuda"}, Language::CUDA)
+          .Default(Language::Other);
+  // Its author would take silence to mean that there is nothing to gain.
+  if (Found == Language::Other && !Name.starts_with("assembler") &&
+      (Name == "hip" || languageOfFile(Command.File, IsCXX) != Language::Other))
+    return createStringError("its language is '" + Name +
+                             "', which hone does not read; leave it out with "
+                             "--exclude");
+  return Found;
 }
 
 StringRef languageName(Language Lang) {

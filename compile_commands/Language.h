@@ -14,8 +14,9 @@ namespace hone {
 Language languageOfFile(llvm::StringRef File, bool IsCXX);
 
 /// As above, unless an `-x` applies to the source of \p Command.
-Language languageOfCommand(const CompileCommand &Command,
-                           const llvm::opt::ArgList &Options, bool IsCXX);
+llvm::Expected<Language> languageOfCommand(const CompileCommand &Command,
+                                           const llvm::opt::ArgList &Options,
+                                           bool IsCXX);
 
 /// The value of `-x` for \p Lang.
 llvm::StringRef languageName(Language Lang);

@@ -76,14 +76,16 @@ struct FloatOptions {
       Missing.push_back(NoFusing);
     if (Missing.empty())
       return {};
-    return {FloatFreedom::Always, join(Missing, " ")};
+    return {(Vectorizes && !Ieee) || Relaxed ? FloatFreedom::Reorders
+                                             : FloatFreedom::Always,
+            join(Missing, " ")};
   }
 
   FloatFreedom host() const { return freedom(HostFuses, "-Mnofma"); }
 
   FloatFreedom device() const {
     if (GpuFastMath)
-      return {FloatFreedom::Always, "-gpu=nofma in place of -gpu=fastmath"};
+      return {FloatFreedom::Reorders, "-gpu=nofma in place of -gpu=fastmath"};
     return freedom(GpuFuses.value_or(true), "-gpu=nofma");
   }
 };

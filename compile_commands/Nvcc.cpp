@@ -194,7 +194,7 @@ Expected<GnuCommand> NvccReader::finish() {
 
   Result.Device = FloatFreedom();
   if (FastMath)
-    Result.Device = {FloatFreedom::Always,
+    Result.Device = {FloatFreedom::Reorders,
                      "-fmad=false in place of --use_fast_math"};
   else if (Fuses)
     Result.Device = {FloatFreedom::Always, "-fmad=false"};

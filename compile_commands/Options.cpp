@@ -210,6 +210,17 @@ TargetChoice targetOptions(const ArgList &Options,
   return Choice;
 }
 
+bool isPedantic(const ArgList &Options) {
+  return any_of(Options, [&](const Arg *Option) {
+    StringRef Word = writtenWord(Options, *Option);
+    return !Word.contains("no-") &&
+           (Word.contains("pedantic") || Word == "-Weverything" ||
+            Word.ends_with("embedded-directive")) &&
+           Word.starts_with("-") && !Option->getOption().matches(OPT_I) &&
+           !Option->getOption().matches(OPT_D);
+  });
+}
+
 bool usesOpenMP(const ArgList &Options) {
   // Apple's Clang takes -fopenmp only when it is forwarded.
   return Options.hasFlag(OPT_fopenmp, OPT_fopenmp_EQ, OPT_fno_openmp, false) ||

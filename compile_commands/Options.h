@@ -38,6 +38,8 @@ TargetChoice targetOptions(const llvm::opt::ArgList &Options,
 Words directiveOptions(const llvm::opt::ArgList &Options, Compiler::Kind Family,
                        Language Lang);
 
+/// Whether the compiler warns of what ISO C and C++ leave undefined.
+bool isPedantic(const llvm::opt::ArgList &Options);
 bool usesOpenMP(const llvm::opt::ArgList &Options);
 bool usesOpenACC(const llvm::opt::ArgList &Options);
 

@@ -51,6 +51,7 @@ struct Invocation {
 /// even if its source is yet to be generated.
 bool isPlainlyOther(const CompileCommand &Command) {
   return languageOfFile(Command.File, false) == Language::Other &&
+         !StringRef(Command.File).ends_with(".hip") &&
          none_of(Command.Arguments, [](StringRef Word) {
            return Word.starts_with("-x") || Word.starts_with("--x") ||
                   Word.starts_with("--language") || Word.starts_with('@');
@@ -79,6 +80,8 @@ Expected<GnuCommand> respell(const Invocation &Call, StringRef Directory) {
     return Arguments.takeError();
   if (Call.Driver.Family == Compiler::Nvc)
     return respellNvc(Call.Driver, *Arguments);
+  if (Call.Driver.Family == Compiler::Intel || hasIntelOptions(*Arguments))
+    return respellIntel(Call.Driver, *Arguments);
   return GnuCommand{Call.Driver, std::move(*Arguments)};
 }
 
@@ -151,6 +154,8 @@ Error addOptions(const Invocation &Call, const GnuCommand &Gnu,
   append_range(Result.Arguments, *Preprocessor);
 
   setFreedoms(Call, Gnu, Options, *Standard, Result);
+  Result.Maths = hostMaths(Options, Family);
+  Result.IsPedantic = isPedantic(Options);
   // The parse cannot tell whether a CPU that it never hears of has FMA.
   if (Target.HasUnknownCPU && Result.Host.Level == FloatFreedom::FusesWithFMA)
     Result.Host.Level = FloatFreedom::Always;
@@ -170,7 +175,10 @@ Error translateInto(const CompileCommand &Command, ClangCommand &Result) {
   if (!Options)
     return Options.takeError();
 
-  Result.Lang = languageOfCommand(Command, *Options, Gnu->HostCompiler.IsCXX);
+  if (Error Failure =
+          languageOfCommand(Command, *Options, Gnu->HostCompiler.IsCXX)
+              .moveInto(Result.Lang))
+    return Failure;
   if (Result.Lang == Language::Other)
     return Error::success();
   if (Error Failure = addOptions(Call, *Gnu, *Options, Result))

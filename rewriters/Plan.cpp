@@ -19,4 +19,13 @@ std::string applyEdits(llvm::StringRef Text, std::vector<Edit> Edits) {
   return Result + Text.substr(Done).str();
 }
 
+std::string Block::text() const {
+  std::string Text;
+  for (const Piece &Each : Pieces) {
+    auto [Before, After] = llvm::StringRef(Each.Generated).split(CloneHere);
+    Text += (Before + Each.Copied + After + "\n").str();
+  }
+  return Text;
+}
+
 } // namespace hone

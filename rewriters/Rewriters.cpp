@@ -1,6 +1,5 @@
 #include "hone/rewriters/Rewriters.h"
 
-#include "hone/rewriters/Marks.h"
 #include "recursion/Recursion.h"
 #include "restrict/Restrict.h"
 #include "scalars/Scalars.h"
@@ -14,9 +13,12 @@ void recordBudget(Plan &Planned, unsigned Budget) {
 
 llvm::ArrayRef<Rewriter> allRewriters() {
   static const Rewriter Table[] = {
-      {"restrict", proposeRestrict, needsHostPass},
-      {"scalars", proposeScalars, mayHaveRegions},
-      {RecursionRewrite, recursion::propose, recursion::hasCycles},
+      {"restrict", proposeRestrict, needsHostPass,
+       [](Reason) { return false; }},
+      {"scalars", proposeScalars, mayHaveRegions,
+       [](Reason Why) { return Why == Reason::ParallelRegion; }},
+      {"recursion", recursion::propose, recursion::hasCycles,
+       [](Reason) { return true; }},
   };
   return Table;
 }

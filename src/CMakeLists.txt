@@ -1,10 +1,11 @@
 hone_library(hone_program)
 target_link_libraries(hone_program PUBLIC hone_rewriters)
+target_include_directories(hone_program INTERFACE .)
 
 add_executable(hone Main.cpp)
 hone_configure(hone)
 target_link_libraries(hone PRIVATE hone_program)
-set_source_files_properties(Main.cpp Sarif.cpp lsp/Server.cpp PROPERTIES
+set_source_files_properties(Main.cpp report/Sarif.cpp lsp/Server.cpp PROPERTIES
   COMPILE_DEFINITIONS HONE_VERSION="${PROJECT_VERSION}")
 
 # The page of `hone analyze` is made of real files, which the program carries as strings.

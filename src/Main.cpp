@@ -1,6 +1,6 @@
-#include "Commands.h"
-#include "ConfigFile.h"
-#include "Help.h"
+#include "cli/Commands.h"
+#include "cli/ConfigFile.h"
+#include "cli/Help.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/raw_ostream.h"

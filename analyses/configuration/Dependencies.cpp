@@ -55,6 +55,7 @@ public:
   void add(const Passage &Code) {
     Host = &Code.Function;
     Result.Passages = Code.Texts;
+    Result.FoldsMacros = true;
     TraverseStmt(&Code.Whole);
     for (const Construct &Each : Code.Around)
       markOperands(Each);

@@ -38,6 +38,9 @@ struct Dependencies {
   /// Whether types or constants reach the IR in ways that are not tracked one
   /// by one: casts, sizeof, overloads, template arguments.
   bool Entangled = false;
+  /// The version may have worked out what a macro yields, so that an edit to
+  /// the macro would not reach it.
+  bool FoldsMacros = false;
 };
 
 Dependencies dependenciesOf(const Unit &U, const Flattened &Function);

@@ -145,13 +145,33 @@ void Preprocessing::pinText(const Decl *D, SourceRange Text, bool Symbolic) {
 
   StringRef Spelled = textOf(Text);
   Result.Sources += withoutFormatting(Spelled, Comments::Drop) + "\n";
+  std::vector<std::string> Words;
   for (const RawToken &Each : tokenise(Spelled, Comments::Drop)) {
+    Words.push_back(Each.Text.str());
     SourceLocation Loc = Text.getBegin().getLocWithOffset(Each.Offset);
     if (Each.InDirective && Each.is("include") && !isa_and_present<VarDecl>(D))
       refuse(Loc, "part of a declaration that it uses is in another file");
     if (Each.Kind == RawToken::Word && !Each.InDirective)
       pinUndefined(Each.Text, Loc);
   }
+  pinIgnoredDirectives(Words);
+}
+
+/// The proof overlooked the directives that this command does not enable.
+void Preprocessing::pinIgnoredDirectives(ArrayRef<std::string> Words) {
+  const LangOptions &Language = U.ast().getLangOpts();
+  for (auto [Family, Macro, IsSeen] :
+       {std::tuple("omp", "_OPENMP", Language.OpenMP != 0),
+        std::tuple("acc", "_OPENACC", Language.OpenACC != 0)})
+    for (size_t I = 1; !IsSeen && U.side() == Side::Host && I < Words.size();
+         ++I)
+      // As in `#pragma omp for`, `PRAGMA(omp for)` and `_Pragma("omp for")`.
+      if ((Words[I - 1] == "pragma" || Words[I - 1] == "(") &&
+          (StringRef(Words[I]).starts_with("\"" + std::string(Family) + " ") ||
+           (Words[I] == Family && I + 1 < Words.size() &&
+            isAsciiIdentifierStart(Words[I + 1].front()))))
+        assume(Result,
+               {Assumption::Directive, "!defined(" + std::string(Macro) + ")"});
 }
 
 /// Inactive code may hold an overload, a specialisation or an alias that would
@@ -213,13 +233,15 @@ void Preprocessing::pinMacro(const MacroUse &Use, const Dependencies &Used,
   Result.Sources += Name + "(";
   for (const IdentifierInfo *Parameter : Macro.params())
     Result.Sources += Parameter->getName().str() + ",";
+  std::vector<std::string> Words{"("};
   for (const Token &Each : Macro.tokens()) {
-    Result.Sources +=
-        withoutFormatting(U.preprocessor().getSpelling(Each), Comments::Drop);
+    Words.push_back(U.preprocessor().getSpelling(Each));
+    Result.Sources += withoutFormatting(Words.back(), Comments::Drop);
     if (const IdentifierInfo *Word = Each.getIdentifierInfo())
       pinUndefined(Word->getName(), At);
   }
-  if (isConfigurable(Name))
+  pinIgnoredDirectives(Words);
+  if (isConfigurable(Name) || Used.FoldsMacros)
     pinDefinition(Use);
 }
 

@@ -31,6 +31,7 @@ public:
 
 private:
   void pinText(const clang::Decl *D, clang::SourceRange Text, bool Symbolic);
+  void pinIgnoredDirectives(llvm::ArrayRef<std::string> Words);
   void pinRivals(const Dependencies &Used);
   void pinMacro(const MacroUse &Use, const Dependencies &Used, bool Symbolic,
                 bool InRecord);

@@ -25,6 +25,9 @@ public:
     for (const model::Scalar &Each : Loop.Loop->Scalars)
       addScalar(Each);
     addMemoryTraits(Lives, Loop, Traits);
+    for (const model::Update &Each : Loop.Loop->Updates)
+      if (!Each.Hazard.empty() && is_contained(Traits.Reductions, Each.As))
+        Traits.Obstacles.push_back({"reduction", Traits.Where, Each.Hazard});
 
     for (std::vector<std::string> *Names :
          {&Traits.Private, &Traits.FirstPrivate, &Traits.LastPrivate,
@@ -38,9 +41,9 @@ public:
       Traits.Notes.clear();
     else if (!IsDevice)
       addDirective();
-    if (Traits.isParallel() && Loop.Events.contains(Event::Maths))
+    if (Traits.isParallel() && Loop.Events.contains(Event::SetsErrno))
       Traits.Notes.push_back("this assumes that nothing reads errno after '" +
-                             Loop.Events.at(Event::Maths)->Name + "'");
+                             Loop.Events.at(Event::SetsErrno)->Name + "'");
     return std::move(Traits);
   }
 
@@ -159,9 +162,11 @@ private:
   }
 
   bool isRepeatable(const model::Step &Made) {
-    auto IsMaths = [](Event::EventKind Kind) { return Kind == Event::Maths; };
+    auto SetsErrno = [](Event::EventKind Kind) {
+      return Kind == Event::SetsErrno;
+    };
     if (Made.Kind == model::Step::Event)
-      return IsMaths(Loop.Model->Events[Made.Number].Kind) ||
+      return SetsErrno(Loop.Model->Events[Made.Number].Kind) ||
              !In.Tree.Facts.Program.happens(Loop.Model->Events[Made.Number]);
     if (Made.Kind == model::Step::Access)
       return isRepeatable(In.Tree.touchFor(*Loop.Frame, Made.Number));
@@ -170,7 +175,8 @@ private:
       if (Call.Call != &Loop.Model->Calls[Made.Number])
         continue;
       IsKnown = true;
-      if (Call.UnknownCall || !all_of(make_first_range(Call.Events), IsMaths) ||
+      if (Call.UnknownCall ||
+          !all_of(make_first_range(Call.Events), SetsErrno) ||
           !all_of(In.Tree.touchesIn(Call),
                   [&](const Touch &Each) { return isRepeatable(Each); }))
         return false;
@@ -239,10 +245,6 @@ private:
       Traits.Notes.emplace_back(
           "the program uses the floating-point environment, "
           "and each thread has its own");
-    for (const model::Update &Each : Loop.Loop->Updates)
-      if (Each.MakesBoolean && is_contained(Traits.Reductions, Each.As))
-        Traits.Notes.push_back("the reduction leaves 0 or 1 in '" +
-                               Each.As.Name + "', even if nothing updates it");
     if (!Traits.ThreadPrivate.empty())
       Traits.Notes.push_back("a callee names them, so their declarations need "
                              "'#pragma omp threadprivate(" +

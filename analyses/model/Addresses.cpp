@@ -309,7 +309,7 @@ Base Modeller::describeBase(const Value &Pointer) {
       Made.Name = Member;
   } else if (const auto *Call = dyn_cast<CallBase>(&Pointer)) {
     Made.Name = calleeName(U, *Call) + "()";
-    if (std::optional<LibraryCall> Effect = libraryCallOf(U, *Call)) {
+    if (std::optional<LibraryCall> Effect = libraryCallOf(*Call)) {
       Made.Kind = Effect->Does == LibraryCall::Allocates ? Base::Allocation
                                                          : Base::Unknown;
     } else {

@@ -180,14 +180,17 @@ void Modeller::describeLoop(const Loop &Loop) {
   auto OnlyReads = [&](const clang::FunctionDecl &Callee) {
     return Code.Callees.onlyReads(Callee);
   };
-  for (auto &[Variable, Update] :
+  for (auto &[Variable, Found] :
        updatesIn(*Source.Statement, U.ast(), OnlyReads)) {
+    model::Update &Update = Found.Model;
     Update.As.Name = Text.nameOf(*Variable);
     // A parameter that has moved no longer points to the array it declares.
     if (Text.isInside(Variable, Number) || Update.As.Name.empty() ||
         (Update.SectionSize && Text.Assigned.contains(Variable)))
       continue;
     Update.Variable = variableNumber(Variable);
+    if (Update.Hazard.empty() && !startsWith(Found.Needs, *Variable, Loop))
+      Update.Hazard = hazardWithout(Found.Needs, *Variable);
     Made.Updates.push_back(Update);
   }
 }

@@ -1,13 +1,13 @@
 // Turns one function's IR into its model. Numbers.cpp, Addresses.cpp,
-// Guards.cpp, Steps.cpp and Loops.cpp each hold a part.
+// Guards.cpp, Steps.cpp, Loops.cpp and FirstValues.cpp each hold a part.
 
 #ifndef HONE_ANALYSES_MODEL_MODELLER_H
 #define HONE_ANALYSES_MODEL_MODELLER_H
 
-#include "CallEffects.h"
+#include "memory/Values.h"
+#include "model/CallEffects.h"
 #include "model/Promoted.h"
 #include "model/SourceLoops.h"
-#include "ranges/Values.h"
 
 namespace hone {
 
@@ -99,6 +99,14 @@ private:
   int loopOf(const llvm::Value &V) const;
   int loopDeclaring(const clang::VarDecl *Variable) const;
 
+  // FirstValues.cpp
+  /// Whether the reduction of \p Variable enters \p Loop with a value in \p
+  /// Range.
+  bool startsWith(FirstValue Range, const clang::VarDecl &Variable,
+                  const llvm::Loop &Loop);
+  bool areAmong(FirstValue Range,
+                llvm::ArrayRef<const llvm::Value *> First) const;
+
   const Unit &U;
   const Promoted &Code;
   const SourceLoops &Text;
@@ -122,6 +130,9 @@ private:
   llvm::DenseMap<const clang::VarDecl *, int> Variables;
   llvm::DenseMap<const llvm::Loop *, int> LoopNumbers, SourceOf;
   llvm::DenseMap<int, int> LoopFor; ///< For each source loop that has one.
+
+  /// The phis of the reductions for which startsWith() has held.
+  llvm::DenseMap<const llvm::Value *, FirstValue> Reduced;
 
   using Position = std::pair<unsigned, unsigned>; ///< A line and a column.
   /// The text from a loop's keyword to the end of its first value or range.

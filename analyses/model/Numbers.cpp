@@ -128,7 +128,7 @@ Term Modeller::describe(const Instruction &I) {
   const auto *Call = dyn_cast<CallBase>(&I);
   bool IsPure =
       Call ? Call->getCalledFunction() && effectOf(*Call) == CallEffect::None &&
-                 !Call->getType()->isPointerTy() && libraryCallOf(U, *Call)
+                 !Call->getType()->isPointerTy() && libraryCallOf(*Call)
            : isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst>(
                  I);
   if (!IsPure)

@@ -1,8 +1,8 @@
 #include "model/Promoted.h"
 
-#include "CallEffects.h"
-#include "Passes.h"
+#include "frontend/Passes.h"
 #include "hone/analyses/AccessTable.h"
+#include "model/CallEffects.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
@@ -130,7 +130,7 @@ Instruction *pin(Value &V, Instruction &Before) {
 
 } // namespace
 
-Leaves::Leaves(const Unit &U, const Module &IR) : U(U) {
+Leaves::Leaves(const Unit &U, const Module &IR) {
   for (const llvm::Function &Each : IR)
     if (const clang::Decl *Source = U.declOf(Each))
       Functions[Source->getCanonicalDecl()] = &Each;
@@ -182,7 +182,7 @@ bool Leaves::contains(const llvm::Function &Callee) {
         return !takesGlobalsAddress(I) &&
                (!Call ||
                 (Next && (Next->isIntrinsic() || Next->doesNotReturn() ||
-                          libraryCallOf(U, *Call) || contains(*Next))));
+                          libraryCallOf(*Call) || contains(*Next))));
       });
   return Known[&Callee] = IsLeaf;
 }
@@ -242,7 +242,7 @@ Promoted::Promoted(Unit &U, const clang::FunctionDecl &Source,
 
   for (Instruction &I : instructions(Body))
     if (auto *Call = dyn_cast<CallBase>(&I))
-      if (std::optional<LibraryCall> Known = libraryCallOf(U, *Call);
+      if (std::optional<LibraryCall> Known = libraryCallOf(*Call);
           Known && Known->Does == LibraryCall::AllocatesInto)
         assignAllocation(*Call);
   if (!InlinedCallees.empty())

@@ -34,7 +34,6 @@ public:
 private:
   bool onlyReads(const llvm::Function &Callee);
 
-  const Unit &U;
   llvm::DenseMap<const llvm::Function *, bool> Known, Readers;
   llvm::DenseMap<const clang::Decl *, const llvm::Function *> Functions;
 };

@@ -62,8 +62,28 @@ const clang::Expr *startOf(const clang::Stmt &Loop);
 /// Whether a call changes nothing but `errno`.
 using EffectTest = llvm::function_ref<bool(const clang::FunctionDecl &)>;
 
+/// The first values with which a reduction changes no more than rounding. If it
+/// starts with one, it ends with one.
+enum class FirstValue {
+  Any,
+  Boolean,
+  BelowInfinity,
+  AboveNegativeInfinity,
+  AtMostOne, ///< In magnitude, as is the next.
+  AtLeastOne,
+};
+
+bool isAmong(FirstValue Range, const llvm::APFloat &Number);
+/// What may go wrong if \p Variable starts outside \p Range.
+std::string hazardWithout(FirstValue Range, const clang::VarDecl &Variable);
+
+struct SourceUpdate {
+  model::Update Model;
+  FirstValue Needs = FirstValue::Any;
+};
+
 /// The variables that \p Loop mentions only in the updates of one reduction.
-llvm::MapVector<const clang::VarDecl *, model::Update>
+llvm::MapVector<const clang::VarDecl *, SourceUpdate>
 updatesIn(const clang::Stmt &Loop, const clang::ASTContext &AST,
           EffectTest OnlyReads);
 

@@ -157,7 +157,7 @@ void Modeller::addInstruction(const Instruction &I) {
     Source = addAccess(std::move(Made), I);
   }
   if (const auto *Call = dyn_cast<CallBase>(&I); Call && Operands.empty()) {
-    if (std::optional<LibraryCall> Effect = libraryCallOf(U, *Call))
+    if (std::optional<LibraryCall> Effect = libraryCallOf(*Call))
       addLibraryCall(*Call, *Effect);
     else
       addCall(*Call);
@@ -286,16 +286,16 @@ void Modeller::addLibraryCall(const CallBase &Call, const LibraryCall &Effect) {
   }
   if (!Effect.HiddenState.empty())
     Touch(pseudoGlobal(Effect.HiddenState), true, true, false);
-  if (Effect.Does == LibraryCall::SetsErrno) {
+  if (Effect.SetsErrno && U.side() == Side::Host) {
     Touch(pseudoGlobal(model::Errno), false, true, false);
-    addEvent(Event::Maths, Call);
-  } else if (Effect.Does == LibraryCall::InputOutput) {
-    addEvent(Event::InputOutput, Call);
-  } else if (Effect.Does == LibraryCall::Leaves) {
-    addEvent(Event::Leaves, Call);
-  } else if (Effect.Does == LibraryCall::Synchronises) {
-    addEvent(Event::Synchronises, Call);
+    addEvent(Event::SetsErrno, Call);
   }
+  if (Effect.Does == LibraryCall::InputOutput)
+    addEvent(Event::InputOutput, Call);
+  else if (Effect.Does == LibraryCall::Leaves)
+    addEvent(Event::Leaves, Call);
+  else if (Effect.Does == LibraryCall::Synchronises)
+    addEvent(Event::Synchronises, Call);
 }
 
 int Modeller::callNumber(const CallBase &Call) {

@@ -4,6 +4,7 @@
 #include "model/Modeller.h"
 
 #include "hone/analyses/AccessTable.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 
 using namespace llvm;
@@ -14,6 +15,23 @@ namespace {
 constexpr StringLiteral FloatEnvironment[] = {
     "fesetround",   "fesetenv",        "feenableexcept",
     "fetestexcept", "fegetexceptflag", "llvm.x86.sse.ldmxcsr"};
+
+constexpr StringLiteral ErrnoReaders[] = {ErrnoFunction, "perror", "err",
+                                          "verr",        "warn",   "vwarn"};
+
+/// Whether \p Global may be a format with `%m`, which prints errno's message.
+bool printsErrno(const GlobalVariable &Global) {
+  StringRef Text;
+  if (!getConstantStringInfo(&Global, Text) ||
+      (!Text.contains("%m") && !Text.contains("%#m")))
+    return false;
+  // In a date it is the month.
+  return any_of(Global.users(), [](const User *By) {
+    const auto *Call = dyn_cast<CallBase>(By);
+    return !Call || !is_contained({"strftime", "strptime"},
+                                  Call->getCalledOperand()->getName());
+  });
+}
 
 class UnitModeller {
 public:
@@ -29,13 +47,15 @@ public:
           U.isUserCode(Source->getLocation()))
         addFunction(*Source, *Each);
     }
-    for (const GlobalVariable &Each : IR.globals())
+    for (const GlobalVariable &Each : IR.globals()) {
       addGlobal(Each);
+      Result.ReadsErrno |= printsErrno(Each);
+    }
     for (const Function &Each : IR) {
       if (isPublished(Each))
         Result.Published.push_back(Each.getName().str());
       Result.ReadsErrno |=
-          Each.getName() == ErrnoFunction || Each.getName() == "perror";
+          Each.isDeclaration() && is_contained(ErrnoReaders, Each.getName());
       Result.UsesFloatEnvironment |=
           is_contained(FloatEnvironment, Each.getName());
     }

@@ -4,6 +4,7 @@
 #include "model/SourceLoops.h"
 
 #include "hone/analyses/Constructs.h"
+#include "model/CallEffects.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -20,6 +21,8 @@ struct Match {
   const Expr *Target = nullptr;
   StringRef Operator;
   unsigned Uses = 0;
+  const Expr *Value = nullptr; ///< The right side of a sum or a product.
+  bool TakesNaN = false;       ///< As a minimum or maximum, if `e` is one.
 };
 
 const Expr *bare(const Expr *E) {
@@ -65,7 +68,7 @@ public:
       return {Compound->getLHS(),
               operatorOf(BinaryOperator::getOpForCompoundAssignment(
                   Compound->getOpcode())),
-              1};
+              1, Compound->getRHS()};
     }
     const auto *Assignment = dyn_cast_or_null<BinaryOperator>(E);
     if (!Assignment || Assignment->getOpcode() != BO_Assign)
@@ -74,17 +77,19 @@ public:
                *Value = bare(Assignment->getRHS());
     if (const auto *Chain = dyn_cast<BinaryOperator>(Value))
       return hasOperand(*Chain, Target, operatorOf(Chain->getOpcode()))
-                 ? Match{&Target, operatorOf(Chain->getOpcode()), 2}
+                 ? Match{&Target, operatorOf(Chain->getOpcode()), 2, Chain}
                  : Match();
     if (const auto *Call = dyn_cast<CallExpr>(Value))
       return matchCall(*Call, Target);
     const auto *Choice = dyn_cast<ConditionalOperator>(Value);
     if (!Choice)
       return {};
-    return {&Target,
-            extremumOf(Choice->getCond(), Choice->getTrueExpr(),
-                       Choice->getFalseExpr(), Target),
-            3};
+    // Every comparison with a NaN is false.
+    return {.Target = &Target,
+            .Operator = extremumOf(Choice->getCond(), Choice->getTrueExpr(),
+                                   Choice->getFalseExpr(), Target),
+            .Uses = 3,
+            .TakesNaN = !isSame(Choice->getFalseExpr(), &Target)};
   }
 
 private:
@@ -199,18 +204,23 @@ private:
   Match matchCall(const CallExpr &Call, const Expr &Target) const {
     const FunctionDecl *Callee = Call.getDirectCallee();
     if (!Callee || !Callee->getIdentifier() || Call.getNumArgs() != 2 ||
-        !AST.getSourceManager().isInSystemHeader(Callee->getLocation()))
+        !isLibrarys(*Callee))
       return {};
     StringRef Name = Callee->getName();
-    if (Name.consume_front("f"))
+    bool SkipsNaN = Name.consume_front("f");
+    if (SkipsNaN)
       Name = Name.rtrim("fl");
     bool IsUpdate =
         llvm::any_of(Call.arguments(),
                      [&](const Expr *Each) { return isSame(Each, &Target); }) &&
         AST.hasSameUnqualifiedType(Call.getType(), Target.getType());
-    return IsUpdate && (Name == "min" || Name == "max")
-               ? Match{&Target, Name, 2}
-               : Match();
+    if (!IsUpdate || (Name != "min" && Name != "max"))
+      return {};
+    // std::max returns its first argument if either is a NaN. CUDA's is fmax.
+    SkipsNaN |= Callee->isInStdNamespace() ? isSame(Call.getArg(0), &Target)
+                                           : AST.getLangOpts().CUDAIsDevice;
+    return {
+        .Target = &Target, .Operator = Name, .Uses = 2, .TakesNaN = !SkipsNaN};
   }
 
   const ASTContext &AST;
@@ -230,6 +240,7 @@ public:
       ++Mentions[variableNamedBy(Name)];
     if (const auto *Captured = dyn_cast<CapturedStmt>(S))
       return search(Captured->getCapturedStmt(), true);
+    noteChanges(*S);
     Match Found = IsDiscarded ? Rules.match(*S) : Match();
     if (const VarDecl *Root =
             Found.Operator.empty() ? nullptr : rootOf(Found.Target))
@@ -239,8 +250,8 @@ public:
                         discards(*S, Child, IsDiscarded));
   }
 
-  llvm::MapVector<const VarDecl *, model::Update> updates() const {
-    llvm::MapVector<const VarDecl *, model::Update> Result;
+  llvm::MapVector<const VarDecl *, SourceUpdate> updates() const {
+    llvm::MapVector<const VarDecl *, SourceUpdate> Result;
     for (const auto &[Variable, All] : Matches) {
       QualType Type = All.front().Target->getType();
       StringRef Operator = All.front().Operator;
@@ -252,12 +263,15 @@ public:
           Type->isEnumeralType() || Type.isVolatileQualified() ||
           (Type->isBooleanType() && !IsLogical))
         continue;
-      model::Update &Made = Result[Variable];
+      SourceUpdate &Found = Result[Variable];
+      model::Update &Made = Found.Model;
       Made.As = {Variable->getNameAsString(), Operator.str(),
                  Type->isFloatingType() && !IsLogical};
       Made.IsReference = Variable->getType()->isReferenceType();
-      Made.MakesBoolean =
-          (Operator == "&&" || Operator == "||") && !Type->isBooleanType();
+      if (Made.As.ReordersFloats)
+        judgeFloats(*Variable, All, Found);
+      else if ((Operator == "&&" || Operator == "||") && !Type->isBooleanType())
+        Found.Needs = FirstValue::Boolean;
       const auto *Parameter = dyn_cast<ParmVarDecl>(Variable);
       if (const ConstantArrayType *Array =
               Parameter
@@ -273,6 +287,87 @@ public:
   }
 
 private:
+  void noteChanges(const Stmt &S) {
+    if (const auto *Declarations = dyn_cast<DeclStmt>(&S))
+      Changed.insert_range(Declarations->decls());
+    if (const auto *Binary = dyn_cast<BinaryOperator>(&S);
+        Binary && Binary->isAssignmentOp())
+      Changed.insert(variableNamedBy(Binary->getLHS()));
+    if (const auto *Unary = dyn_cast<UnaryOperator>(&S);
+        Unary && Unary->isIncrementDecrementOp())
+      Changed.insert(variableNamedBy(Unary->getSubExpr()));
+  }
+
+  /// Whether \p E, apart from \p Sum, is one of a few values that the loop does
+  /// not change. Adding those errs in the same direction each time.
+  bool isStep(const Expr &E, const VarDecl &Sum) const {
+    const Expr &Bare = *E.IgnoreParenCasts();
+    if (rootOf(&Bare) == &Sum || Bare.isKnownToHaveBooleanValue() ||
+        Bare.isEvaluatable(AST))
+      return true;
+    if (const VarDecl *Variable = variableNamedBy(&Bare))
+      return !Changed.contains(Variable);
+    if (const auto *Choice = dyn_cast<ConditionalOperator>(&Bare))
+      return isStep(*Choice->getTrueExpr(), Sum) &&
+             isStep(*Choice->getFalseExpr(), Sum);
+    return isa<UnaryOperator, BinaryOperator, MemberExpr, ArraySubscriptExpr,
+               CXXThisExpr>(Bare) &&
+           llvm::all_of(Bare.children(), [&](const Stmt *Child) {
+             return isStep(*cast<Expr>(Child), Sum);
+           });
+  }
+
+  /// Whether \p E is a product of \p Product and constants that are \p Range.
+  bool hasFactors(const Expr &E, const VarDecl &Product,
+                  FirstValue Range) const {
+    if (const auto *Link = dyn_cast<BinaryOperator>(bare(&E));
+        Link && Link->getOpcode() == BO_Mul)
+      return hasFactors(*Link->getLHS(), Product, Range) &&
+             hasFactors(*Link->getRHS(), Product, Range);
+    llvm::APFloat Factor(0.0);
+    return rootOf(&E) == &Product ||
+           (E.EvaluateAsFloat(Factor, AST) && isAmong(Range, Factor));
+  }
+
+  /// Says what regrouping \p All, the updates of a floating-point \p Variable,
+  /// needs or changes beyond rounding.
+  void judgeFloats(const VarDecl &Variable, ArrayRef<Match> All,
+                   SourceUpdate &Made) const {
+    const LangOptions &Language = AST.getLangOpts();
+    const std::string Name = "'" + Variable.getNameAsString() + "'";
+    StringRef Operator = All.front().Operator;
+    std::string &Hazard = Made.Model.Hazard;
+    if (Operator == "min" || Operator == "max") {
+      if (!Language.NoHonorNaNs &&
+          llvm::any_of(All, std::mem_fn(&Match::TakesNaN)))
+        Hazard = "a NaN replaces " + Name +
+                 " and the next value replaces the NaN, so their order matters";
+      if (!Language.NoHonorNaNs || !Language.NoHonorInfs)
+        Made.Needs = Operator == "min" ? FirstValue::BelowInfinity
+                                       : FirstValue::AboveNegativeInfinity;
+      return;
+    }
+    if (Language.AllowFPReassoc)
+      return;
+    if (Operator == "*") {
+      // If all factors pull one way, no part goes further than the whole.
+      for (FirstValue Range : {FirstValue::AtMostOne, FirstValue::AtLeastOne})
+        if (llvm::all_of(All, [&](const Match &Each) {
+              return hasFactors(*Each.Value, Variable, Range);
+            }))
+          Made.Needs = Range;
+      if (Made.Needs == FirstValue::Any)
+        Hazard = hazardWithout(FirstValue::AtMostOne, Variable);
+    } else if (AST.getTypeSize(All.front().Target->getType()) <
+                   AST.getTypeSize(AST.DoubleTy) &&
+               llvm::any_of(All, [&](const Match &Each) {
+                 return !Each.Value || isStep(*Each.Value, Variable);
+               })) {
+      Hazard = Name + " counts in less than double precision, so it may stop "
+                      "growing where a thread's part does not";
+    }
+  }
+
   static bool discards(const Stmt &Parent, const Stmt *Child,
                        bool IsDiscarded) {
     if (const auto *If = dyn_cast<IfStmt>(&Parent))
@@ -298,12 +393,13 @@ private:
   const ASTContext &AST;
   Matcher Rules;
   llvm::DenseMap<const VarDecl *, unsigned> Mentions;
+  llvm::DenseSet<const Decl *> Changed;
   llvm::MapVector<const VarDecl *, llvm::SmallVector<Match, 1>> Matches;
 };
 
 } // namespace
 
-llvm::MapVector<const VarDecl *, model::Update>
+llvm::MapVector<const VarDecl *, SourceUpdate>
 updatesIn(const Stmt &Loop, const ASTContext &AST, EffectTest OnlyReads) {
   Collector Search(AST, OnlyReads);
   Search.search(&Loop, /*IsDiscarded=*/true);

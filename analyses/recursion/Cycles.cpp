@@ -54,16 +54,25 @@ std::vector<const CallExpr *> Cycle::callsIn(const Stmt &S) const {
   return Calls;
 }
 
-static void addCycles(std::vector<Vertex *> Members, std::vector<Cycle> &To) {
+static void addCycles(const Unit &U, std::vector<Vertex *> Members,
+                      std::vector<Cycle> &To) {
   llvm::sort(Members); // The order of the unit.
   llvm::SetVector<Vertex *> Reached(Members.begin(), Members.end());
   for (size_t I = 0; I < Reached.size(); ++I)
     Reached.insert_range(Reached[I]->Callees);
+  auto IsUsed = [&](const Vertex *Each) {
+    return llvm::any_of(Each->Users, [&](const Vertex *User) {
+      return !llvm::is_contained(Members, User);
+    });
+  };
+  // Only one entry can be rewritten, so one that is seen in use goes first. A
+  // header's must not depend on the unit.
+  bool IsDecided =
+      llvm::any_of(Members, IsUsed) &&
+      U.sources().isInMainFile(Members.front()->Function->getLocation());
   auto IsEntry = [&](const Vertex *Each) {
-    return Each->Function->isExternallyVisible() ||
-           llvm::any_of(Each->Users, [&](const Vertex *User) {
-             return !llvm::is_contained(Members, User);
-           });
+    return IsUsed(Each) ||
+           (!IsDecided && Each->Function->isExternallyVisible());
   };
   for (const Vertex *Entry : Members) {
     if (!IsEntry(Entry) &&
@@ -100,7 +109,7 @@ std::vector<Cycle> cyclesOf(const Unit &U) {
   for (auto Component = llvm::scc_begin(&Root); !Component.isAtEnd();
        ++Component)
     if (Component.hasCycle())
-      addCycles(*Component, Cycles);
+      addCycles(U, *Component, Cycles);
   return Cycles;
 }
 

@@ -54,24 +54,6 @@ bool isProduct(ArrayRef<Instances> Statements) {
   return llvm::count_if(Statements, Works) == 1 && Only->Axes.size() == 3;
 }
 
-/// Polly finds a matrix product only in loops that start at 0. They usually do,
-/// so that case gets a nest of its own.
-void specialiseStarts(const Symbols &Known, Node &Nest) {
-  Node FromZero = Nest, *Inner = &FromZero;
-  Formula AreZero;
-  int Depth = 0;
-  for (; Inner->Kind == Node::Loop && Inner->Body.size() == 1;
-       Inner = &Inner->Body.front(), ++Depth)
-    if (std::optional<AtomId> Id = Inner->First.asAtom();
-        Id && Known[*Id].Variable)
-      AreZero &= equal(std::exchange(Inner->First, 0), 0);
-  if (Depth == 3 && !Inner->Code.Steps.empty() && !AreZero.isAlways())
-    Nest = {.Kind = Node::Branch,
-            .Test = AreZero,
-            .Body = {FromZero},
-            .Else = {Nest}};
-}
-
 /// A wrong guess is still right where the loops hardly run: 2, 1, 0 also halve.
 bool isDegenerate(Proof &P, ArrayRef<Instances> Statements) {
   constexpr int64_t FewSteps = 4;
@@ -103,9 +85,6 @@ std::optional<Decline> finish(Proof &P, Footprints &Memory,
   HONE_TRY(finishGuard(P, Statements));
   Result.Nest = std::move(*Loops);
   Result.IsProduct = Result.IsSeparated && isProduct(Statements);
-  for (Node &Each : Result.Nest)
-    if (Result.IsProduct)
-      specialiseStarts(P.Known, Each);
   Result.Guard = std::move(P.Guard);
   return std::nullopt;
 }

@@ -1,5 +1,6 @@
 // Tells the code that cannot notice where an element is kept.
 
+#include "model/CallEffects.h"
 #include "reuse/Builder.h"
 
 #include "clang/AST/Attr.h"
@@ -20,13 +21,12 @@ bool isNumber(const Expr *E) { return E->getType()->isArithmeticType(); }
 bool isPureLibraryCall(const Unit &U, const CallExpr &Call,
                        const FunctionDecl &Callee) {
   const Builtin::Context &Builtins = U.ast().BuiltinInfo;
-  if (unsigned ID = Callee.getBuiltinID())
-    return llvm::all_of(Call.arguments(), isNumber) &&
-           (Builtins.isConst(ID) || Builtins.isConstWithoutExceptions(ID) ||
-            Builtins.isConstWithoutErrnoAndExceptions(ID));
   if (!llvm::all_of(Call.arguments(), isNumber) || !Callee.getIdentifier() ||
-      U.isUserCode(Callee.getLocation()))
+      !isLibrarys(Callee))
     return false;
+  if (unsigned ID = Callee.getBuiltinID())
+    return Builtins.isConst(ID) || Builtins.isConstWithoutExceptions(ID) ||
+           Builtins.isConstWithoutErrnoAndExceptions(ID);
   StringRef Name = Callee.getName();
   return Callee.hasAttr<ConstAttr>() || Name.starts_with("omp_get_") ||
          Name.starts_with("__nv_") ||
@@ -116,7 +116,8 @@ private:
 
 bool isSelfContained(const Unit &U, const CallExpr &Call) {
   // A format that is a literal, with numbers to print, reads nothing else.
-  if (Call.getBuiltinCallee() == Builtin::BIprintf)
+  if (Call.getBuiltinCallee() == Builtin::BIprintf &&
+      isLibrarys(*Call.getDirectCallee()))
     return llvm::all_of(Call.arguments(), [](const Expr *Each) {
       return isNumber(Each) || isa<StringLiteral>(Each->IgnoreParenImpCasts());
     });

@@ -1,4 +1,5 @@
 #include "hone/analyses/Names.h"
+#include "hone/analyses/Work.h"
 #include "hone/analyses/reuse/Placement.h"
 
 using namespace clang;
@@ -89,17 +90,7 @@ const Range *Extents::rangeOf(const Polynomial &P, const Node *Loop) {
          rangeOf(P - *Factor * Own, Loop)});
   }
 
-  const Range *Sum = Pool.number(0);
-  for (bool Subtracts : {false, true})
-    for (const auto &[Factors, Coefficient] : llvm::reverse(P.terms())) {
-      if ((Coefficient < 0) != Subtracts)
-        continue;
-      const Range *Product = Pool.number(std::abs(Coefficient));
-      for (AtomId Id : Factors)
-        Product = Pool.make(Range::Mul, {Product, rangeOf(Id, Loop)});
-      Sum = Pool.make(Subtracts ? Range::Sub : Range::Add, {Sum, Product});
-    }
-  return Sum;
+  return formulaOf(P, Pool, [&](AtomId Id) { return rangeOf(Id, Loop); });
 }
 
 const Range *Extents::rangeOf(AtomId Id, const Node *Loop) {

@@ -59,7 +59,7 @@ class _Builds:
         return rewritten.rename(rewritten.with_stem(f"hone-{compiler}")), made
 
     def passes_guard(self, source: Path, compiler: str) -> bool:
-        traced = self.program(source, compiler, "-O0", "-DHONE_TRACE")
+        traced = self.program(source, compiler, "-O0", "-DHONE_TRACE", "-DHONE_ALWAYS")
         return " original\n" not in run(traced).stderr
 
     def program(self, source: Path, compiler: str, *flags: str) -> Path:

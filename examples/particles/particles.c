@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
-enum { COUNT = 512, STEPS = 200000 };
+enum { COUNT = 1024, STEPS = 100000 };
 
 /* Any of the stores might change any of the other arrays, so compilers update
    one particle at a time. */

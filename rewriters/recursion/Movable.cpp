@@ -1,7 +1,6 @@
 // Whether a function's statements mean the same among the loops, in front of
 // the entry, where its variables are declared anew.
 
-#include "Guard.h"
 #include "hone/analyses/Directives.h"
 #include "recursion/Source.h"
 

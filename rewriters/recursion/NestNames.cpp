@@ -1,7 +1,5 @@
 #include "recursion/NestNames.h"
 
-#include "Guard.h"
-
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;

@@ -2,7 +2,6 @@
 
 #include "recursion/NestNames.h"
 
-#include "Guard.h"
 #include "hone/analyses/Names.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -11,6 +10,14 @@ using namespace clang;
 
 namespace hone::recursion {
 namespace {
+
+unsigned depthOf(ArrayRef<Node> Nodes) {
+  unsigned Most = 0;
+  for (const Node &Each : Nodes)
+    Most = std::max({Most, depthOf(Each.Else),
+                     depthOf(Each.Body) + (Each.Kind == Node::Loop)});
+  return Most;
+}
 
 class NestWriter {
 public:
@@ -21,7 +28,7 @@ public:
       Result = Written.freshLocal("result");
   }
 
-  Generated write(StringRef Name) {
+  Replacement write(StringRef Name) {
     for (const FunctionDecl *Each : Names.Owners)
       Written.checkMovable(*Each);
     std::string Rows = hideRowLengths();
@@ -38,12 +45,14 @@ public:
     });
     llvm::append_range(Takes.Parameters, States.Parameters);
     llvm::append_range(Takes.Arguments, States.Arguments);
-    return {Written.Entry.templateHeader() +
-                withAttribute(Written.specifiers(), "HONE_NOINLINE") +
-                Name.str() + Takes.declaration() + " {\n" +
-                Names.renamed(Takes.Unused) + Names.Prologue + Rows + Before +
-                Body + After + "}",
-            Name.str() + Written.Entry.templateArguments() + Takes.call()};
+    return {
+        .Definitions = {{Written.Entry.templateHeader() +
+                         withAttribute(Written.specifiers(), "HONE_APART") +
+                         Name.str() + Takes.declaration() + " {\nHONE_KEEP;\n" +
+                         Names.renamed(Takes.Unused) + Names.Prologue + Rows +
+                         Before + Body + After + "}"}},
+        .Call = Name.str() + Written.Entry.templateArguments() + Takes.call(),
+        .Absorbed = absorbedBy(Written, Names.Owners)};
   }
 
 private:
@@ -63,11 +72,10 @@ private:
            });
   }
 
-  /// Polly needs this to find a product, and can take minutes to bound a tile's
-  /// subscripts by a constant. Only C has rows whose length is not one.
+  /// Polly can take minutes to bound a tile's subscripts by a constant. Only C
+  /// has rows whose length is not one.
   std::string hideRowLengths() {
-    if ((!Written.Found.IsProduct && !Written.Found.IsTiled) ||
-        U.ast().getLangOpts().CPlusPlus)
+    if (!Written.Found.IsTiled || !hazardForPolly(U, Written.Found).empty())
       return "";
     std::string Text;
     for (const Array &Each : Code.Arrays) {
@@ -439,6 +447,8 @@ private:
     std::string Header = "for (long " + Counter + " = " + Print(Each.First) +
                          "; " + Print(Each.Test, Each.Counter) + "; " +
                          Counter + Advance + ")";
+    if (!hazardForPolly(U, Written.Found).empty() && depthOf(Each.Body) >= 1)
+      return {Header + " {\nHONE_NO_POLLY;\n" + nodes(Each.Body) + "}\n", 1};
     return {Header + body(Each.Body, true), 1};
   }
 
@@ -455,7 +465,19 @@ private:
 
 } // namespace
 
-Generated writeNest(Source &Written, StringRef Name) {
+StringRef hazardForPolly(const Unit &U, const Solution &Found) {
+  if (Found.IsProduct)
+    return "its kernel for matrix products would take 3.3 MB of stack";
+  bool HasFixedRows = llvm::any_of(Found.Code->Arrays, [&](const Array &Each) {
+    return Each.Rank > 1 && !Each.Root->getType()->isVariablyModifiedType() &&
+           (U.ast().getLangOpts().CPlusPlus || Each.Parent || Each.Rank > 2);
+  });
+  return Found.IsTiled && HasFixedRows
+             ? "it could take minutes over tiles of rows with a constant length"
+             : "";
+}
+
+Replacement writeNest(Source &Written, StringRef Name) {
   return NestWriter(Written).write(Name);
 }
 

@@ -1,11 +1,8 @@
 #include "recursion/Recursion.h"
 
-#include "Exactness.h"
-#include "Guard.h"
-#include "hone/rewriters/Helpers.h"
-#include "hone/rewriters/Marks.h"
 #include "recursion/Source.h"
 #include "recursion/Trial.h"
+#include "version/Exactness.h"
 
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/StringExtras.h"
@@ -49,8 +46,7 @@ OrDecline<Configuration> configurationFor(Unit &U, const Slice &Code,
                      "the guard cannot name '" + Constant->Name + "'"};
     }
     if (Constant->Macro)
-      Assumed->Assumptions.push_back(
-          {Assumption::Holds, typeTestOf(U, *Constant)});
+      Assumed->Assumptions.push_back(typeTestOf(U, *Constant));
     if (IsPinned)
       Assumed->Assumptions.push_back(
           {Assumption::Holds,
@@ -61,9 +57,9 @@ OrDecline<Configuration> configurationFor(Unit &U, const Slice &Code,
 }
 
 /// The dispatch passes the static variables, so it must follow them.
-Gap gapForDispatch(Source &Written) {
+std::optional<Gap> gapForDispatch(Source &Written) {
   const auto &Body = *cast<CompoundStmt>(Written.Code.Calls.entry().getBody());
-  Gap At = Written.Entry.gapInside();
+  std::optional<Gap> At;
   llvm::DenseSet<const Decl *> Above;
   for (const Stmt *Each : Body.body()) {
     const auto *Declarations = dyn_cast<DeclStmt>(Each);
@@ -98,8 +94,13 @@ Gap gapForDispatch(Source &Written) {
 }
 
 /// The helpers' built-ins call these by name.
-void checkLibraryNames(Source &Written) {
+void needLibrary(Source &Written, Premises &Needs) {
   ASTContext &AST = Written.U.ast();
+  Needs.assume({Assumption::Holds, "__STDC_HOSTED__"});
+  if (AST.getLangOpts().Freestanding)
+    Written.refuse(Reason::UnsupportedRecursion,
+                   Written.Entry.declaration().getLocation(),
+                   "it would need 'calloc', which -ffreestanding may not have");
   for (StringRef Name : {"calloc", "free", "memcpy", "memset"})
     for (const NamedDecl *Each :
          AST.getTranslationUnitDecl()->lookup(&AST.Idents.get(Name)))
@@ -109,86 +110,158 @@ void checkLibraryNames(Source &Written) {
                        "this hides the library's '" + Name + "'");
 }
 
+/// Frames become iterations, so a product may meet a sum that was in another
+/// call.
+Rounding roundingOf(Unit &U, const Cycle &Calls) {
+  Rounding Result;
+  for (const FunctionDecl *Each : Calls.Functions)
+    Result.add(hone::roundingOf(U, *Each));
+  if (Result.HasProducts && Result.HasSums)
+    Result.add({.Fusion = Rounding::Woken,
+                .Fuses = {U.placeOf(Calls.entry().getLocation()),
+                          "in loops the compiler could fuse other products "
+                          "into sums than in calls"}});
+  if (Result.CallWithoutData)
+    Result.UnstableCall = {
+        *Result.CallWithoutData,
+        "the compiler could work out this call for a first "
+        "or last frame, and round otherwise than the library"};
+  return Result;
+}
+
+bool usesOnlyItsArguments(const Cycle &Calls) {
+  const FunctionDecl &Function = Calls.entry();
+  bool Does = Calls.Functions.size() == 1 &&
+              Function.getReturnType()->isArithmeticType();
+  forEachIn(*Function.getBody(), [&](const Stmt &S) {
+    const auto *Name = dyn_cast<DeclRefExpr>(&S);
+    const ValueDecl *Named = Name ? Name->getDecl() : nullptr;
+    const auto *Variable = dyn_cast_or_null<VarDecl>(Named);
+    const auto *Unary = dyn_cast<UnaryOperator>(&S);
+    if (Variable)
+      Does &= Variable->getType()->isArithmeticType() &&
+              (Variable->hasLocalStorage() ||
+               Variable->getType().isConstQualified()) &&
+              !Variable->getType().isVolatileQualified();
+    else if (Named)
+      Does &= isa<EnumConstantDecl>(Named) ||
+              Named->getCanonicalDecl() == Function.getCanonicalDecl();
+    Does &= !isa<AsmStmt, CXXThrowExpr, CXXNewExpr, CXXConstructExpr,
+                 MemberExpr, ArraySubscriptExpr>(S) &&
+            !(Unary && Unary->getOpcode() == UO_Deref);
+  });
+  return Does;
+}
+
+/// Whether a frame's calls all ask for the same, so that a compiler makes one.
+bool repeatsOneCall(const Slice &Code) {
+  return llvm::all_of(Code.Paths.front().Calls, [&](const Call &Made) {
+    return Made.Frame == Code.Paths.front().Calls.front().Frame &&
+           llvm::all_of(Made.Frame, [&](const Polynomial &Passed) {
+             return Passed.isExact() &&
+                    !Code.Known.mentions(Passed, Symbol::Counter);
+           });
+  });
+}
+
+/// Whether its one call only adds to an integer result, or multiplies it.
+bool accumulatesInteger(const Cycle &Calls) {
+  const FunctionDecl &Function = Calls.entry();
+  auto Made = Calls.callsIn(*Function.getBody());
+  if (Calls.Functions.size() > 1 || Made.size() != 1 ||
+      !Function.getReturnType()->isIntegerType())
+    return false;
+  bool Does = false;
+  std::function<void(const Expr *)> Inspect = [&](const Expr *Result) {
+    Result = Result->IgnoreParens();
+    if (const auto *Choice = dyn_cast<ConditionalOperator>(Result)) {
+      Inspect(Choice->getTrueExpr());
+      Inspect(Choice->getFalseExpr());
+    } else if (const auto *Step = dyn_cast<BinaryOperator>(Result)) {
+      Does |= (Step->getOpcode() == BO_Add || Step->getOpcode() == BO_Mul) &&
+              (Step->getLHS()->IgnoreParens() == Made.front() ||
+               Step->getRHS()->IgnoreParens() == Made.front());
+    }
+  };
+  forEachIn(*Function.getBody(), [&](const Stmt &S) {
+    if (const auto *Return = dyn_cast<ReturnStmt>(&S))
+      Inspect(Return->getRetValue());
+  });
+  return Does && usesOnlyItsArguments(Calls);
+}
+
 class Planner {
 public:
-  Planner(Unit &U, const FunctionText &Text, Trial &Made,
-          std::set<std::string> &Chosen)
-      : U(U), Text(Text), About(*Made.Planned), Loops(Made.Loops),
-        Chosen(Chosen) {}
+  Planner(VersionWriter &Writer, const FunctionText &Text, Trial &Made)
+      : Writer(Writer), U(Writer.U), Text(Text), About(*Made.Planned),
+        Made(Made) {}
 
   /// One text serves all instantiations, so they must agree on it.
   OrDecline<Plan> plan(ArrayRef<Solution> Solutions) {
-    std::vector<Configuration> Assumed;
-    std::set<std::string> Sources;
+    Version Fast{&Text};
     for (const Solution &Each : Solutions) {
-      OrDecline<Configuration> Found = configurationFor(U, *Each.Code, Text);
-      if (auto *Refused = std::get_if<Decline>(&Found))
+      OrDecline<Configuration> Assumed = configurationFor(U, *Each.Code, Text);
+      if (auto *Refused = std::get_if<Decline>(&Assumed))
         return *Refused;
-      Sources.insert(
-          Assumed.emplace_back(std::get<Configuration>(Found)).Sources);
-    }
-    std::optional<Plan> Result;
-    for (const Solution &Each : Solutions) {
       Source Written(U, Text, Each);
       Written.checkMovable(Each.Code->Calls.entry());
-      Plan Own = write(Written, Assumed);
+      Premises &Needs = Fast.Needs.emplace_back(
+          premisesOf(Written, std::get<Configuration>(Assumed)));
+      if (Each.Kind == Solution::Tabulation || !Each.Guard.Jagged.empty())
+        needLibrary(Written, Needs);
+      Replacement Own = write(Written);
       if (Written.Refusal)
         return *Written.Refusal;
-      if (Result && Result->Blocks != Own.Blocks)
+      if (Fast.Instead && Fast.Instead->Definitions != Own.Definitions)
         return Decline{Reason::UnsupportedDeclaration, About.Where,
                        "its instantiations would need different loops"};
-      Result = std::move(Own);
+      Fast.Instead = std::move(Own);
+      Fast.Rounds.add(roundingOf(U, Each.Code->Calls));
     }
-    Result->Fingerprint = fingerprintOf(Sources, *Result);
-    weigh(Solutions, *Result);
-    return *Result;
+    RangePool Pool;
+    Fast.Pays = payoffOf(Solutions.front(), Fast.Rounds, Pool);
+    weigh(Solutions.front(), Fast.Outline);
+    return Writer.planOf(std::move(Fast), About);
   }
 
 private:
-  std::string name(StringRef Suffix) {
-    auto [Entry, IsNew] = Names.try_emplace(Suffix);
-    if (IsNew)
-      Entry->second = freshName(U, About.Name + Suffix, Chosen);
-    return Entry->second;
-  }
-
-  Plan write(Source &Written, ArrayRef<Configuration> Assumed) {
-    Plan Result{name(LoopsGuardSuffix)};
-    Generated Guard = writeGuard(Written, Result.Entry, Assumed), Fast;
-    auto Choose = [&](const std::string &Test) {
-      return "if (HONE_CHOOSE(\"" + About.Name + "\", " + Test + ")) ";
+  Replacement write(Source &Written) {
+    auto NameFor = [&](StringRef Suffix) {
+      return Writer.nameFor(About, About.Name + Suffix);
     };
-    if (Written.Found.Kind == Solution::Tabulation ||
-        !Written.Found.Guard.Jagged.empty())
-      checkLibraryNames(Written);
-    std::string Dispatch;
-    if (Written.Found.Kind == Solution::Tabulation) {
-      std::string Value = Written.freshLocal("result");
-      Result.Entry = name("_table");
-      Fast = writeTable(Written,
-                        {Result.Entry, name("_cell"), name("_at"),
-                         name("_mark"), name("_demand"), name("_miss")},
-                        Guard.Call, Value);
-      Dispatch = "{ " + Written.resultDeclarator(Value) + "; " +
-                 Choose(Fast.Call) + "return " + Value + "; }";
-    } else {
-      Fast = writeNest(Written, Loops = name("_loops"));
-      Dispatch =
-          Choose(Guard.Call) + (Text.declaration().getReturnType()->isVoidType()
-                                    ? "{ " + Fast.Call + "; return; }"
-                                    : "{ return " + Fast.Call + "; }");
-    }
-    Result.Blocks.push_back(
-        {Text.gapBefore(), {{Guard.Definition}, {Fast.Definition}}});
-    Gap At = gapForDispatch(Written);
-    Result.Sites.push_back({.Where = {About.Where.File, At.Offset},
-                            .Statement = Dispatch,
-                            .At = At});
+    bool IsTable = Written.Found.Kind == Solution::Tabulation;
+    Replacement Result = IsTable ? writeTable(Written, NameFor)
+                                 : writeNest(Written, NameFor("_loops"));
+    if (!IsTable && hazardForPolly(U, Written.Found).empty())
+      Made.Loops = NameFor("_loops");
+    Result.BelowStatics = gapForDispatch(Written);
+    Result.IsConstant = usesOnlyItsArguments(Written.Code.Calls);
+    for (const State &Each : Written.Code.States)
+      if (std::string Name = Each.Variable->getNameAsString();
+          Each.Variable->isStaticLocal())
+        Result.Statics.push_back(
+            {Written.declarator(Written.typeOf(*Each.Variable), Name), Name});
     return Result;
   }
 
-  void weigh(ArrayRef<Solution> Solutions, Plan &Result) const {
-    const Solution &Found = Solutions.front();
+  Payoff payoffOf(const Solution &Found, const Rounding &Rounds,
+                  RangePool &Pool) const {
+    Payoff Result;
+    if (Found.Kind == Solution::Tabulation)
+      Result.Test = testOfTable(Found);
+    else
+      Result.Effort = workOf(Found, Pool);
+    if (Result.Test.empty() && Result.Effort.Trips.empty())
+      Result.Test = "1";
+    // Compilers unroll loops in full, but seldom a recursion.
+    for (const ParmVarDecl *Each : Text.declaration().parameters())
+      if (foldsOtherwise(U, Rounds) && Found.Kind != Solution::Tabulation &&
+          Each->getType()->isIntegerType())
+        Result.Arguments.push_back({Each, KnownArgument::Unrolls});
+    return Result;
+  }
+
+  void weigh(const Solution &Found, Plan &Result) const {
     const Cycle &Calls = Found.Code->Calls;
     int Sites = 0;
     for (const FunctionDecl *Each : Calls.Functions)
@@ -199,44 +272,32 @@ private:
         {"nests_reordered", Found.IsReordered},
         {"nests_tiled", Found.IsTiled},
         {"tables", IsTable}};
-    if (!Found.SavesCalls && !Found.IsReordered)
+    if ((!Found.SavesCalls ||
+         (Found.Kind == Solution::Chain && accumulatesInteger(Calls))) &&
+        !Found.IsReordered)
       Result.NoBenefit = {
           Reason::NoBenefit, About.Where,
           Found.Kind == Solution::Chain
               ? "compilers already turn its tail calls into this loop"
-          : Found.IsProduct
-              ? "it is already blocked for the cache; its loops can gain only "
-                "under Polly"
               : "it is already blocked for the cache"};
-    if (Found.Cells.IsSparse)
-      Result.Notes.emplace_back("where the data leads it down a single path, "
-                                "the table is slower than the recursion");
-    for (const Solution &Each : Solutions) {
-      const Cycle &Own = Each.Code->Calls;
-      auto UsesFloats = [](const FunctionDecl *Function) {
-        return contains(*Function->getBody(), [](const Stmt &S) {
-          return isa<Expr>(S) &&
-                 cast<Expr>(S).getType()->hasFloatingRepresentation();
-        });
-      };
-      if (std::optional<std::string> Flag =
-              restoringFlagFor(U, Own.entry(), Side::Host);
-          Flag && (llvm::any_of(Own.Functions, UsesFloats) ||
-                   llvm::any_of(Own.Helpers, UsesFloats)))
-        markInexact(Result, About.Where, *Flag);
-    }
+    if (IsTable && repeatsOneCall(*Found.Code) &&
+        Calls.callsIn(*Calls.entry().getBody()).size() > 1)
+      Result.NoBenefit = {Reason::NoBenefit, About.Where,
+                          "its calls are equal, and compilers make only one"};
+    if (StringRef Hazard = hazardForPolly(U, Found); !Hazard.empty())
+      Result.Polly = {false, ("hone keeps it out, since " + Hazard).str()};
   }
 
+  VersionWriter &Writer;
   Unit &U;
   const FunctionText &Text;
   Candidate &About;
-  std::string &Loops;
-  std::set<std::string> &Chosen;
-  std::map<StringRef, std::string> Names;
+  Trial &Made;
 };
 
-OrDecline<Plan> planFor(Unit &U, ArrayRef<const Cycle *> Instances, Trial &Made,
-                        std::set<std::string> &Chosen) {
+OrDecline<Plan> planFor(VersionWriter &Writer,
+                        ArrayRef<const Cycle *> Instances, Trial &Made) {
+  Unit &U = Writer.U;
   // An instantiation without a proof fails the guard and takes the original.
   std::vector<Solution> Solutions;
   std::optional<Decline> First;
@@ -253,9 +314,7 @@ OrDecline<Plan> planFor(Unit &U, ArrayRef<const Cycle *> Instances, Trial &Made,
       U, patternOf(Instances.front()->entry()), Statics::Passed);
   if (auto *Refused = std::get_if<Decline>(&Text))
     return *Refused;
-  if (std::optional<Decline> Refused = clashWithHelpers(U, Made.Planned->Where))
-    return *Refused;
-  return Planner(U, std::get<FunctionText>(Text), Made, Chosen).plan(Solutions);
+  return Planner(Writer, std::get<FunctionText>(Text), Made).plan(Solutions);
 }
 
 } // namespace
@@ -264,7 +323,7 @@ bool hasCycles(Unit &U) {
   return U.side() == Side::Device && llvm::any_of(cyclesOf(U), isOnHost);
 }
 
-void propose(Unit &U, Callers &, const Settings &, Proposals &Found) {
+void propose(Unit &U, Callers &, const Settings &Given, Proposals &Found) {
   if (U.side() == Side::Device)
     return;
   std::vector<Cycle> Cycles = cyclesOf(U);
@@ -272,14 +331,13 @@ void propose(Unit &U, Callers &, const Settings &, Proposals &Found) {
   for (const Cycle &Each : Cycles)
     if (isOnHost(Each))
       ByPattern[&patternOf(Each.entry())].push_back(&Each);
-  std::set<std::string> Chosen;
+  VersionWriter Writer(U, Given);
   std::deque<Candidate> All;
   llvm::MapVector<FileID, std::vector<Trial>> Trials;
   for (auto &[Pattern, Instances] : ByPattern) {
-    Trial Made{&All.emplace_back(RecursionRewrite.str(),
-                                 Pattern->getNameAsString(),
+    Trial Made{&All.emplace_back("recursion", Pattern->getNameAsString(),
                                  U.placeOf(Pattern->getLocation()))};
-    OrDecline<Plan> Planned = planFor(U, Instances, Made, Chosen);
+    OrDecline<Plan> Planned = planFor(Writer, Instances, Made);
     if (auto *Refused = std::get_if<Decline>(&Planned)) {
       All.back().Declined = *Refused;
       continue;

@@ -1,13 +1,15 @@
 // Gives a recursive function loops that do the same, behind a guard.
 //
 //   void scale(double *v, int i, int n) {
-//     if (HONE_CHOOSE("scale", scale_can_loop(i, n))) {   // added
-//       scale_loops(v, i, n);
-//       return;
-//     }
 //     if (i >= n) return;
 //     scale(v, i + 1, n);
 //     v[i] *= 2;
+//   }
+//
+// gets
+//
+//   static void scale_loops(double *v, int i_first, int n) {
+//     for (long i = n - 1; i >= i_first; i--) v[i] *= 2;
 //   }
 
 #ifndef HONE_REWRITERS_RECURSION_RECURSION_H

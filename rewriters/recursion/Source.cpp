@@ -1,7 +1,5 @@
 #include "recursion/Source.h"
 
-#include "Guard.h"
-
 #include "clang/AST/Attr.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"

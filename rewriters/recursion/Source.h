@@ -3,10 +3,11 @@
 #ifndef HONE_REWRITERS_RECURSION_SOURCE_H
 #define HONE_REWRITERS_RECURSION_SOURCE_H
 
-#include "FileText.h"
-#include "FunctionText.h"
 #include "hone/analyses/Configuration.h"
 #include "hone/analyses/recursion/Solution.h"
+#include "text/FileText.h"
+#include "text/Naming.h"
+#include "version/Version.h"
 
 namespace hone::recursion {
 
@@ -20,11 +21,6 @@ struct Signature {
   }
   std::string declaration() const;
   std::string call() const;
-};
-
-/// A generated function, and the call that the dispatch makes to it.
-struct Generated {
-  std::string Definition, Call;
 };
 
 /// What cannot be written gives "" and a Refusal.
@@ -75,17 +71,25 @@ private:
   std::set<std::string> Taken;
 };
 
-/// Tests the conditions of \p Written.Found, in any of the configurations.
-Generated writeGuard(Source &Written, llvm::StringRef Name,
-                     llvm::ArrayRef<Configuration> Assumed);
-Generated writeNest(Source &Written, llvm::StringRef Name);
+/// What \p Written.Found needs, in the configuration \p Build.
+Premises premisesOf(Source &Written, Configuration Build);
+/// That of the recursion which the loops of \p Found replace.
+Work workOf(const Solution &Found, RangePool &Pool);
 
-/// The functions of a table. The first fills it and has the guard's call first.
-struct TableNames {
-  std::string Table, Cell, At, Mark, Demand, Miss;
-};
-Generated writeTable(Source &Written, const TableNames &Names,
-                     llvm::StringRef GuardCall, llvm::StringRef Result);
+Replacement writeNest(Source &Written, llvm::StringRef Name);
+/// Given the functions whose statements the nest has.
+std::vector<const clang::FunctionDecl *>
+absorbedBy(Source &Written,
+           const std::set<const clang::FunctionDecl *> &Owners);
+/// Why Polly is kept from the nest, or "".
+llvm::StringRef hazardForPolly(const Unit &U, const Solution &Found);
+
+/// \p NameFor gives the name of a function from its suffix.
+Replacement
+writeTable(Source &Written,
+           llvm::function_ref<std::string(llvm::StringRef)> NameFor);
+/// Whether a call is deep enough to ask if a table could pay.
+std::string testOfTable(const Solution &Found);
 
 } // namespace hone::recursion
 

@@ -10,11 +10,10 @@ void tryOut(Unit &U, clang::FileID File, std::vector<Trial> Trials) {
                            "\n" + helpersText({.Launches = false})}};
   for (const Trial &Each : Trials) {
     const Plan &Planned = *Each.Planned->Planned;
-    for (const Piece &Part : Planned.Blocks.front().Pieces)
-      Edits.push_back(
-          {Planned.Blocks.front().At.Offset, 0, "\n" + Part.Generated + "\n"});
-    Edits.push_back({Planned.Sites.front().At.Offset, 0,
-                     "\n" + Planned.Sites.front().Statement + "\n"});
+    for (const Block &Part : Planned.Blocks)
+      Edits.insert(Part.Role == Block::Tail ? Edits.begin() : Edits.end(),
+                   {Part.At.Offset, 0, "\n" + Part.text()});
+    llvm::append_range(Edits, Planned.Pragmas);
   }
   std::vector<Message> Errors =
       parseEdited(U, File, applyEdits(Original, Edits), [&](Unit &Edited) {

@@ -1,9 +1,5 @@
 #include "restrict/Members.h"
 
-#include "hone/analyses/Constructs.h"
-
-#include "clang/AST/ExprCXX.h"
-
 using namespace clang;
 
 namespace hone {
@@ -12,8 +8,8 @@ namespace hone {
 /// many.
 constexpr int64_t MaxParameterBytes = 2000;
 
-std::vector<reuse::Extent>
-loadsOfMember(const Unit &U, const FunctionDecl &Kernel, const Region &Memory) {
+bool canRestrictMember(const Unit &U, const FunctionDecl &Kernel,
+                       const Region &Memory) {
   if (!Memory.Member || Memory.Shared || U.side() != Side::Device ||
       Kernel.getTemplatedKind() != FunctionDecl::TK_NonTemplate ||
       !Kernel.getDeclContext()
@@ -21,41 +17,15 @@ loadsOfMember(const Unit &U, const FunctionDecl &Kernel, const Region &Memory) {
            ->lookup(Kernel.getDeclName())
            .isSingleResult() ||
       Memory.Member->getParent()->isUnion() ||
-      Memory.Member->getType().isRestrictQualified())
-    return {};
+      Memory.Member->getType().isRestrictQualified() ||
+      Memory.Member->getType().isConstQualified() ||
+      Memory.Member->getAccess() == AS_private ||
+      Memory.Member->getAccess() == AS_protected)
+    return false;
   int64_t Bytes = 0;
   for (const ParmVarDecl *Each : Kernel.parameters())
     Bytes += U.ast().getTypeSizeInChars(Each->getType()).getQuantity();
-
-  reuse::FileText File(U, Kernel.getLocation());
-  std::vector<reuse::Extent> Loads;
-  int Unexplained = 0; // Uses of the struct, less those that are harmless.
-  auto IsOwn = [&](const MemberExpr *E) {
-    return E && isa<DeclRefExpr>(E->getBase()) &&
-           variableNamedBy(E->getBase()) == Memory.Holder &&
-           isa<FieldDecl>(E->getMemberDecl());
-  };
-  forEachIn(*Kernel.getBody(), [&](const Stmt &S) {
-    Unexplained += isa<LambdaExpr>(S) || (isa<DeclRefExpr>(S) &&
-                                          variableNamedBy(&S) == Memory.Holder);
-    const auto *Member = dyn_cast<MemberExpr>(&S);
-    Unexplained -= IsOwn(Member) && Member->getMemberDecl() != Memory.Member;
-    const auto *Load = dyn_cast<ImplicitCastExpr>(&S);
-    Member = Load && Load->getCastKind() == CK_LValueToRValue
-                 ? dyn_cast<MemberExpr>(Load->getSubExpr()->IgnoreParens())
-                 : nullptr;
-    if (!IsOwn(Member) || Member->getMemberDecl() != Memory.Member ||
-        Member->getBeginLoc().isMacroID() || Member->getEndLoc().isMacroID())
-      return;
-    if (std::optional<reuse::Extent> Text =
-            File.extentOf(Member->getSourceRange())) {
-      Loads.push_back(*Text);
-      --Unexplained;
-    }
-  });
-  // Code that this parse skipped takes the original, by the guard.
-  return Unexplained || Bytes > MaxParameterBytes ? std::vector<reuse::Extent>()
-                                                  : Loads;
+  return Bytes <= MaxParameterBytes;
 }
 
 bool holdsPointer(QualType Type) {

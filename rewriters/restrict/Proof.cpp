@@ -1,9 +1,9 @@
 #include "restrict/Proof.h"
 
-#include "Exactness.h"
-#include "Qualifiable.h"
 #include "hone/analyses/AccessTable.h"
 #include "restrict/Members.h"
+#include "version/Cloneable.h"
+#include "version/Qualifiable.h"
 
 #include "clang/AST/Attr.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -40,8 +40,8 @@ std::optional<Decline> chooseParameters(const Unit &U, const FunctionText &Text,
   Decline Unqualified{Reason::NothingToSeparate, Start,
                       "no parameter is left that could be qualified"};
   for (const Region &Each : Regions) {
-    if (auto Loads = loadsOfMember(U, *Result.Instance, Each); !Loads.empty())
-      Result.Members[&Each - Regions.data()] = std::move(Loads);
+    if (canRestrictMember(U, *Result.Instance, Each))
+      Result.Members.push_back(&Each);
     if (!Each.Parameter)
       continue;
     unsigned Index = Each.Parameter->getFunctionScopeIndex();
@@ -138,6 +138,9 @@ OrDecline<Proof> prove(Unit &U, const FunctionText &Text,
   if (auto *Refused = std::get_if<Decline>(&Flat))
     return *Refused;
   const Flattened &Function = std::get<Flattened>(Flat);
+  for (const FunctionDecl *Callee : Function.Callees)
+    if (std::optional<Decline> Refused = findDirectiveIn(U, *Callee))
+      return *Refused;
   OrDecline<Footprint> Accessed = footprintOf(U, Function);
   if (auto *Refused = std::get_if<Decline>(&Accessed))
     return *Refused;
@@ -148,10 +151,9 @@ OrDecline<Proof> prove(Unit &U, const FunctionText &Text,
   if (std::optional<Decline> Refused =
           checkGuardable(U, Instance, Result.Accessed, MayAskCallers))
     return *Refused;
-  if (std::optional<Decline> Refused = checkLocalTypes(U, Function))
-    return *Refused;
-  if (std::optional<Decline> Refused = checkStaticAddresses(U, Function))
-    return *Refused;
+  Result.AgainstCopy = checkLocalTypes(U, Function);
+  if (!Result.AgainstCopy)
+    Result.AgainstCopy = checkStaticAddresses(U, Function);
   OrDecline<Configuration> Assumed =
       configurationOf(U, Function, Result.Accessed,
                       U.side() == Side::Device ? Text.end() : Text.begin());
@@ -165,12 +167,13 @@ OrDecline<Proof> prove(Unit &U, const FunctionText &Text,
         llvm::is_contained(Result.Qualified,
                            Each.Parameter->getFunctionScopeIndex()))
       Qualified.push_back(&Each);
-  for (size_t Index : llvm::make_first_range(Result.Members))
-    Qualified.push_back(&Result.Accessed.Regions[Index]);
+  llvm::append_range(Qualified, Result.Members);
   Result.Gain = benefitOfRestrict(U, Function, Qualified);
   Result.IsInlined = isInlinedOnDistinctObjects(U, Function);
-  if (Result.Accessed.UsesFloatingPoint)
-    Result.RestoringFlag = restoringFlagFor(U, Instance, U.side());
+  Result.Rounds = roundingOf(U, Function);
+  if (U.side() == Side::Host)
+    Result.Arguments =
+        knownArgumentsOf(U, Function, Result.Gain.IsVectorisable);
   return Result;
 }
 

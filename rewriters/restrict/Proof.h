@@ -3,11 +3,9 @@
 #ifndef HONE_REWRITERS_RESTRICT_PROOF_H
 #define HONE_REWRITERS_RESTRICT_PROOF_H
 
-#include "FileText.h"
-#include "FunctionText.h"
 #include "hone/analyses/Benefit.h"
 #include "hone/analyses/Configuration.h"
-#include "hone/rewriters/Plan.h"
+#include "version/Version.h"
 
 namespace hone {
 
@@ -18,13 +16,12 @@ struct Proof {
   const clang::FunctionDecl *Instance;
   Configuration Assumed;
   std::vector<unsigned> Qualified, Excluded;
-  /// By index into the regions: members that keep that promise, and their
-  /// loads.
-  std::map<size_t, std::vector<reuse::Extent>> Members;
+  std::vector<const Region *> Members; ///< That keep that promise.
   Benefit Gain;
   bool IsInlined = false;
-  /// The flag that stops the compiler from changing a last bit, if it could.
-  std::optional<std::string> RestoringFlag;
+  Rounding Rounds;
+  std::vector<KnownArgument> Arguments;
+  std::optional<Decline> AgainstCopy;
 };
 
 /// \p Instance is the function of \p Text, or an instantiation of it.

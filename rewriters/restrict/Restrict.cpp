@@ -1,13 +1,12 @@
 #include "restrict/Restrict.h"
 
-#include "Exactness.h"
-#include "Instantiations.h"
-#include "hone/rewriters/Marks.h"
 #include "restrict/CallSites.h"
-#include "restrict/Launcher.h"
 #include "restrict/Members.h"
 #include "restrict/Proof.h"
 #include "scalars/Clone.h"
+#include "version/Frames.h"
+#include "version/Instantiations.h"
+#include "version/Launcher.h"
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
@@ -56,18 +55,46 @@ bool isCandidate(const FunctionDecl &Function, Side Where) {
          contains(*Body, namesGlobalArray);
 }
 
+/// No written region overlaps another.
+Premises premisesOf(const Unit &U, const Proof &Proved) {
+  Premises Result{Proved.Assumed};
+  const Footprint &Accessed = Proved.Accessed;
+  if (!Accessed.IgnoredIndices.empty())
+    Result.OnEntry.emplace_back(premise::Ignores{Accessed.IgnoredIndices});
+  for (const Region &Each : Accessed.Regions) {
+    auto IsRival = [&](const Region &Other) {
+      return &Each != &Other && !Other.IsApart &&
+             (Each.Written || Other.Written);
+    };
+    if (Each.IsApart)
+      Result.OnEntry.emplace_back(premise::ApartInAllCalls{Each.Name});
+    else if (llvm::any_of(Accessed.Regions, IsRival))
+      Result.Memory.push_back(
+          {Each.Name, Each.Address, Each.Unit, Each.Offsets, Each.Written,
+           Each.IsVariable && U.side() == Side::Device ? Bytes::DeviceVariable
+           : Each.Unbounded                            ? Bytes::Allocated
+                                                       : Bytes::Indexed});
+  }
+  for (size_t A = 0; A < Result.Memory.size(); ++A)
+    for (size_t B = A + 1; B < Result.Memory.size(); ++B)
+      if (Result.Memory[A].IsWritten || Result.Memory[B].IsWritten)
+        Result.OnEntry.emplace_back(premise::Apart{A, B});
+  return Result;
+}
+
 class Planner {
 public:
   Planner(Unit &U, Callers &Known, const Settings &Given)
-      : U(U), Known(Known), Given(Given), Uses(kernelUsesOf(U)) {}
+      : U(U), Known(Known), Given(Given), Writer(U, Given) {}
 
   void plan(const FunctionDecl &Function, Candidate &Result) {
-    OrDecline<FunctionText> Text = FunctionText::of(U, Function);
+    OrDecline<FunctionText> Text =
+        FunctionText::of(U, Function, Statics::Shared);
     if (auto *Refused = std::get_if<Decline>(&Text)) {
       Result.Declined = *Refused;
       return;
     }
-    if (const CallExpr *Setting = Uses.Settings.lookup(&Function)) {
+    if (const CallExpr *Setting = uses().Settings.lookup(&Function)) {
       Result.Declined = {Reason::KernelAttributes,
                          U.placeOf(Setting->getBeginLoc()),
                          "a clone would lack this setting"};
@@ -77,7 +104,7 @@ public:
     std::vector<Proof> Proofs;
     for (const FunctionDecl *Instance : instancesOf(Function)) {
       OrDecline<Proof> Proved = prove(U, std::get<FunctionText>(Text),
-                                      *Instance, Known.mayAllBeKnown(Function));
+                                      *Instance, Known.mayBeReliedOn(Function));
       if (auto *Found = std::get_if<Proof>(&Proved))
         if (std::optional<Decline> Refused =
                 separateUnbounded(U, Known, *Instance, Found->Accessed))
@@ -89,160 +116,103 @@ public:
     }
     if (Proofs.empty())
       return;
-    Result.Declined = clashWithHelpers(U, Result.Where);
-    if (!Result.Declined)
-      Result.Planned = planFrom(std::get<FunctionText>(Text), Proofs, Result);
+    OrDecline<Plan> Planned =
+        planFrom(std::get<FunctionText>(Text), Proofs, Result);
+    Result.Declined.reset();
+    if (auto *Refused = std::get_if<Decline>(&Planned))
+      Result.Declined = *Refused;
+    else
+      Result.Planned = std::get<Plan>(Planned);
   }
 
-  const KernelUses &uses() const { return Uses; }
-
-  std::vector<Candidate> Exports;
+  const KernelUses &uses() { return Writer.kernelUses(); }
+  std::vector<Candidate> &exports() { return Writer.Exports; }
 
 private:
-  /// Returns the parameters that stand in for members of structs.
-  std::string passMembers(const Proof &Proved, KernelClone &Clone,
-                          std::vector<Edit> &InBody) {
-    std::string Parameters;
-    std::set<std::string> Own;
-    const FunctionDecl &Kernel = *Proved.Instance;
-    for (auto &[Index, Loads] : Proved.Members) {
-      const Region &Memory = Proved.Accessed.Regions[Index];
-      std::string Name = freshName(
-          U, Memory.Holder->getName() + "_" + Memory.Member->getName(), Own);
-      Parameters += ", decltype(" + Memory.Name + ") __restrict__ " + Name +
-                    (Kernel.getMinRequiredArguments() < Kernel.getNumParams()
-                         ? " = nullptr"
-                         : "");
-      Clone.ExtraArguments.push_back(Memory.Name);
-      for (reuse::Extent Each : Loads)
-        InBody.push_back({Each.Begin, Each.End - Each.Begin, Name});
-    }
-    return Parameters;
-  }
-
-  /// One clone serves all instantiations, so they must agree on its text.
-  CloneEdits editsFor(MutableArrayRef<Proof> Proofs,
-                      ArrayRef<unsigned> Qualified, unsigned Budget) {
-    CloneEdits Result;
-    for (Proof &Each : Proofs) {
-      CloneEdits Own =
-          tuneClone(U, *Each.Instance, Qualified, Budget, Each.Assumed);
-      if (&Each != Proofs.begin() && Own.Edits != Result.Edits)
+  /// One copy serves all instantiations, so they must agree on its text.
+  CloneEdits editsFor(ArrayRef<Proof> Proofs, Version &Fast, unsigned Budget) {
+    std::vector<CloneEdits> All;
+    for (const Proof &Each : Proofs) {
+      All.push_back(
+          tuneClone(U, *Each.Instance, Fast.Restricted, Budget, Each.Assumed));
+      if (All.back().Edits != All.front().Edits)
         return {};
-      Result = std::move(Own);
     }
-    return Result;
+    for (auto [Case, Own] : llvm::zip(Fast.Needs, All))
+      for (const Assumption &Each : Own.Needs)
+        Case.assume(Each);
+    return All.front();
   }
 
-  std::optional<Plan> planFrom(const FunctionText &Text,
-                               MutableArrayRef<Proof> Proofs,
-                               Candidate &About) {
+  OrDecline<Plan> planFrom(const FunctionText &Text, ArrayRef<Proof> Proofs,
+                           Candidate &About) {
+    const FunctionDecl &Function = Text.declaration();
+    Version Fast{&Text};
     std::set<unsigned> Qualified;
-    std::set<std::string> Sources;
-    std::vector<GuardCase> Cases;
+    std::optional<Decline> AgainstCopy =
+        findObstacleToCloning(U, Function, Statics::Copied);
     for (const Proof &Each : Proofs) {
       Qualified.insert(Each.Qualified.begin(), Each.Qualified.end());
-      Sources.insert(Each.Assumed.Sources);
-      Cases.push_back({&Each.Accessed, &Each.Assumed});
-      for (const Region &Memory : Each.Accessed.Regions)
-        if (Memory.IsApart)
-          Sources.insert("apart " + Memory.Name);
-      for (const Assumption &Assumed : Each.Assumed.Assumptions)
-        Sources.insert(Assumed.Subject + Assumed.Other);
+      Fast.Needs.push_back(premisesOf(U, Each));
+      Fast.Rounds.add(Each.Rounds);
+      AgainstCopy = AgainstCopy ? AgainstCopy : Each.AgainstCopy;
     }
+    if (AgainstCopy && needsCopy(Function))
+      return *AgainstCopy;
     for (const Proof &Each : Proofs)
       for (unsigned Index : Each.Excluded)
         Qualified.erase(Index);
+    Fast.Restricted.assign(Qualified.begin(), Qualified.end());
+    Fast.RestrictedMembers = Proofs.front().Members;
 
-    bool IsKernel = U.side() == Side::Device;
-    unsigned Budget = IsKernel ? Given.RegistersFor(About) : DefaultRegisters;
-    CloneEdits Tuned =
-        Proofs.front().Members.empty() &&
-                Proofs.size() == instancesOf(Text.declaration()).size()
-            ? editsFor(Proofs, llvm::to_vector(Qualified), Budget)
-            : CloneEdits();
-    std::string Clone = freshName(U, About.Name + "_restrict", Names);
-    std::string GuardName = freshName(U, About.Name + "_guard", Names);
-    Guard Test = buildGuard(U, Text, GuardName, Cases);
-    About.Declined = checkAlike(U, Text.declaration(), Test.Parameters);
-    if (About.Declined)
-      return std::nullopt;
-    Plan Result{IsKernel ? freshName(U, About.Name + LauncherSuffix, Names)
-                         : GuardName};
-    KernelClone Made{
-        Text, Clone, {}, Test, Proofs.front().Accessed.IgnoredIndices};
-    std::vector<Edit> InBody = Tuned.Edits;
-    std::string Extra = passMembers(Proofs.front(), Made, InBody);
-    Result.Blocks.push_back(
-        {IsKernel ? Text.gapAfter() : Text.gapBefore(),
-         {Text.clone(Clone, llvm::to_vector(Qualified), InBody, Extra),
-          {Test.Definition}}});
-    recordBudget(Result, Budget);
-    Result.Separations = separationsOf(Proofs.front().Accessed);
-    weigh(Proofs, About.Where, Result);
+    unsigned Budget =
+        U.side() == Side::Device ? Given.RegistersFor(About) : DefaultRegisters;
+    CloneEdits Tuned = !AgainstCopy && Fast.RestrictedMembers.empty() &&
+                               Proofs.size() == instancesOf(Function).size()
+                           ? editsFor(Proofs, Fast, Budget)
+                           : CloneEdits();
+    Fast.Changes = Tuned.Edits;
+    recordBudget(Fast.Outline, Budget);
+    Fast.Outline.Separations = separationsOf(Proofs.front().Accessed);
+    weigh(Proofs, About.Where, Fast);
     if (!Tuned.Edits.empty())
-      Result.NoBenefit.reset();
-    Result.Benefit.merge(Tuned.Benefit);
-
-    if (IsKernel) {
-      Candidate &Export =
-          Exports.emplace_back(About.Rewrite, About.Name, About.Where, Result);
-      if (addExportedLauncher(U, Made, Uses, *Export.Planned))
-        Export.Planned->Fingerprint = fingerprintOf(Sources, *Export.Planned);
-      else
-        Export = {About.Rewrite, About.Name, About.Where, std::nullopt,
-                  Decline{Reason::NoLaunch}};
-      addLauncher(U, Made, Uses, Result, About.Warnings);
-    } else {
-      Result.Sites.push_back(dispatchFor(Text, Clone, Test, About));
-    }
-    Result.Fingerprint = fingerprintOf(Sources, Result);
-    return Result;
+      Fast.Outline.NoBenefit.reset();
+    Fast.Outline.Benefit.merge(Tuned.Benefit);
+    return Writer.planOf(std::move(Fast), About);
   }
 
-  Site dispatchFor(const FunctionText &Text, const std::string &Clone,
-                   const Guard &Test, const Candidate &About) const {
-    SmallVector<std::string> Arguments;
-    for (unsigned I = 0; I < Text.declaration().getNumParams(); ++I)
-      Arguments.push_back(Text.nameOf(I));
-    std::string Call = Clone + Text.templateArguments() + "(" +
-                       llvm::join(Arguments, ", ") + ");";
-    Call = Text.declaration().getReturnType()->isVoidType() ? Call + " return;"
-                                                            : "return " + Call;
-    Gap At = Text.gapInside();
-    return {.Where = {About.Where.File, At.Offset},
-            .Statement = "if (HONE_CHOOSE(\"" + About.Name + "\", " +
-                         Test.Call + ")) { " + Call + " }",
-            .At = At};
-  }
-
-  static void weigh(ArrayRef<Proof> Proofs, const Place &Where, Plan &Result) {
-    const auto *Best = llvm::find_if(Proofs, [](const Proof &Each) {
-      return Each.Gain.isWorthwhile() && !Each.IsInlined;
+  void weigh(ArrayRef<Proof> Proofs, const Place &Where, Version &Fast) const {
+    const auto *Best = llvm::find_if(Proofs, [&](const Proof &Each) {
+      return Each.Gain.isWorthwhile(U.side()) && !Each.IsInlined;
     });
     if (Best == Proofs.end()) {
       Best = Proofs.begin();
-      Result.NoBenefit = {
+      Fast.Outline.NoBenefit = {
           Reason::NoBenefit, Where,
           Best->IsInlined ? "its only caller passes arrays that the compiler "
                             "can tell apart"
-                          : "restrict would not save a load or a store"};
+          : Best->Gain.WasVectorisable
+              ? "compilers vectorise it behind a test of their own, and "
+                "restrict would take no load or store out of a loop"
+          : U.side() == Side::Host
+              ? "restrict would take no load or store out of a loop"
+              : "restrict would not save a load or a store"};
     }
-    Result.Benefit = {{"loads_out_of_loops", Best->Gain.LoadsOutOfLoops},
-                      {"stores_out_of_loops", Best->Gain.StoresOutOfLoops},
-                      {"accesses_removed", Best->Gain.AccessesRemoved},
-                      {"vectorisable_loops", Best->Gain.VectorisedLoops},
-                      {"read_only_pointers", Best->Gain.ReadOnlyPointers}};
-    for (const Proof &Each : Proofs)
-      if (Each.RestoringFlag)
-        markInexact(Result, Where, *Each.RestoringFlag);
+    Fast.Outline.Benefit = {
+        {"loads_out_of_loops", Best->Gain.LoadsOutOfLoops},
+        {"stores_out_of_loops", Best->Gain.StoresOutOfLoops},
+        {"accesses_removed", Best->Gain.AccessesRemoved},
+        {"vectorisable_loops", Best->Gain.VectorisedLoops},
+        {"read_only_pointers", Best->Gain.ReadOnlyPointers}};
+    Fast.Pays = {Best->Accessed.Effort, Best->Arguments};
+    constexpr double Lanes = 8;
+    Fast.Pays.Effort.Cost /= Best->Gain.WasVectorisable ? Lanes : 1;
   }
 
   Unit &U;
   Callers &Known;
   const Settings &Given;
-  KernelUses Uses;
-  std::set<std::string> Names;
+  VersionWriter Writer;
 };
 
 } // namespace
@@ -288,7 +258,7 @@ void proposeRestrict(Unit &U, Callers &Known, const Settings &Given,
         Known.mayAllBeKnown(*Function))
       objectToOverlap(Known.program(), Made, /*IsKernel=*/false);
   }
-  llvm::append_range(Found.Exports, Plans.Exports);
+  llvm::append_range(Found.Exports, Plans.exports());
 }
 
 } // namespace hone

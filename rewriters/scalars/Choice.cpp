@@ -1,6 +1,9 @@
+#include "hone/analyses/reuse/Placement.h"
 #include "scalars/Finder.h"
 
 #include "llvm/ADT/MapVector.h"
+
+using namespace llvm;
 
 namespace hone::reuse {
 
@@ -65,6 +68,24 @@ Choice chooseTemporaries(const Unit &U, Body &Code, const Spelling &Spelled,
     Result.Chosen.push_back(std::move(Each));
   }
   return Result;
+}
+
+std::vector<Assumption> typesOf(ArrayRef<Temporary> Chosen) {
+  std::vector<Assumption> Tests;
+  for (const Temporary &Each : Chosen) {
+    const Address &At = Each.uses().front()->At;
+    if (At.From->IsLocal || StringRef(Each.Type).starts_with("__typeof__"))
+      continue;
+    std::string Element = nameInFront(*At.From->Variable);
+    for (const Step &Part : At.Path)
+      Element += !Part.Member ? "[0]"
+                 : Part.Member->getName().empty()
+                     ? ""
+                     : "." + Part.Member->getNameAsString();
+    Tests.push_back({Assumption::Holds,
+                     "HONE_SAME_TYPE(" + Element + ", " + Each.Type + ")"});
+  }
+  return Tests;
 }
 
 void addBenefit(const Choice &Made, std::map<std::string, int> &Benefit) {

@@ -1,9 +1,10 @@
 #include "scalars/Clone.h"
 
-#include "Guard.h"
 #include "hone/analyses/Directives.h"
 #include "scalars/Lanes.h"
 #include "scalars/Temporary.h"
+#include "text/Naming.h"
+#include "version/Premises.h"
 
 using namespace clang;
 
@@ -47,13 +48,14 @@ CloneEdits keepElements(Unit &U, Body &Code, const Spelling &Spelled,
     return {};
   CloneEdits Result{editsFor(U, Code, Spelled, Made.Chosen)};
   addBenefit(Made, Result.Benefit);
+  Result.Needs = typesOf(Made.Chosen);
   return Result;
 }
 
 CloneEdits addLanes(Unit &U, Body &Code, const Spelling &Spelled) {
   // nvcc warns of GCC's hint, and a compiler that may reorder sums needs none.
   if (U.ast().getLangOpts().CUDA ||
-      U.command().Host.Level == FloatFreedom::Always ||
+      U.command().Host.Level == FloatFreedom::Reorders ||
       hasPragma(U, Spelled.Text, Code.Whole))
     return {};
   CloneEdits Result;
@@ -75,7 +77,7 @@ CloneEdits addLanes(Unit &U, Body &Code, const Spelling &Spelled) {
 
 CloneEdits tuneClone(Unit &U, const FunctionDecl &Function,
                      ArrayRef<unsigned> Qualified, unsigned Budget,
-                     Configuration &Assumed) {
+                     const Configuration &Assumed) {
   const Stmt &Whole = *Function.getBody();
   // The clone is compiled in every configuration, and its braces must balance.
   if (contains(Whole, resistsEdits) ||
@@ -102,8 +104,7 @@ CloneEdits tuneClone(Unit &U, const FunctionDecl &Function,
     return {};
   for (const Atom &Each : Code->Values)
     if (Assumed.Nameable.contains(Each.Named))
-      Assumed.Assumptions.push_back(
-          {Assumption::Holds, typeTestOf(U, *Each.Named)});
+      Result.Needs.push_back(typeTestOf(U, *Each.Named));
   return Result;
 }
 

@@ -12,14 +12,15 @@ namespace hone {
 struct CloneEdits {
   std::vector<Edit> Edits; ///< Of the file. None unless they beat restrict.
   std::map<std::string, int> Benefit;
+  std::vector<Assumption> Needs;
 };
 
 /// For a clone of \p Function that runs only if no argument or variable
 /// overlaps one that is written, and whose threads exchange nothing through the
-/// parameters in \p Qualified. Adds to \p Assumed what else it needs.
+/// parameters in \p Qualified.
 CloneEdits tuneClone(Unit &U, const clang::FunctionDecl &Function,
                      llvm::ArrayRef<unsigned> Qualified, unsigned Budget,
-                     Configuration &Assumed);
+                     const Configuration &Assumed);
 
 } // namespace hone
 

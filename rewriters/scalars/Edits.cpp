@@ -1,7 +1,7 @@
 // Writes temporaries into the text.
 
-#include "Guard.h"
 #include "scalars/Temporary.h"
+#include "text/Naming.h"
 
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/SetVector.h"

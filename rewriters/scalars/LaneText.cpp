@@ -1,9 +1,9 @@
 // Writes lanes in front of their loop, which then runs the iterations that are
 // left and leaves the counters as it did before.
 
-#include "Guard.h"
 #include "hone/analyses/Directives.h"
 #include "scalars/Lanes.h"
+#include "text/Naming.h"
 
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"

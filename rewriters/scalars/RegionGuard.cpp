@@ -1,7 +1,5 @@
 #include "scalars/RegionGuard.h"
 
-#include "Guard.h"
-#include "RangePrinter.h"
 #include "hone/analyses/Directives.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -96,7 +94,7 @@ bool RegionGuard::areApartInAllCalls(const Base &A, const Base &B) {
       return NamedMemory{NamedMemory::Global, nameOf(Memory)};
     return std::nullopt;
   };
-  return MemoryOf(A) && MemoryOf(B) && Known.mayAllBeKnown(Function) &&
+  return MemoryOf(A) && MemoryOf(B) && Known.mayBeReliedOn(Function) &&
          U.generateIR(/*Symbolic=*/true) &&
          Known.program().areAlwaysApart(U.placeOf(Function.getLocation()),
                                         *MemoryOf(A), *MemoryOf(B));
@@ -207,99 +205,62 @@ std::string RegionGuard::addressOf(const Base &Memory) const {
              : "&" + Name;
 }
 
-std::string RegionGuard::tests(const std::string &Flag,
-                               const Configuration &Assumed) {
-  std::set<std::string> Names{Flag};
-  auto NameFor = [&](const Twine &Wanted) {
-    return freshName(U, Wanted, Names);
-  };
-  llvm::MapVector<const Base *, const Range *> Indices;
-  std::vector<const Range *> Roots(Positive.begin(), Positive.end());
+Premises RegionGuard::premises(Configuration Build) {
+  Premises Result{std::move(Build)};
+  for (const Range *Each : Positive)
+    Result.OnEntry.emplace_back(premise::Positive{Each});
+  llvm::DenseMap<const Base *, size_t> Numbers;
   for (const auto &[Memory, Parts] : Tested) {
     const Range *All = Ranges.pool().none();
     for (const Range *Each : Parts)
       All = Ranges.pool().make(Range::Either, {All, Each});
-    Roots.push_back(Indices[Memory] = All);
-  }
-  RangePrinter Printer(U.ast().getLangOpts().CPlusPlus, Assumed, "");
-  std::string Lines = Printer.declare(Roots, NameFor);
-
-  auto BytesOf = [&](const Base &Memory, const std::string &Address) {
-    return "HONE_BYTES(" + Address + ", sizeof " +
-           (isTakenWhole(Memory) ? "" : "*") + nameInFront(*Memory.Variable) +
-           ", " + Printer.print(*Indices[&Memory]) + ")";
-  };
-  llvm::DenseMap<const Base *, std::string> OnHost, OnDevice;
-  std::string Probe, Asked, Answers;
-  std::vector<std::string> HostTests, DeviceTests, Results;
-  for (const Range *Each : Positive)
-    HostTests.push_back("hone_positive(" + Printer.print(*Each) + ")");
-  for (const Base *Memory : llvm::make_first_range(Tested))
+    Numbers[Memory] = Result.Memory.size();
+    Result.Memory.push_back(
+        {.Name = nameOf(*Memory),
+         .Address = addressOf(*Memory),
+         .Unit = (isTakenWhole(*Memory) ? "sizeof " : "sizeof *") +
+                 nameInFront(*Memory->Variable),
+         .Indices = All,
+         .Kind = spaceOf(*Memory) == Space::Device ? Bytes::DeviceAddress
+                                                   : Bytes::Indexed});
     for (const std::string &Test :
          sectionTests(*Memory).value_or(std::vector<std::string>()))
-      if (!llvm::is_contained(HostTests, Test))
-        HostTests.push_back(Test);
-  auto HostBytes = [&](const Base *Memory) {
-    if (!OnHost.contains(Memory)) {
-      OnHost[Memory] = NameFor(nameOf(*Memory) + "_bytes");
-      Lines += "const hone_range " + OnHost[Memory] + " = " +
-               BytesOf(*Memory, addressOf(*Memory)) + ";\n";
-    }
-    return OnHost[Memory];
-  };
-  auto DeviceBytes = [&](const Base *Memory) {
-    if (spaceOf(*Memory) == Space::Device)
-      return OnHost[Memory];
-    if (!OnDevice.contains(Memory)) {
-      std::string Pointer = NameFor(nameOf(*Memory) + "_here");
-      Results.push_back(NameFor(nameOf(*Memory) + "_there"));
-      Probe += "const char *" + Pointer + " = (const char *)" +
-               addressOf(*Memory) + ";\n__UINTPTR_TYPE__ " + Results.back() +
-               " = 0;\n";
-      Asked += Results.back() + " = (__UINTPTR_TYPE__)" + Pointer + ";\n";
-      OnDevice[Memory] = NameFor(nameOf(*Memory) + "_device_bytes");
-      Answers += "const hone_range " + OnDevice[Memory] + " = " +
-                 BytesOf(*Memory, Results.back()) + ";\n";
-    }
-    return OnDevice[Memory];
-  };
-  for (const auto &[Both, How] : Pairs) {
-    auto Apart = [&](auto Bytes) {
-      std::string First = Bytes(Both.first);
-      return "hone_apart(" + First + ", " + Bytes(Both.second) + ")";
-    };
-    if (How == Method::Callers)
-      Lines += "/* Every call keeps '" + nameOf(*Both.first) +
-               "' apart from '" + nameOf(*Both.second) + "'. */\n";
-    else
-      HostTests.push_back(Apart(HostBytes));
-    if (How == Method::HostAndDevice)
-      DeviceTests.push_back(Apart(DeviceBytes));
+      Result.OnEntry.emplace_back(premise::Holds{Test});
   }
-  Lines += Flag + " = " +
-           (HostTests.empty() ? "1" : llvm::join(HostTests, " && ")) + ";\n";
-  if (DeviceTests.empty())
-    return Lines;
-  return Lines + "if (" + Flag +
-         ") {\n/* Addresses that differ here may be equal on the device. */\n" +
-         Probe + "#pragma omp target map(from: " + llvm::join(Results, ", ") +
-         ")" + *probeClauses() + "\n{\n" + Asked + "}\n" + Answers + Flag +
-         " = " + llvm::join(DeviceTests, " && ") + ";\n}\n";
+  for (const auto &[Both, How] : Pairs) {
+    size_t First = Numbers.lookup(Both.first),
+           Second = Numbers.lookup(Both.second);
+    if (How == Method::Callers)
+      Result.OnEntry.emplace_back(
+          premise::ApartInAllCalls{nameOf(*Both.first), nameOf(*Both.second)});
+    else
+      Result.OnEntry.emplace_back(premise::Apart{First, Second});
+    if (How == Method::HostAndDevice)
+      Result.OnEntry.emplace_back(
+          premise::ApartOnDevice{First, Second, *probeClauses()});
+  }
+  return Result;
 }
 
-std::string RegionGuard::statements(const std::string &Flag,
-                                    const Configuration &Assumed,
-                                    ArrayRef<const NamedConstant *> InProof) {
-  std::vector<std::string> Tests{"HONE_ENABLED"};
-  for (const Assumption &Each : Assumed.Assumptions)
-    if (Each.Kind != Assumption::Directive)
-      Tests.push_back(spell(Each));
-  for (const NamedConstant *Each : InProof)
-    if (Assumed.Nameable.contains(Each))
-      Tests.push_back(typeTestOf(U, *Each));
-  std::string Test = "if (" + llvm::join(Tests, " && ") + ") {\n" +
-                     tests(Flag, Assumed) + "}\n";
-  return "int " + Flag + " = 0;\n" + underDirectives(Assumed, Test);
+Work RegionGuard::workOf(const Node &Part) {
+  Work Result;
+  for (const Node *Child : Part.Children)
+    Result.add(workOf(*Child));
+  if (Part.Kind != Node::Loop)
+    return Result;
+  if (Result.Cost == 0)
+    Result.Cost = 3 + Part.EndReference - Part.FirstReference;
+  const std::optional<Counter> &Counts = Part.Counts;
+  const Range *Count = nullptr;
+  if (Counts && Counts->Least && Counts->Most && !Part.IsBrokenOff) {
+    Polynomial Room = *Counts->Most - *Counts->Least + 1;
+    Count =
+        Ranges.valueOf(Room.asNumber() ? Room : Room - Room.coefficientOf({}));
+    Result.Cost /=
+        Count ? std::abs(double(Counts->step().value_or(FewTrips))) : 1;
+  }
+  Result.repeat(Count);
+  return Result;
 }
 
 } // namespace hone::reuse

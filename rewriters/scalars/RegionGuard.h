@@ -1,12 +1,13 @@
-// The test in front of a region, and the frame that acts on it.
+// What a region's temporaries need of the memory that it is given.
 
 #ifndef HONE_REWRITERS_SCALARS_REGIONGUARD_H
 #define HONE_REWRITERS_SCALARS_REGIONGUARD_H
 
 #include "hone/analyses/Callers.h"
-#include "hone/analyses/Configuration.h"
+#include "hone/analyses/Work.h"
 #include "hone/analyses/reuse/Placement.h"
 #include "scalars/Temporary.h"
+#include "version/Premises.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -26,9 +27,9 @@ public:
   std::optional<Decline> protectTrusted();
   void require(const Temporary &Made);
 
-  /// Statements that set the variable \p Flag, which they declare.
-  std::string statements(const std::string &Flag, const Configuration &Assumed,
-                         llvm::ArrayRef<const NamedConstant *> InProof);
+  /// All that was required, in the configuration \p Build.
+  Premises premises(Configuration Build);
+  Work work() { return workOf(Code.Nodes.front()); }
 
 private:
   enum class Method { Nothing, Callers, Host, HostAndDevice };
@@ -43,7 +44,7 @@ private:
   void require(const Reference &A, const Reference &B);
 
   std::string addressOf(const Base &Memory) const;
-  std::string tests(const std::string &Flag, const Configuration &Assumed);
+  Work workOf(const Node &Part);
 
   Unit &U;
   Callers &Known;

@@ -20,12 +20,22 @@ public:
     for (const Temporary::Slot &Each : Made.Slots)
       if (!Each.Uses.empty())
         addSlot(Each, Home);
-    if (hindersCompiler())
+    if (hindersCompiler() || isFreeOnHost())
       Total.Real = 0;
     return Total;
   }
 
 private:
+  /// A CPU reads an element again as an instruction's operand, so only what
+  /// leaves a loop repays a guard there.
+  bool isFreeOnHost() const {
+    return Region && Region->Kind == Construct::HostParallel &&
+           Made.Kind != Temporary::Window &&
+           llvm::all_of(Own, [&](const Reference *Use) {
+             return Use->Repeater == Start.Enclosing;
+           });
+  }
+
   /// Whether the compiler would do better with the loop as it stands.
   bool hindersCompiler() const {
     if (Made.Kind != Temporary::Window && Made.Claiming.empty())

@@ -1,11 +1,9 @@
 #include "scalars/Scalars.h"
 
-#include "Cloneable.h"
-#include "Exactness.h"
-#include "Guard.h"
-#include "hone/rewriters/Marks.h"
 #include "scalars/RegionGuard.h"
-#include "scalars/RegionText.h"
+#include "version/Cloneable.h"
+#include "version/RegionText.h"
+#include "version/Version.h"
 
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/StringExtras.h"
@@ -35,14 +33,13 @@ void findRegions(const Stmt &S, std::vector<Construct> &Found) {
 
 class RegionPlanner {
 public:
-  RegionPlanner(Unit &U, Callers &Known, const Usage &Uses,
-                const Construct &Region, const Candidate &About,
-                unsigned Budget)
-      : U(U), Known(Known), Uses(Uses), Function(Uses.function()),
-        Region(Region), About(About), Budget(Budget),
+  RegionPlanner(VersionWriter &Writer, Callers &Known, const Usage &Uses,
+                const Construct &Region, Candidate &About, unsigned Budget)
+      : Writer(Writer), U(Writer.U), Known(Known), Uses(Uses),
+        Function(Uses.function()), Region(Region), About(About), Budget(Budget),
         Text(U, Region.Directive->getBeginLoc()), Data(Uses, Region) {}
 
-  OrDecline<Plan> plan(const std::string &Flag) {
+  OrDecline<Plan> plan() {
     Constants.find(U, Function, *Region.Directive);
     std::optional<Decline> Distrust;
     for (Trust Given : {Trust::ExposedVariables, Trust::Nothing}) {
@@ -67,29 +64,34 @@ public:
     OrDecline<RegionText> Framed = RegionText::of(U, Text, Function, Region);
     if (auto *Refused = std::get_if<Decline>(&Framed))
       return *Refused;
-    if (std::optional<Decline> Clash = clashWithHelpers(U, About.Where))
-      return *Clash;
     for (const Temporary &Each : Made.Chosen)
       Guard->require(Each);
 
     const RegionText &Copied = std::get<RegionText>(Framed);
-    OrDecline<Plan> Result = frame(
-        Copied, Copied.copy(Text, editsFor(U, *Code, Spelled, Made.Chosen)),
-        Flag);
-    if (auto *Planned = std::get_if<Plan>(&Result)) {
-      addBenefit(Made, Planned->Benefit);
-      if (!Made.Pays)
-        Planned->NoBenefit = {
-            Reason::NoBenefit, About.Where,
-            "a compiler can save the same accesses by itself"};
-      noteFreedom(*Planned);
-    }
-    return Result;
+    OrDecline<Premises> Needs = premisesFor(Copied);
+    if (auto *Refused = std::get_if<Decline>(&Needs))
+      return *Refused;
+    Version Fast{&Copied, {std::get<Premises>(Needs)}};
+    for (const Assumption &Each : typesOf(Made.Chosen))
+      Fast.Needs.front().assume(Each);
+    Fast.Changes = editsFor(U, *Code, Spelled, Made.Chosen);
+    Fast.Pays.Effort = Guard->work();
+    if (Code->UsesFloatingPoint)
+      Fast.Rounds = roundingOf(U, Function, [&](const Place &At) {
+        return At.File == About.Where.File && Copied.Whole.Begin <= At.Offset &&
+               At.Offset < Copied.Whole.End;
+      });
+    recordBudget(Fast.Outline, Budget);
+    addBenefit(Made, Fast.Outline.Benefit);
+    if (!Made.Pays)
+      Fast.Outline.NoBenefit = {
+          Reason::NoBenefit, About.Where,
+          "a compiler can save the same accesses by itself"};
+    return Writer.planOf(std::move(Fast), About);
   }
 
 private:
-  OrDecline<Plan> frame(const RegionText &Copied, const std::string &Clone,
-                        const std::string &Flag) {
+  OrDecline<Premises> premisesFor(const RegionText &Copied) {
     Passage Proved{Function, *Region.Directive, Constants, Copied.Texts,
                    Data.dataConstructs()};
     for (const Construct &Each : Data.dataConstructs())
@@ -101,57 +103,20 @@ private:
     OrDecline<Configuration> Settled = configurationOf(U, Proved, InProof);
     if (auto *Refused = std::get_if<Decline>(&Settled))
       return *Refused;
-    Configuration &Assumed = std::get<Configuration>(Settled);
-
-    // Where a frame might not fit, there must be none. That includes the units
-    // that see no region in this header, and so have not agreed to its guard.
-    Configuration ForFrame;
-    bool IsInHeader = !U.sources().isInMainFile(Text.locationOf(0));
-    if (IsInHeader)
-      Assumed.Assumptions.push_back(
-          {Assumption::Directive,
-           Region.IsOpenACC ? "defined(_OPENACC)" : "defined(_OPENMP)"});
-    if (IsInHeader || Copied.HasConditionals) {
-      ForFrame = Assumed;
-      llvm::erase_if(Assumed.Assumptions, [](const Assumption &Each) {
-        return Each.Kind == Assumption::Directive;
-      });
-    }
-    std::string Frame =
-        underDirectives(ForFrame,
-                        ("{\n" + Guard->statements(Flag, Assumed, InProof) +
-                         "if (HONE_CHOOSE(\"" + About.Name + "\", " + Flag +
-                         ")) {\n" + CloneHere + "\n} else {\n")
-                            .str()) +
-        OriginalHere.str() + "\n" + underDirectives(ForFrame, "}\n}\n");
-    Plan Result{Flag};
-    Result.Blocks = {{Copied.Opening, {{Frame, Clone, Piece::Opening}}},
-                     {Copied.Closing, {{Frame, "", Piece::Closing}}}};
-    recordBudget(Result, Budget);
-    Result.Fingerprint = fingerprintOf({Assumed.Sources}, Result);
-    return Result;
+    Premises Needs = Guard->premises(std::get<Configuration>(Settled));
+    for (const NamedConstant *Each : InProof)
+      if (Needs.Build.Nameable.contains(Each))
+        Needs.assume(typeTestOf(U, *Each));
+    return Needs;
   }
 
-  /// An offload region also has code for the host.
-  void noteFreedom(Plan &Planned) const {
-    llvm::SetVector<std::string, std::vector<std::string>,
-                    std::set<std::string>>
-        Flags;
-    for (Side On : {Side::Host, Side::Device})
-      if (std::optional<std::string> Flag = restoringFlagFor(U, Function, On);
-          Flag && Code->UsesFloatingPoint &&
-          (On == Side::Host || Region.isOffload()))
-        Flags.insert(*Flag);
-    if (!Flags.empty())
-      markInexact(Planned, About.Where, llvm::join(Flags, " "));
-  }
-
+  VersionWriter &Writer;
   Unit &U;
   Callers &Known;
   const Usage &Uses;
   const FunctionDecl &Function;
   const Construct &Region;
-  const Candidate &About;
+  Candidate &About;
   unsigned Budget;
   FileText Text;
   Placement Data;
@@ -175,7 +140,7 @@ std::string plainNameOf(const FunctionDecl &Function) {
 class Proposer {
 public:
   Proposer(Unit &U, Callers &Known, const Settings &Given, Proposals &Found)
-      : U(U), Known(Known), Given(Given), Found(Found) {}
+      : U(U), Known(Known), Given(Given), Found(Found), Writer(U, Given) {}
 
   void propose(const FunctionDecl &Function) {
     std::vector<Construct> Regions;
@@ -198,12 +163,9 @@ public:
         Made.Declined = Rejected;
       if (Function.isTemplated() || Made.Declined)
         continue;
-      std::string &Flag = Flags[Where];
-      if (Flag.empty())
-        Flag = freshName(U, Name + "_fast", Names);
-      merge(Made, RegionPlanner(U, Known, Uses, Region, Made,
+      merge(Made, RegionPlanner(Writer, Known, Uses, Region, Made,
                                 Given.RegistersFor(Made))
-                      .plan(Flag));
+                      .plan());
     }
   }
 
@@ -211,9 +173,7 @@ private:
   /// Every instantiation of a template compiles the clone, so each must have
   /// asked for it. The guard admits those that are like the first.
   static void merge(Candidate &Into, OrDecline<Plan> Result) {
-    auto CloneOf = [](const Plan &Each) {
-      return Each.Blocks.front().Pieces.front().Copied;
-    };
+    auto CloneOf = [](const Plan &Each) { return Each.Blocks.back().text(); };
     auto *Planned = std::get_if<Plan>(&Result);
     if (!Planned)
       Into.Declined = std::get<Decline>(Result);
@@ -238,8 +198,7 @@ private:
   const Settings &Given;
   Proposals &Found;
   std::map<Place, size_t> Numbers;
-  std::map<Place, std::string> Flags;
-  std::set<std::string> Names;
+  VersionWriter Writer;
 };
 
 } // namespace

@@ -3,8 +3,8 @@
 #ifndef HONE_REWRITERS_SCALARS_SPELLING_H
 #define HONE_REWRITERS_SCALARS_SPELLING_H
 
-#include "FileText.h"
 #include "hone/analyses/reuse/Dependences.h"
+#include "text/FileText.h"
 
 namespace hone::reuse {
 

@@ -3,6 +3,7 @@
 #ifndef HONE_REWRITERS_SCALARS_TEMPORARY_H
 #define HONE_REWRITERS_SCALARS_TEMPORARY_H
 
+#include "hone/analyses/Configuration.h"
 #include "scalars/Spelling.h"
 
 namespace hone::reuse {
@@ -92,6 +93,10 @@ Choice chooseTemporaries(const Unit &U, Body &Code, const Spelling &Spelled,
 /// The edits of the file that put \p Chosen in place.
 std::vector<Edit> editsFor(Unit &U, const Body &Code, const Spelling &Spelled,
                            llvm::ArrayRef<Temporary> Chosen);
+
+/// Tests that each variable still has its element's type, which is declared
+/// outside the text that is copied.
+std::vector<Assumption> typesOf(llvm::ArrayRef<Temporary> Chosen);
 
 /// Adds what \p Made saves in its best loop, and takes, to a plan's benefit.
 void addBenefit(const Choice &Made, std::map<std::string, int> &Benefit);

@@ -1,13 +1,13 @@
 #include "analyze/Analyze.h"
 
-#include "Archive.h"
-#include "Commands.h"
+#include "cli/Commands.h"
+#include "workers/Archive.h"
 
-#include "Findings.h"
-#include "Report.h"
 #include "analyze/Formats.h"
 #include "hone/analyses/Program.h"
 #include "hone/analyses/recursion/Describe.h"
+#include "report/Report.h"
+#include "workers/Findings.h"
 
 using namespace llvm;
 
@@ -104,6 +104,7 @@ Analysis analyse(const Project &Subject, const Options &Given, Sources &Files,
                              return false;
                            if (IsReported && Given.Output != Format::Text)
                              addFunctions(U, Found);
+                           markThreadPrivate(U);
                            Found.Models.push_back(modelOf(U));
                            return true;
                          }},

@@ -3,8 +3,8 @@
 #ifndef HONE_SRC_ANALYZE_ANALYZE_H
 #define HONE_SRC_ANALYZE_ANALYZE_H
 
-#include "Project.h"
 #include "hone/analyses/Traits.h"
+#include "project/Project.h"
 
 namespace hone {
 

@@ -1,8 +1,8 @@
 // The alias trees as one Graphviz graph, with a cluster for each function.
 
-#include "Diagnostics.h"
 #include "analyze/Formats.h"
 #include "analyze/Locator.h"
+#include "report/Diagnostics.h"
 
 using namespace llvm;
 

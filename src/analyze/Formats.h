@@ -3,8 +3,8 @@
 #ifndef HONE_SRC_ANALYZE_FORMATS_H
 #define HONE_SRC_ANALYZE_FORMATS_H
 
-#include "Sources.h"
 #include "hone/analyses/Traits.h"
+#include "project/Sources.h"
 
 #include "llvm/Support/raw_ostream.h"
 

@@ -1,9 +1,9 @@
 // One page that needs no other file. It carries the JSON report and the sources
 // as data, and the scripts in page/ draw it from those.
 
-#include "Diagnostics.h"
 #include "analyze/Json.h"
 #include "analyze/Wording.h"
+#include "report/Diagnostics.h"
 
 #include "llvm/Support/Path.h"
 

@@ -1,7 +1,7 @@
 #include "analyze/Locator.h"
 
-#include "Paths.h"
-#include "TextIndex.h"
+#include "edit/TextIndex.h"
+#include "project/Paths.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"

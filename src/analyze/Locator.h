@@ -3,7 +3,7 @@
 #ifndef HONE_SRC_ANALYZE_LOCATOR_H
 #define HONE_SRC_ANALYZE_LOCATOR_H
 
-#include "Sources.h"
+#include "project/Sources.h"
 
 namespace hone {
 

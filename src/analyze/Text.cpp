@@ -1,10 +1,10 @@
 // Each loop's verdict in the form of a compiler's remark, then a table.
 
-#include "Diagnostics.h"
-#include "Paths.h"
 #include "analyze/Formats.h"
 #include "analyze/Locator.h"
 #include "analyze/Wording.h"
+#include "project/Paths.h"
+#include "report/Diagnostics.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"

@@ -56,7 +56,7 @@ std::vector<std::string> remarksOn(const LoopTraits &Loop) {
   if (!Extrema.empty())
     Remarks.push_back("reducing " + listed(Extrema, MaxNames) +
                       " reorders floating-point comparisons, so the result may "
-                      "differ on NaN, infinities and signed zeros");
+                      "differ in the sign of a zero");
   return Remarks;
 }
 

@@ -1,7 +1,7 @@
 #include "launch/Compilation.h"
 
-#include "Paths.h"
 #include "hone/compile_commands/Translate.h"
+#include "project/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"

@@ -1,7 +1,7 @@
 #include "launch/Disguise.h"
 
-#include "TextIndex.h"
-#include "UnifiedDiff.h"
+#include "edit/TextIndex.h"
+#include "edit/UnifiedDiff.h"
 #include "hone/analyses/Tokens.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -35,7 +35,7 @@ public:
 
   Expected<std::string> run(ArrayRef<Outcome> Outcomes) {
     for (const Mark &Each : Marked.Marks)
-      if (Each.Kind != Mark::Launch)
+      if (Each.Kind != Mark::Launch && Each.Kind != Mark::Pragma)
         placeGenerated(Each, Outcomes);
     for (const RawToken &Each : tokenise(Marked.Original, Comments::Drop))
       Origins[New.lineOf(Marked.fileOffsetOf(Each.Offset))] = {

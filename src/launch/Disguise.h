@@ -3,7 +3,7 @@
 #ifndef HONE_SRC_LAUNCH_DISGUISE_H
 #define HONE_SRC_LAUNCH_DISGUISE_H
 
-#include "Outcome.h"
+#include "report/Outcome.h"
 
 namespace hone::launch {
 

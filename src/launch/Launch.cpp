@@ -1,14 +1,14 @@
 // `hone launch`: compiles rewritten copies in place of the sources.
 
-#include "Archive.h"
-#include "Commands.h"
-#include "ConfigFile.h"
-#include "Job.h"
-#include "Paths.h"
-#include "Pipeline.h"
-#include "Report.h"
+#include "cli/Commands.h"
+#include "cli/ConfigFile.h"
 #include "launch/Compilation.h"
 #include "launch/Disguise.h"
+#include "project/Paths.h"
+#include "project/Pipeline.h"
+#include "report/Report.h"
+#include "workers/Archive.h"
+#include "workers/Job.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -34,6 +34,7 @@ Rewritten rewrite(ArrayRef<std::string> Arguments, const Disguise &As) {
   Expected<Options> Given = configure(Arguments, As.Name);
   if (!Given)
     return {.Failure = toString(Given.takeError())};
+  Given->Action = Command::Launch;
   Given->InlineHelpers = true;
   Given->ShowDeclined = true;
   std::string Home = resolvedPath("."), Path = resolvedPath(As.Name);

@@ -1,6 +1,6 @@
 #include "lsp/Document.h"
 
-#include "Fixes.h"
+#include "edit/Fixes.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -3,7 +3,7 @@
 #ifndef HONE_SRC_LSP_DOCUMENT_H
 #define HONE_SRC_LSP_DOCUMENT_H
 
-#include "TextIndex.h"
+#include "edit/TextIndex.h"
 #include "lsp/Review.h"
 
 #include <chrono>

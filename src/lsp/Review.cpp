@@ -1,11 +1,11 @@
 #include "lsp/Review.h"
 
-#include "ConfigFile.h"
-#include "Notices.h"
-#include "Paths.h"
-#include "Pipeline.h"
 #include "analyze/Analyze.h"
 #include "analyze/Formats.h"
+#include "cli/ConfigFile.h"
+#include "project/Paths.h"
+#include "project/Pipeline.h"
+#include "report/Notices.h"
 
 #include "llvm/Support/Path.h"
 

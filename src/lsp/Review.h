@@ -4,9 +4,9 @@
 #ifndef HONE_SRC_LSP_REVIEW_H
 #define HONE_SRC_LSP_REVIEW_H
 
-#include "Diagnostics.h"
-#include "FileWriter.h"
-#include "Sources.h"
+#include "edit/FileWriter.h"
+#include "project/Sources.h"
+#include "report/Diagnostics.h"
 
 namespace hone::lsp {
 

@@ -1,10 +1,10 @@
 #include "lsp/Server.h"
 
-#include "Archive.h"
-#include "Commands.h"
-#include "Paths.h"
-#include "Unsaved.h"
+#include "cli/Commands.h"
 #include "hone/rewriters/Helpers.h"
+#include "project/Paths.h"
+#include "project/Unsaved.h"
+#include "workers/Archive.h"
 
 #include "llvm/Support/Path.h"
 

@@ -4,9 +4,9 @@
 #ifndef HONE_SRC_LSP_SERVER_H
 #define HONE_SRC_LSP_SERVER_H
 
-#include "Job.h"
 #include "lsp/Document.h"
 #include "lsp/Transport.h"
+#include "workers/Job.h"
 
 #include <list>
 

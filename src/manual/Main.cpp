@@ -1,8 +1,8 @@
 // Writes the manual page and the shells' completions, when hone is built.
 
-#include "ConfigFile.h"
-#include "Help.h"
-#include "OptionTable.h"
+#include "cli/ConfigFile.h"
+#include "cli/Help.h"
+#include "cli/OptionTable.h"
 #include "hone/analyses/Decline.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -3,7 +3,7 @@
 #ifndef HONE_SRC_VERIFY_BEHAVIOUR_H
 #define HONE_SRC_VERIFY_BEHAVIOUR_H
 
-#include "Options.h"
+#include "cli/Options.h"
 #include "verify/Scratch.h"
 
 namespace hone::verify {

@@ -1,9 +1,9 @@
 #include "verify/Builds.h"
 
-#include "Diagnostics.h"
-#include "Paths.h"
-#include "Report.h"
 #include "hone/compile_commands/Translate.h"
+#include "project/Paths.h"
+#include "report/Diagnostics.h"
+#include "report/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

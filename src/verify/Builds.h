@@ -3,7 +3,7 @@
 #ifndef HONE_SRC_VERIFY_BUILDS_H
 #define HONE_SRC_VERIFY_BUILDS_H
 
-#include "Pipeline.h"
+#include "project/Pipeline.h"
 #include "verify/Behaviour.h"
 #include "verify/Counters.h"
 

@@ -1,6 +1,6 @@
 #include "verify/Counters.h"
 
-#include "Delivery.h"
+#include "edit/Delivery.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
@@ -37,22 +37,36 @@ HONE_INLINE int hone_trace(const char *name_, int fast_) {{
 #elif 0)";
 
 std::string Counters::instrument(StringRef Path, StringRef Text) {
-  constexpr StringLiteral Choice = "HONE_CHOOSE(\"";
-  std::string Result;
-  for (size_t At = 0; (At = Text.find(Choice)) != StringRef::npos;) {
-    Result += Text.take_front(At + Choice.size());
-    Text = Text.drop_front(At + Choice.size());
-    StringRef Name = Text.split('"').first;
-    Verdict *Owner = find_if(All, [&](const Verdict &Each) {
-      return Each.Name == Name && Each.Where.File == Path;
-    });
-    if (Owner == All.end() || Owners.size() == MaxGuards)
+  // All dispatches of one rewrite count for one guard.
+  std::map<std::string, size_t> Numbers;
+  std::vector<Edit> Edits;
+  MarkedText Marked = readMarks(Text);
+  std::vector<RawToken> Tokens = tokenise(Text, Comments::Drop);
+  for (size_t I = 2; I < Tokens.size(); ++I) {
+    if (Tokens[I].Kind != RawToken::Literal ||
+        !(Tokens[I - 2].is("HONE_CHOOSE") || Tokens[I - 2].is("HONE_TRY")))
       continue;
-    Result += "#" + utostr(Owners.size());
-    Owners.push_back(Owner);
-    Text = Text.drop_front(Name.size());
+    auto Around = find_if(reverse(Marked.Marks), [&](const Mark &Each) {
+      return Each.FileOffset < Tokens[I].Offset;
+    });
+    Verdict *Owner = find_if(All, [&](const Verdict &Each) {
+      return Each.Name == Tokens[I].Text.trim('"') && Each.Where.File == Path;
+    });
+    if (Around == Marked.Marks.rend() || Owner == All.end() ||
+        Owners.size() == MaxGuards)
+      continue;
+    auto [Number, IsNew] =
+        Numbers.try_emplace(Around->Header.Entry, Owners.size());
+    if (IsNew)
+      Owners.push_back(Owner);
+    Edits.push_back({Tokens[I].Offset, unsigned(Tokens[I].Text.size()),
+                     "\"#" + utostr(Number->second) + "\""});
   }
-  Result += Text;
+  // A build without optimisation, too, is to count its dispatches.
+  if (size_t Top = Text.find("#define HONE_SWITCHES_"); Top != StringRef::npos)
+    Edits.push_back(
+        {unsigned(Top), 0, "#undef HONE_TRACE\n#define HONE_TRACE\n"});
+  std::string Result = applyEdits(Text, std::move(Edits));
 
   size_t Switch =
       Result.find("#ifdef HONE_TRACE", Result.find("#define HONE_GUARD_"));

@@ -1,7 +1,7 @@
 #include "verify/Scratch.h"
 
-#include "Diagnostics.h"
-#include "Paths.h"
+#include "project/Paths.h"
+#include "report/Diagnostics.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

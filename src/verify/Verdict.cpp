@@ -1,8 +1,8 @@
 #include "verify/Verdict.h"
 
-#include "Diagnostics.h"
-#include "Paths.h"
-#include "Report.h"
+#include "project/Paths.h"
+#include "report/Diagnostics.h"
+#include "report/Report.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

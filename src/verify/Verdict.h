@@ -3,7 +3,7 @@
 #ifndef HONE_SRC_VERIFY_VERDICT_H
 #define HONE_SRC_VERIFY_VERDICT_H
 
-#include "Sources.h"
+#include "project/Sources.h"
 
 #include "llvm/Support/raw_ostream.h"
 

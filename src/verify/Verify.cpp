@@ -1,9 +1,9 @@
 // `hone verify`: runs a program with and without the rewrites.
 
-#include "Commands.h"
-#include "ConfigFile.h"
-#include "Paths.h"
-#include "Report.h"
+#include "cli/Commands.h"
+#include "cli/ConfigFile.h"
+#include "project/Paths.h"
+#include "report/Report.h"
 #include "verify/Builds.h"
 
 using namespace llvm;

@@ -143,3 +143,19 @@ TEST_CASE_METHOD(Project, "a missing directory is named with the source") {
   CHECK_THAT(errorOf(translate({path("gone"), path("a.c"), {"cc", "a.c"}})),
              Contains(path("a.c")) && Contains(path("gone")));
 }
+
+TEST_CASE_METHOD(Project, "Intel's -x names a processor") {
+  CHECK_THAT(flags("icx -xHost a.c"), has("-x c") && has("-march=native"));
+  CHECK_THAT(flags("mpicxx -xCORE-AVX2 a.cpp"),
+             has("-x c++") && has("-march=core-avx2"));
+  CHECK_THAT(flags("icx -xc++ a.c"), has("-x c++"));
+  CHECK_THAT(flags("icpx -qopenmp a.cpp"),
+             has("-fopenmp-simd") && Contains("-D_OPENMP="));
+}
+
+TEST_CASE_METHOD(Project, "a relative of C is not skipped in silence") {
+  write("a.hip");
+  CHECK_THAT(refusal("hipcc a.hip"), Contains("'hip'"));
+  CHECK_THAT(refusal("clang -x hip a.cpp"), Contains("'hip'"));
+  CHECK_THAT(refusal("gcc -x objective-c a.c"), Contains("'objective-c'"));
+}

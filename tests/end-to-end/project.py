@@ -70,7 +70,7 @@ class Project:
         return (self.root / name).read_text()
 
     def replace(self, name: str, old: str, new: str, *, last: bool = False) -> None:
-        """Edits the first or last occurrence. In a host function's file the clone comes first."""
+        """Edits the first or last occurrence."""
         text = self.read(name)
         before, found, after = text.rpartition(old) if last else text.partition(old)
         assert found, f"no {old!r} in:\n{text}"
@@ -129,5 +129,6 @@ class Project:
         return self.run(self.outside / "program", status=0, stdin="", **env)
 
     def trace(self, *arguments: str | Path) -> Result:
-        self.build(*arguments, "-DHONE_TRACE")
+        """Runs with every fast path open, however small the call."""
+        self.build(*arguments, "-DHONE_TRACE", "-DHONE_ALWAYS")
         return self.execute()

@@ -142,7 +142,7 @@ def test_a_library_function_that_another_unit_replaces_is_unknown(project):
 @pytest.mark.parametrize(
     "body, remark",
     [
-        ("for (int i = 0; i < 9; i++) if (p[i] > *p) s = fmax(s, p[i]);", "NaN, infinities"),
+        ("s = -1; for (int i = 0; i < 9; i++) s = fmax(s, p[i]);", "the sign of a zero"),
         ("fesetround(FE_UPWARD); for (int i = 0; i < 9; i++) p[i] /= 3;", "environment"),
         ("for (unsigned i = m; i != n; i++) p[i] = 0;", "'i' not to wrap"),
         ("for (unsigned i = 0; i < n; i += m) p[i] = 0;", "the step of 'i'"),
@@ -157,6 +157,33 @@ def test_a_directive_states_what_may_change_the_result(project, body, remark):
     )
     report = project.hone("analyze").stdout
     assert "#pragma omp parallel for" in report and remark in report
+
+
+@pytest.mark.parametrize(
+    "report, is_parallel",
+    [
+        ('warn("p");', False),
+        ('printf("%m");', False),
+        ('strftime(text, 9, "%m", now);', True),
+    ],
+)
+def test_errno_is_read_without_being_named(project, report, is_parallel):
+    project.add(
+        "f.c",
+        "".join(f"#include <{name}.h>\n" for name in ("err", "stdio", "stdlib", "time"))
+        + "void *p[9];\nvoid f(char *text, struct tm *now) {\n"
+        + f"  for (int i = 0; i < 9; i++) p[i] = malloc(i);\n  {report}\n}}\n",
+    )
+    [loop] = loops_of(project)
+    assert loop["parallel"] == is_parallel
+    assert any("errno after 'malloc'" in each for each in loop["notes"]) == is_parallel
+
+
+@pytest.mark.parametrize("update", ["s *= p[i]", "s = s > p[i] ? s : p[i]", "s += 1"])
+def test_fast_math_allows_any_reduction(project, update):
+    loop = f"for (int i = 0; i < n; i++) {update};"
+    project.add("f.c", f"float f(float *p, float s, int n) {{ {loop} return s; }}", "-ffast-math")
+    assert loops_of(project)[0]["directive"]
 
 
 @needs_cuda

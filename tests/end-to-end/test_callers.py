@@ -35,18 +35,23 @@ UNBOUNDED = {"gather": "declined:unbounded-access"}
 def test_an_index_from_memory_is_served_when_all_calls_are_apart(project: Project) -> None:
     project.add("a.c", "static " + GATHER + MAIN)
     before = project.trace("a.c")
-    project.hone("rewrite", "-i")
+    project.hone("rewrite", "-i", "--whole-program")
     after = project.trace("a.c", "-Wall", "-Wextra", "-Werror")
     assert paths_taken(after) == {"gather": ["fast", "fast"]}
     assert after.stdout == before.stdout
-    assert project.check() == {"gather": "current"}
+    assert project.check("--whole-program") == {"gather": "current"}
+
+
+def test_by_default_no_proof_rests_on_callers(project: Project) -> None:
+    project.add("a.c", "static " + GATHER + MAIN)
+    assert project.check() == UNBOUNDED
 
 
 def test_a_new_call_in_place_makes_the_clone_stale(project: Project) -> None:
     project.add("a.c", "static " + GATHER + MAIN)
-    project.hone("rewrite", "-i")
+    project.hone("rewrite", "-i", "--whole-program")
     project.replace("a.c", "/* more */", "gather(x, x, pick, 4);")
-    assert project.check(status=1) == {"gather": "stale:unbounded-access"}
+    assert project.check("--whole-program", status=1) == {"gather": "stale:unbounded-access"}
 
 
 @pytest.mark.parametrize(
@@ -66,7 +71,7 @@ def test_callers_that_may_overlap_in_any_build_prove_nothing(
     project: Project, top: str, more: str
 ) -> None:
     project.add("a.c", "static " + GATHER + top + MAIN.replace("/* more */", more))
-    assert project.check() == UNBOUNDED
+    assert project.check("--whole-program") == UNBOUNDED
 
 
 def test_an_exported_function_needs_the_whole_program(project: Project) -> None:
@@ -134,6 +139,7 @@ void run() {
   smooth<<<1, 32>>>(data, view);
 }
 """,
+        "-fmad=false",
     )
     assert project.check() == {"smooth": "declined:always-overlaps"}
     project.replace("a.cu", "view = data;", "cudaMalloc(&view, 128);")

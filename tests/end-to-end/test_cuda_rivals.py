@@ -100,7 +100,7 @@ def test_namesakes_get_no_shared_launchers(project):
         f"__global__ void add(const {each} *, {each} *);\n" for each in ("int", "double")
     ))
     project.add("int.cu", '#include "add.cuh"\n' + kernel())
-    project.add("double.cu", '#include "add.cuh"\n' + DOUBLE)
+    project.add("double.cu", '#include "add.cuh"\n' + DOUBLE, "-fmad=false")
     more = "void more(double *p) { add<<<1, 4>>>(p, p + 4); }\n"
     project.add("main.cu", '#include "add.cuh"\n' + main() + more)
     assert statuses(project) == {"declined"}

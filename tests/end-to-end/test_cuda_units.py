@@ -29,7 +29,7 @@ HEADER = '#include "add.cuh"\n'
 def split(project):
     project.write("add.cuh", PROTOTYPE)
     project.add("add.cu", HEADER + KERNEL)
-    project.add("main.cu", HEADER + MAIN.replace("pool + 4, 2", "pool + 4"))
+    project.add("main.cu", HEADER + MAIN)
     return project
 
 
@@ -66,12 +66,11 @@ def test_reverting_the_header_takes_the_whole_rewrite(split):
     assert not any("add_launch" in split.read(name) for name in ("add.cu", "add.cuh", "main.cu"))
 
 
-def test_a_changed_default_reaches_the_launcher(split):
+def test_a_changed_default_reaches_the_launch(split):
+    split.replace("main.cu", "pool + 4, 2", "pool + 4")
     split.hone("rewrite", "-i")
     split.replace("add.cuh", PROTOTYPE, PROTOTYPE.replace("2", "3"))
-    assert split.check(status=1) == {"add": "stale:source-changed"}
-    split.hone("rewrite", "-i")
-    assert split.read("add.cuh").count("times = 3") == 2
+    assert split.trace("main.cu", "add.cu").stdout == "6 16\n"
 
 
 def test_the_header_is_released_with_the_last_foreign_launch(split):

@@ -37,9 +37,9 @@ def test_a_byte_order_mark_stays_first(project, first_line):
     assert rewrite_and_revert(project, content).rfind(codecs.BOM_UTF8) == 0
 
 
-def test_latin_1_is_copied_into_the_clone(project):
+def test_latin_1_is_kept(project):
     comment = "Größe".encode("latin-1")
-    assert rewrite_and_revert(project, SOURCE.replace(b"The store", comment)).count(comment) == 2
+    assert rewrite_and_revert(project, SOURCE.replace(b"The store", comment)).count(comment) == 1
 
 
 def test_the_mode_is_kept(pending):
@@ -63,3 +63,10 @@ def test_a_symlink_stays_one_and_builds_under_both_names(project):
     project.hone("revert")
     assert (project.root / "sum.c").is_symlink()
     assert project.snapshot()["real/deep/sum.c"] == SOURCE
+
+
+def test_carriage_returns_alone_are_named(project):
+    content = SOURCE.replace(b"\n", b"\r")
+    project.add("sum.c", content)
+    assert "carriage return" in project.hone("rewrite", "-i", status=2).stderr
+    assert project.snapshot()["sum.c"] == content

@@ -5,8 +5,8 @@ import pytest
 from project import needs_cuda, paths_taken, sample
 
 EDITS = [
-    pytest.param("sum.c", "+ 1;", "+ 5;", id="clone"),
-    pytest.param("sum.c", "The store stays", "My note: it stays", id="comment"),
+    pytest.param("sum.c", "HONE_KEEP;", "HONE_KEEP; n++;", id="version"),
+    pytest.param("sum.c", "HONE_KEEP;", "HONE_KEEP; // My note.", id="comment"),
     pytest.param("sum.c", "return;", 'puts("mine"); return;', id="dispatch"),
     pytest.param("hone_guard.h", "(1LL << 61)", "(1LL << 60)", id="helpers"),
 ]

@@ -22,7 +22,7 @@ hone_launch(sum OPTIONS --verbose)
 hone_add_targets()
 """)
     project.run("cmake", "-GNinja", "-B../out", f"-DCMAKE_PREFIX_PATH={prefix}",
-                "-DCMAKE_C_FLAGS=-DHONE_TRACE")
+                "-DCMAKE_C_FLAGS=-DHONE_TRACE -DHONE_ALWAYS")
     assert "'accumulate' is rewritten" in project.run("ninja", "-C../out").stdout
     assert paths_taken(project.run("../out/sum")) == {"accumulate": ["fast", "original"]}
     project.run("ninja", "-C../out", "hone-check", status=1)

@@ -6,6 +6,7 @@ import pytest
 
 from project import EMULATOR, HONE, needs_cuda, paths_taken, sample
 
+TRACED = "-DHONE_TRACE", "-DHONE_ALWAYS"
 SOURCE = """#include <stdio.h>
 #include "weight.h"
 
@@ -40,7 +41,7 @@ def test_all_that_names_the_source_stays(sources, compiler, spelling):
     name = {"relative": "src/sum.c", "absolute": sources.root / "src/sum.c", "bare": "sum.c"}
     folder = "src" if spelling == "bare" else "."
     program, rules = sources.outside / "program", sources.outside / "program.d"
-    command = compiler, "-O2", "-g", "-Wall", "-DHONE_TRACE", "-MMD", "-MP", name[spelling]
+    command = compiler, "-O2", "-g", "-Wall", *TRACED, "-MMD", "-MP", name[spelling]
     before = sources.snapshot()
     seen = []
     for launcher in (), (HONE, "launch"):
@@ -64,7 +65,8 @@ def test_a_line_number_in_the_function_keeps_its_value(sources):
 
 
 def test_make_rebuilds_for_a_header_and_only_then(sources):
-    sources.write("Makefile", "CFLAGS = -O2 -MMD -DHONE_TRACE\n../program: src/sum.o\n"
+    sources.write("Makefile", "CFLAGS = -O2 -MMD -DHONE_TRACE -DHONE_ALWAYS\n"
+                              "../program: src/sum.o\n"
                   "\t$(CC) -o $@ $^\n-include src/sum.d\n")
     make = "make", f"CC={HONE} launch gcc"
     sources.run(*make)
@@ -79,7 +81,8 @@ def test_make_rebuilds_for_a_header_and_only_then(sources):
 def test_cmake(sources, generator):
     sources.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(p C)\n"
                   "add_executable(program src/sum.c)\n")
-    sources.run("cmake", "-G", generator, "-B", "../out", "-DCMAKE_C_FLAGS=-O2 -DHONE_TRACE",
+    sources.run("cmake", "-G", generator, "-B", "../out",
+                "-DCMAKE_C_FLAGS=-O2 -DHONE_TRACE -DHONE_ALWAYS",
                 f"-DCMAKE_C_COMPILER_LAUNCHER={HONE};launch")
     assert "Building" in sources.run("cmake", "--build", "../out").stdout
     assert paths_taken(sources.run("../out/program")) == FAST
@@ -93,7 +96,7 @@ def test_ccache_hits_and_notices_edits(sources, compiler, has_base):
     env |= {"CCACHE_BASEDIR": str(sources.outside)} if has_base else {}
 
     def build():
-        sources.run(HONE, "launch", "ccache", compiler, "-O2", "-DHONE_TRACE", "-MMD", "-c",
+        sources.run(HONE, "launch", "ccache", compiler, "-O2", *TRACED, "-MMD", "-c",
                     "src/sum.c", "-o", "../sum.o", **env)
         sources.run(compiler, "../sum.o", "-o", "../program")
         assert sources.read("../sum.d").replace("\\", "").split()[1] == "src/sum.c"
@@ -125,7 +128,8 @@ def test_nvcc(project):
 
 @needs_cuda
 def test_a_launched_kernel_runs(project):
-    project.write("../nvcc", f'#!/bin/sh\nexec {EMULATOR} -DHONE_TRACE -o ../program "$1"\n')
+    project.write("../nvcc",
+                  f'#!/bin/sh\nexec {EMULATOR} -DHONE_TRACE -DHONE_ALWAYS -o ../program "$1"\n')
     (project.outside / "nvcc").chmod(0o755)
     project.write("rows.cu", sample("rows.cu"))
     project.run(HONE, "launch", "../nvcc", "rows.cu")
@@ -144,7 +148,7 @@ def test_a_launched_kernel_runs(project):
 )
 def test_if_hone_fails_the_original_is_compiled(sources, name, text):
     sources.write(name, text)
-    done = sources.run(HONE, "launch", "gcc", "-DHONE_TRACE", "src/sum.c", "-o", "../program")
+    done = sources.run(HONE, "launch", "gcc", *TRACED, "src/sum.c", "-o", "../program")
     assert "warning: 'src/sum.c' is compiled as it is" in done.stderr
     run = sources.execute()
     assert run.stdout.startswith("20 ") and run.stderr == ""
@@ -167,7 +171,7 @@ def test_other_commands_pass_through(sources, arguments):
 
 def test_stale_code_in_the_source_is_not_compiled(rewritten):
     rewritten.replace("sum.c", "+ 1;", "+ 2;", last=True)
-    rewritten.run(HONE, "launch", "gcc", "-O2", "-DHONE_TRACE", "sum.c", "-o", "../program")
+    rewritten.run(HONE, "launch", "gcc", "-O2", *TRACED, "sum.c", "-o", "../program")
     run = rewritten.execute()
     assert run.stdout.startswith("28 ") and paths_taken(run)["accumulate"][0] == "fast"
 
@@ -187,7 +191,7 @@ def test_a_probe_of_autoconf_gets_no_warning(project):
 @pytest.mark.parametrize("compiler", ["gcc", "clang-22"])
 def test_the_commands_own_prefix_map_holds(sources, compiler):
     sources.run(HONE, "launch", compiler, "-g", f"-ffile-prefix-map={sources.root}=top",
-                sources.root / "src/sum.c", "-o", "../program")
+                "-DHONE_ALWAYS", sources.root / "src/sum.c", "-o", "../program")
     assert sources.execute().stdout == "20 top/src/sum.c:13 top/src/weight.h\n"
     program = (sources.outside / "program").read_bytes()
     assert b"accumulate_restrict" in program and bytes(sources.outside) not in program
@@ -201,7 +205,7 @@ def test_each_offloaded_region_has_a_line_of_its_own(project):
       out[i] += in[j];
 }
 """)
-    project.run(HONE, "launch", "clang-22", "-fopenmp", "-c", "a.c")
+    project.run(HONE, "launch", "clang-22", "-DHONE_ALWAYS", "-fopenmp", "-c", "a.c")
     lines = re.findall(r"__omp_offloading_\w+_f_l(\d+)(?:_\d+)?$", project.run("nm", "a.o").stdout,
                        re.MULTILINE)
     assert len(lines) == len(set(lines)) == 2 and "2" in lines

@@ -36,7 +36,7 @@ THREADS = {
     "OMP_NUM_THREADS": "3",
     "OMP_MAX_ACTIVE_LEVELS": "3",
     "OMP_WAIT_POLICY": "passive",
-    "TSAN_OPTIONS": "ignore_noninstrumented_modules=1 halt_on_error=1",
+    "TSAN_OPTIONS": "ignore_noninstrumented_modules=1 halt_on_error=1 allocator_may_return_null=1",
 }
 
 

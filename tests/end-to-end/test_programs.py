@@ -88,7 +88,7 @@ def test_program(project, path):
         build = functools.partial(project.build, compiler=compiler, offload=True)
         old_build = build(original, *WARNINGS, *build_flags)
         outputs[compiler] = project.execute().stdout
-        new_build = build(path.name, *WARNINGS, *build_flags, "-DHONE_TRACE")
+        new_build = build(path.name, *WARNINGS, *build_flags, "-DHONE_TRACE", "-DHONE_ALWAYS")
         new = project.execute()
         assert new.stdout == outputs[compiler], compiler
         assert warnings_in(new_build) <= warnings_in(old_build), new_build.stderr
@@ -99,7 +99,7 @@ def test_program(project, path):
             for name, wanted in expected.items()
         } == expected, compiler
 
-    # Users build without the trace, which changes what is used and what is inlined.
+    # Users build without the switches, which change what runs and what is inlined.
     for compiler in COMPILERS[path.suffix]:
         options = ["-c", "-Xcompiler=" + ",".join(WARNINGS)] if is_cuda else WARNINGS
         new_build = project.build(path.name, *options, *build_flags, compiler=compiler)

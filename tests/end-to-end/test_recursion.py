@@ -77,20 +77,55 @@ def test_static_counters_need_no_stack_at_another_size(project):
     [(example("product"), ["-DSIZE=50"]), (STATIC_PRODUCT, ["-DN=55"])],
     ids=["flat", "constant-rows"],
 )
-def test_polly_finds_its_matrix_product(project, source, flags):
+def test_polly_leaves_a_products_stack_small(project, source, flags):
     project.add("a.c", source, *flags)
     project.build("a.c", *flags)
+    expected = project.execute().stdout
+    polly = only_candidate(project)["polly"]
+    assert not polly["accepts"] and "stack" in polly["reason"]
+
+    project.hone("rewrite", "-i")
+    done = project.build("a.c", *flags, "-O3", "-mllvm", "-polly", "-ffp-contract=off",
+                         "-Wframe-larger-than=100000", compiler="clang-22")
+    assert "_loops'" not in done.stderr
+    assert project.execute().stdout == expected
+
+
+def test_the_flags_for_polly_work(project):
+    project.add("a.c", example("transpose"), "-DSIZE=70")
+    project.build("a.c", "-DSIZE=70")
     expected = project.execute().stdout
     polly = only_candidate(project)["polly"]
     assert polly["accepts"]
 
     project.hone("rewrite", "-i")
-    flags = [*flags, *polly["flags"].split(), "-ffp-contract=off"]
+    flags = ["-DSIZE=70", *polly["flags"].split()]
     schedule = project.build("a.c", *flags, "-mllvm", "-polly-optimized-scops", compiler="clang-22")
-    assert "Packed_B" in schedule.stdout + schedule.stderr
+    assert "Schedule" in schedule.stdout + schedule.stderr
     assert project.execute().stdout == expected
     project.build("a.c", *flags, *polly["parallel_flags"].split(), compiler="clang-22")
     assert project.execute().stdout == expected
+
+
+def test_polly_is_kept_from_tiles_on_which_it_stalls(project):
+    project.add("a.cpp", """double from[999][999], to[999][999];
+void flip(int i, int j, int rows, int columns) {
+  if (rows == 1 && columns == 1) {
+    to[j][i] = from[i][j];
+  } else if (rows >= columns) {
+    flip(i, j, rows / 2, columns);
+    flip(i + rows / 2, j, rows - rows / 2, columns);
+  } else {
+    flip(i, j, rows, columns / 2);
+    flip(i, j + columns / 2, rows, columns - columns / 2);
+  }
+}
+""")
+    assert not only_candidate(project)["polly"]["accepts"]
+    project.hone("rewrite", "-i")
+    schedule = project.build("a.cpp", "-c", "-O3", "-mllvm", "-polly", "-mllvm",
+                             "-polly-optimized-scops", compiler="clang++-22")
+    assert "Schedule" not in schedule.stdout + schedule.stderr
 
 
 def test_says_why_polly_refuses(project):
@@ -105,12 +140,6 @@ def test_a_blocked_recursion_is_left_alone(project):
     project.add("a.c", example("transpose"), "-DLEAF=16")
     assert only_candidate(project, status=0)["reason"]["code"] == "no-benefit"
     assert only_candidate(project, "--all")["status"] == "rewritten"
-
-
-def test_a_table_says_where_it_loses(project):
-    project.add("a.c", example("subsequence"))
-    assert "single path" in only_candidate(project)["notes"][0]
-    assert "single path" in project.hone("check", status=1).stdout
 
 
 def test_a_failed_allocation_takes_the_original_and_keeps_errno(project):

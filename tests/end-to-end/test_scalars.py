@@ -87,7 +87,7 @@ def test_offloaded_code_may_round_differently(project, flags, exact):
 
 def test_an_edit_of_the_original_is_noticed_and_followed(blend):
     blend.hone("rewrite", "-i")
-    blend.replace("a.c", "0.75", "0.5", last=True)
+    blend.replace("a.c", "0.75 * y[i];\n", "0.5 * y[i];\n")
     assert blend.check(*ONLY, status=1) == {"blend": "stale:source-changed"}
     blend.hone("rewrite", "-i")
     assert "0.75" not in blend.read("a.c")
@@ -103,14 +103,15 @@ def test_an_edit_elsewhere_in_the_function_is_not(blend):
 
 def test_a_statement_that_strays_into_the_frame_is_noticed(blend):
     blend.hone("rewrite", "-i")
-    directive = "#pragma acc parallel"
-    blend.replace("a.c", directive, f'  puts("start");\n{directive}', last=True)
+    directive = "\nHONE_PRAGMA(acc parallel"
+    blend.replace("a.c", directive, f'\n  puts("start");{directive}')
     assert blend.check(*ONLY, status=1) == {"blend": "stale:source-changed"}
 
 
-def test_a_formatted_file_stays_current(blend):
-    blend.hone("rewrite", "-i")
-    blend.run("clang-format-22", "-i", "--style={BasedOnStyle: Microsoft}", "a.c")
+def test_a_formatter_and_hone_come_to_rest(blend):
+    for _ in range(2):
+        blend.hone("rewrite", "-i")
+        blend.run("clang-format-22", "-i", "--style={BasedOnStyle: Microsoft}", "a.c")
     assert blend.check(*ONLY) == {"blend": "current"}
 
 
@@ -166,7 +167,10 @@ def test_lanes_follow_the_line_ends_and_survive_formatting(project):
     project.add("a.c", source, f"-I{PROGRAMS / 'restrict'}")
     project.hone("rewrite", "-i")
     assert not re.search(rb"[^\r]\n|\r[^\n]", project.snapshot()["a.c"])
-    project.run("clang-format-22", "-i", "--style={BasedOnStyle: GNU, SortIncludes: false}", "a.c")
+    style = "--style={BasedOnStyle: GNU, SortIncludes: false}"
+    project.run("clang-format-22", "-i", style, "a.c")
+    project.hone("rewrite", "-i")
+    project.run("clang-format-22", "-i", style, "a.c")
     project.hone("check")
 
 

@@ -1,4 +1,4 @@
-"""The options and macros that decide whether a clone is made, and whether it runs."""
+"""The options and macros that decide whether a version is made, and whether it runs."""
 
 import json
 import re
@@ -8,7 +8,13 @@ import pytest
 from project import needs_cuda, paths_taken, sample
 
 FLOAT_SUM = sample("sum.c").replace("typedef int", "typedef float")
-PLAIN_COPY = "void copy(const int *in, int *out) { *out = *in; }\n"
+PLAIN_COPY = "void copy(int n, const int *in, int *out) { while (n--) out[n] = in[n]; }\n"
+# A version leaves the compiler the same product to fuse.
+SCALED = """void accumulate(int n, const float *in, const float *gain, float *out) {
+  for (int i = 0; i < n; i++)
+    out[i] = in[i] * *gain + 1;
+}
+"""
 
 
 def test_the_trace_is_off_by_default(rewritten):
@@ -34,7 +40,7 @@ def test_all_overrides_no_benefit_and_is_remembered(project):
 @pytest.mark.parametrize(
     "source, flags, remedy",
     [
-        pytest.param(FLOAT_SUM, ["-mfma"], "-ffp-contract=off", id="fma"),
+        pytest.param(SCALED, ["-mfma"], "-ffp-contract=off", id="fma"),
         pytest.param(FLOAT_SUM, ["-ffast-math"], "-fno-fast-math", id="fast-math"),
         pytest.param(FLOAT_SUM, ["-mfma", "-ffp-contract=off"], None, id="contraction-off"),
         pytest.param(FLOAT_SUM, ["-mno-fma"], None, id="no-fma"),
@@ -55,7 +61,7 @@ def test_exact_declines_where_the_compiler_may_fuse(project, source, flags, reme
 
 def test_the_note_on_rounding_comes_once(project):
     for name in "a.c", "b.c":
-        project.add(name, FLOAT_SUM, "-mfma")
+        project.add(name, SCALED, "-mfma")
     notes = re.findall(r"note: .*", project.hone("rewrite").stderr)
     assert len(notes) == 1 and "in 2 rewrites" in notes[0]
 

@@ -9,8 +9,8 @@ import pytest
 
 from project import EMULATOR, HONE, needs_cuda, sample
 
-BUILD = "gcc -O2 sum.c -o sum"
-# A stand-in for a wrong rewrite: the output depends on whether a clone exists.
+BUILD = "gcc -O2 -DHONE_ALWAYS sum.c -o sum"
+# A stand-in for a wrong rewrite: the output depends on whether a version exists.
 BETRAY = "; grep -c {}_restrict sum.c || true"
 
 
@@ -103,23 +103,17 @@ def test_a_build_that_differs_from_itself_blames_no_rewrite(pending):
 
 @pytest.mark.skipif(" fma " not in open("/proc/cpuinfo").read(), reason="this CPU has no FMA")
 def test_contraction_is_named_as_the_cause(project):
-    project.add("sum.c", """#include <stdio.h>
-void step(int n, const double *a, double *product, double *out) {
-  for (int i = 0; i < n; i++) {
-    *product = a[i] * a[i];
-    out[i] = 0;
-    out[i] = *product - a[n];
-  }
-  *product = 0;
-}
+    # A stand-in for a version that fuses otherwise, which hone would decline.
+    project.add("sum.c", function("one") + """#include <stdio.h>
 int main(int count, char **words) {
-  void (*volatile call)(int, const double *, double *, double *) = step;
-  double a[2] = {0.1, 0.1 * 0.1}, product, out;
-  call(count, a, &product, &out);
-  printf("%a\\n", out);
+  int data[2] = {0};
+  volatile double root = 0.1, square = root * root;
+  one(count, data, data + 1);
+  printf("%a\\n", count > 1 ? root * root - square : 0);
 }
 """, "-mfma")
-    done = verify(project, "--all", build="gcc -O2 -mfma sum.c -o sum", status=1)
+    run = "./sum $(grep -o one_restrict sum.c | head -n 1)"
+    done = verify(project, build=BUILD + " -mfma", run=run, status=1)
     assert "fused multiply-adds are the cause" in done.stdout
 
 
@@ -150,7 +144,8 @@ def test_old_objects_build_folders_and_links_do_not_reach_the_copy(pending):
     pending.run("make")
     pending.run("cmake", "-B", "build")
     before = pending.snapshot()
-    assert "is verified" in verify(pending, build="make", run="./sum | tee link/kept").stdout
+    assert "is verified" in verify(pending, build="make CFLAGS=-DHONE_ALWAYS",
+                                   run="./sum | tee link/kept").stdout
     assert "must configure one" in verify(pending, build="cmake --build build", status=2).stderr
     assert pending.snapshot() == before
 

@@ -4,19 +4,23 @@ Exits with 1 on a mismatch or a crash. See docs/fuzzing.md.
 """
 
 import argparse
+import os
 import shutil
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .campaign import Campaign
 from .families import FAMILIES, Family
+from .fused import can_run
+from .modes import EDIT, FUSED, PLAIN
 from .program import Outcome, Severity
 from .tools import HONE
 
-COLUMNS = ["programs", "ran", "calls", "rewritten", "fast", "original",
-           "miscompiled", "mismatches", "crashes"]
+FINDS = dict(zip(["stopped", "miscompiled", "mismatches", "crashes"], Severity))
 SHRUNK = 3  # So many finds of a family are made smaller, since one defect may cause hundreds.
 
 
@@ -29,16 +33,29 @@ def _options() -> argparse.Namespace:
                         help="where each find gets a folder (%(default)s)")
     parser.add_argument("--shrink", type=int, default=60, metavar="N",
                         help="attempts to make a find smaller (%(default)s)")
-    options = parser.parse_args()
+    parser.add_argument("--keep", type=int, default=10, metavar="N",
+                        help="finds of a family that get a folder (%(default)s)")
+    parser.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)),
+                        metavar="N", help="files at a time (%(default)s)")
+    modes = parser.add_mutually_exclusive_group()
+    modes.add_argument("--edit", dest="mode", action="store_const", const=EDIT, default=PLAIN,
+                       help="edit each program after the rewrite, and build it without hone")
+    modes.add_argument("--fused", dest="mode", action="store_const", const=FUSED, default=PLAIN,
+                       help="build for a target on which compilers fuse multiply-adds")
+    options = parser.parse_intermixed_args()
     if unknown := set(options.families) - set(FAMILIES):
         parser.error(f"no such family: {', '.join(sorted(unknown))}")
-    if options.first < 0 or options.count < 1:
-        parser.error("the first seed cannot be negative, and the count must be positive")
+    if skipped := set(options.families) & set(options.mode.skipped):
+        parser.error(f"not a family of this mode: {', '.join(sorted(skipped))}")
+    if options.first < 0 or options.count < 1 or options.jobs < 1:
+        parser.error("the first seed cannot be negative, and the count and jobs must be positive")
+    if options.mode is FUSED and not can_run():
+        parser.error("--fused takes an x86-64 processor with AVX2 and FMA")
     if not HONE.is_file():
         parser.error(f"{HONE} is missing; run scripts/build, or set HONE")
     if not options.families:
-        options.families = list(FAMILIES)
-        if not shutil.which("nvcc"):
+        options.families = [each for each in FAMILIES if each not in options.mode.skipped]
+        if "kernels" in options.families and not shutil.which("nvcc"):
             print("fuzz: skipped the kernels, because nvcc is not on PATH", file=sys.stderr)
             options.families.remove("kernels")
     return options
@@ -46,42 +63,67 @@ def _options() -> argparse.Namespace:
 
 def _counts(outcome: Outcome) -> dict[str, int]:
     ran, worst = outcome.calls > 0, outcome.worst().severity if outcome.finds else None
-    return dict(zip(COLUMNS, [1, ran, outcome.calls, ran and outcome.rewritten, outcome.fast,
-                              outcome.original, *(worst is each for each in Severity)]))
+    return {
+        "programs": 1, "ran": ran, "calls": outcome.calls, "rewritten": ran and outcome.rewritten,
+        "fast": outcome.fast, "original": outcome.original, "unforced": outcome.unforced,
+        "changed": outcome.changed,
+        **{column: worst is severity for column, severity in FINDS.items()},
+    }
 
 
-def _print_row(name: str, cells: list[object]) -> None:
+def _print_row(name: str, cells: Iterable[object]) -> None:
     print(f"{name:9}", *(f"{cell:>11}" for cell in cells), flush=True)
 
 
-def _run(campaign: Campaign, family: Family, seeds: range,
-         options: argparse.Namespace) -> Counter[str]:
+def _tally(campaign: Campaign, family: Family, outcomes: Iterable[tuple[int, Outcome]],
+           options: argparse.Namespace) -> Counter[str]:
     counts = Counter[str]()
-    for seed, outcome in campaign.run(family, seeds):
+    for seed, outcome in outcomes:
         counts.update(_counts(outcome))
-        if outcome.finds:
-            folder = options.finds / f"{family.name}-{seed}"
-            is_early = counts["mismatches"] + counts["crashes"] <= SHRUNK
-            is_hones = outcome.worst().severity > Severity.MISCOMPILED
-            campaign.save(family, seed, outcome, folder, options.shrink * (is_early and is_hones))
-            print(f"fuzz: {folder}: {outcome.worst().kind}", file=sys.stderr)
+        if not outcome.finds:
+            continue
+        worst, place = outcome.worst(), f"{options.mode.command} {seed} 1 {family.name}"
+        is_hones = worst.severity > Severity.MISCOMPILED
+        rank = sum(counts[column] for column, severity in FINDS.items()
+                   if (severity > Severity.MISCOMPILED) == is_hones)
+        if rank <= options.keep:
+            place = options.finds / f"{options.mode.prefix}{family.name}-{seed}"
+            attempts = options.shrink * (is_hones and rank <= SHRUNK)
+            campaign.save(family, seed, outcome, Path(place), attempts)
+        print(f"fuzz: {place}: {worst.kind}", file=sys.stderr)
     return counts
 
 
-def main() -> int:
-    options = _options()
+def _seeds(options: argparse.Namespace) -> Iterator[tuple[Family, range]]:
     families = [FAMILIES[name] for name in dict.fromkeys(options.families)]
-    shares, total = sum(each.share for each in families), Counter[str]()
-    _print_row("family", list(COLUMNS))
+    left, shares = options.count, sum(each.share for each in families)
+    for family in families:
+        count = left * family.share // shares
+        left, shares = left - count, shares - family.share
+        yield family, range(options.first, options.first + count)
+
+
+def main() -> int:
+    options, total = _options(), Counter[str]()
+    columns = ["programs", "ran", "calls", "rewritten", "fast", "original", *options.mode.columns,
+               "miscompiled", "mismatches", "crashes"]
+    _print_row("family", columns)
     with tempfile.TemporaryDirectory(prefix="hone-fuzz-") as scratch:
-        campaign = Campaign(HONE, Path(scratch))
-        for family in families:
-            count = (options.count - total["programs"]) * family.share // shares
-            counts = _run(campaign, family, range(options.first, options.first + count), options)
-            _print_row(family.name, [int(counts[each]) for each in COLUMNS])
-            shares -= family.share
-            total.update(counts)
-    _print_row("all", [int(total[each]) for each in COLUMNS])
+        campaign = Campaign(HONE, Path(scratch), options.mode)
+        pool = ThreadPoolExecutor(options.jobs)
+        try:
+            runs = {family: campaign.run(family, seeds, pool) for family, seeds in _seeds(options)}
+            for family, outcomes in runs.items():
+                counts = _tally(campaign, family, outcomes, options)
+                _print_row(family.name, (int(counts[each]) for each in columns))
+                total.update(counts)
+        finally:
+            pool.shutdown(cancel_futures=True)
+    _print_row("all", (int(total[each]) for each in columns))
+    if "changed" in columns and not total["changed"]:
+        print("fuzz: no rewritten program changed its result, so nothing was tested",
+              file=sys.stderr)
+        return 1
     return int(total["mismatches"] + total["crashes"] > 0)
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from .families import Family, Style
-from .source import traceable
+from .source import traceable, without_quoted_hooks
 from .tools import EMULATOR, Workshop
 
 FAST, ORIGINAL, RACY = 1, 2, 4  # As in harness/main.c.
@@ -13,6 +13,9 @@ TRACED = [
     "-fsanitize-coverage=func,trace-loads,trace-stores",
 ]
 OTHER_DRIVER = {"gcc": "g++", "clang-22": "clang++-22"}
+TARGET = "-march=x86-64-v3"
+# Variants of a build: without HONE_ALWAYS; and for TARGET, with the compiler's own contraction.
+UNFORCED, FUSED, SILENT = "-unforced", "-fused", "-silent"
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,10 @@ class Result:
 
 
 Results = dict[str, list[Result]]
+
+
+def driver_of(compiler: str, style: Style) -> str:
+    return compiler if style.suffix == ".c" else OTHER_DRIVER[compiler]
 
 
 def lines_by_program(output: str) -> dict[str, list[str]]:
@@ -46,29 +53,42 @@ class Builds:
         self._results: dict[tuple[str, str], Results] = {}
 
     def executable(self, stem: str, kind: str) -> str:
-        """Builds before.c or after.c, once, with a compiler or as `traced`."""
+        """Builds a source, once. `kind` is `traced`, or a compiler and perhaps a variant."""
         shop, style = self._shop, self._style
-        source, output = stem + style.suffix, f"./{stem}-{kind}"
+        source, output = stem + style.suffix, f"./{stem}-{kind}.out"
         if (shop.folder / output).exists():
             return output
-        flags = ["-w", "-ffp-contract=off", "-DHONE_TRACE", *style.macros]
+        flags = ["-w", *["-DHONE_TRACE"] * (not kind.endswith(SILENT)), *style.macros]
+        kind = kind.removesuffix(SILENT)
+        compiler = kind.removesuffix(UNFORCED).removesuffix(FUSED)
+        flags += ["-DHONE_ALWAYS"] * (not kind.endswith(UNFORCED))
+        flags += [TARGET] if kind.endswith(FUSED) else ["-ffp-contract=off"]
         if kind == "traced":
-            text = traceable((shop.folder / source).read_text())
-            source = f"{stem}-traced" + style.suffix.replace(".cu", ".cpp")
-            (shop.folder / source).write_text(text)
-            command = [self._driver("clang-22"), *TRACED, *flags, "-lm"]
-        elif kind == "emulator":
+            source = self._traceable(stem, [*TRACED, *flags])
+            command = [driver_of("clang-22", style), *TRACED, *flags, "-lm"]
+        elif compiler == "emulator":
             command = [str(EMULATOR), *flags, f"-Wl,{shop.harness}"]
         else:
-            command = [self._driver(kind), style.optimisation, *self._family.flags, *flags, "-lm"]
-            command += ["-foffload=disable"] * (kind == "gcc")
-        objects = [] if kind == "emulator" else [shop.harness]
+            level = "-O2" if kind.endswith(FUSED) else style.optimisation
+            command = [driver_of(compiler, style), level, *self._family.flags, *flags, "-lm"]
+            command += ["-foffload=disable"] * (compiler == "gcc")
+        objects = [] if compiler == "emulator" else [shop.harness]
         driver, *options = command
         shop.run(f"building {stem} ({kind})", driver, source, *objects, *options, "-o", output)
         return output
 
-    def _driver(self, compiler: str) -> str:
-        return compiler if self._style.suffix == ".c" else OTHER_DRIVER[compiler]
+    def _traceable(self, stem: str, flags: list[str]) -> str:
+        shop, suffix = self._shop, self._style.suffix
+        source = shop.folder / (f"{stem}-traced" + suffix.replace(".cu", ".cpp"))
+        text = (shop.folder / (stem + suffix)).read_text()
+        source.write_text(traceable(text))
+        if "// hone: begin" not in text or traceable(text) == text:
+            return source.name
+        expanded = source.with_suffix(".i" if suffix == ".c" else ".ii")
+        shop.run(f"preprocessing {stem}", driver_of("clang-22", self._style), "-E", *flags,
+                 source.name, "-o", expanded.name)
+        expanded.write_text(without_quoted_hooks(expanded.read_text()))
+        return expanded.name
 
     def replay(self, stem: str, kind: str) -> Results:
         """A program that dies has fewer results than calls."""

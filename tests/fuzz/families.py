@@ -19,9 +19,13 @@ class Family:
     calls: int = 5  # With the arrays apart; each is then repeated with several overlaps.
     budget: int = 30_000  # Loads and stores of one call, without optimisation.
     only: str = ""  # If set, hone rewrites just the functions that are a program's name and this.
+    options: tuple[str, ...] = ()  # hone's.
+    is_copied: bool = False  # Whether its fast version is a copy, which any edit switches off.
 
-    def program(self, seed: int) -> Program:
-        return self.generator(Dice(f"{self.name} {seed}"), f"f{seed}")
+    def program(self, seed: int, wants_products: bool = False) -> Program:
+        dice = Dice(f"{self.name} {seed}")
+        dice.wants_products = wants_products
+        return self.generator(dice, f"f{seed}")
 
 
 FAMILIES = {
@@ -29,13 +33,14 @@ FAMILIES = {
     for each in [
         Family("nests", nests.generate, 7),
         Family("ranges", ranges.generate, 8, calls=30, budget=10_000),
-        Family("callers", callers.generate, 4, ("-fopenmp",), only="_work"),
+        Family("callers", callers.generate, 4, ("-fopenmp",), only="_work",
+               options=("--whole-program",)),
         Family("kernels", kernels.generate, 7),
-        Family("openmp", regions.openmp, 6, ("-fopenmp",)),
-        Family("openacc", regions.openacc, 6, ("-fopenacc",)),
-        Family("chains", chains.generate, 5, calls=8, budget=150_000),
-        Family("covers", covers.generate, 3, calls=8, budget=300_000),
-        Family("tables", tables.generate, 4, calls=12, budget=150_000),
+        Family("openmp", regions.openmp, 6, ("-fopenmp",), is_copied=True),
+        Family("openacc", regions.openacc, 6, ("-fopenacc",), is_copied=True),
+        Family("chains", chains.generate, 5, calls=8, budget=150_000, is_copied=True),
+        Family("covers", covers.generate, 3, calls=8, budget=300_000, is_copied=True),
+        Family("tables", tables.generate, 4, calls=12, budget=150_000, is_copied=True),
         Family("verdicts", verdicts.generate, 5),
     ]
 }
@@ -49,6 +54,8 @@ class Style:
     macros: tuple[str, ...]  # For the compilers only, so hone's proof must cover other values.
     line_end: str
     is_checked: bool  # Whether `hone check` runs too, which costs a second analysis.
+    compiler: str  # Where one optimised build is enough.
+    shows_target: bool  # Whether hone sees the -march of a fused build.
 
 
 def style_of(family: Family, seed: int) -> Style:
@@ -57,9 +64,11 @@ def style_of(family: Family, seed: int) -> Style:
     options += [f"--registers={dice.pick(1, 2, 5)}"] * dice.chance(0.2)
     return Style(
         suffix=".cu" if family.name == "kernels" else dice.pick(".c", ".c", ".cpp"),
-        options=tuple(options),
+        options=(*options, *family.options),
         optimisation=dice.mostly("-O2", "-O3"),
         macros=dice.pick((), (), ("-DROW=9",), ("-DLEAF=1", "-DROW=40")),
         line_end=dice.pick("\n", "\n", "\n", "\r\n"),
         is_checked=dice.chance(0.15),
+        compiler="emulator" if family.name == "kernels" else dice.pick("gcc", "clang-22"),
+        shows_target=dice.chance(0.6),
     )

@@ -20,7 +20,7 @@ FAULTS = [
         old="(a_.hi_ < b_.lo_ || b_.hi_ < a_.lo_)",
         new="(a_.hi_ <= b_.lo_ || b_.hi_ < a_.lo_)",
         families=("nests", "kernels", "openacc"),
-        embedded_by="rewriters/Helpers.cpp",
+        embedded_by="rewriters/version/Helpers.cpp",
     ),
     Fault(
         name="dropped-write-back",

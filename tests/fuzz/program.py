@@ -16,6 +16,7 @@ class Program:
 
 
 class Severity(IntEnum):
+    STOPPED = -1  # The build refuses an edit, which the promise allows.
     MISCOMPILED = 0  # The original differs from itself, so the compiler or generator is to blame.
     MISMATCH = 1
     CRASH = 2
@@ -34,6 +35,9 @@ class Outcome:
     rewritten: bool = False
     fast: bool = False
     original: bool = False
+    unforced: bool = False  # A fast path ran without HONE_ALWAYS.
+    edit: str = ""  # The kind of edit that it got.
+    changed: bool = False  # The edit, or fusing, gave the original another result.
     exercised: set[str] = field(default_factory=set)  # What hone claimed of code that then ran.
     finds: list[Find] = field(default_factory=list)
 

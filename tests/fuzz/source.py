@@ -5,6 +5,7 @@ import re
 from .generators.regions import BARRIER, THREAD
 from .program import Program
 
+HOOKS = {THREAD: "next_thread(),", BARRIER: "barrier() +"}
 PRELUDE = """\
 #include "program.h"
 #ifndef ROW
@@ -16,6 +17,8 @@ PRELUDE = """\
 #define AT(array, index) array[index]
 #define AT2(row, column) ((row) * ROW + (column))
 #define READ(index) (*a += b[index])
+#define ADD_PRODUCT(index) (*a += b[index] * *c)
+#define ADD_INVARIANT(index) (*a += b[index] + c[0] * c[1])
 static {device}long index_of(long row, long column) {{ return row * 8 + column; }}
 """
 
@@ -31,8 +34,15 @@ def source_of(programs: list[Program], is_cuda: bool) -> str:
 
 def traceable(source: str) -> str:
     """The same as sequential host code that tells the tracer where each thread starts."""
-    source = source.replace(THREAD, "next_thread(),").replace(BARRIER, "barrier() +")
+    for comment, call in HOOKS.items():
+        source = source.replace(comment, call)
     if "<<<" not in source:
         return source
     source = re.sub(r"(\S+)<<<grid, block>>>", r"EACH_THREAD(grid, block) \1", source)
     return source.replace("\n", '\n#include "threads.h"\n', 1)
+
+
+def without_quoted_hooks(preprocessed: str) -> str:
+    """A dispatch makes a string of the original, and would take a hook in it for an edit."""
+    hooks = "|".join(re.escape(each) + " ?" for each in HOOKS.values())
+    return re.sub(r'"(?:[^"\\\n]|\\.)*"', lambda text: re.sub(hooks, "", text[0]), preprocessed)

@@ -1,7 +1,7 @@
 // libFuzzer's entry to the parsers that hone has of its own. An input's first
 // byte chooses one.
 
-#include "ConfigFile.h"
+#include "cli/ConfigFile.h"
 #include "hone/compile_commands/Translate.h"
 #include "hone/rewriters/Marks.h"
 #include "lsp/Server.h"

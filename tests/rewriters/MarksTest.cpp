@@ -24,9 +24,9 @@ std::string withBlock() {
                     {markBlock(Header, Body, {Gap::LineEnd, 6}, "\n")});
 }
 
+/// As format 1 has it.
 std::string withDispatch() {
-  return applyEdits("{\n}",
-                    {markDispatch(Statement, {Gap::LineEnd, 1, "  "}, "\n")});
+  return "{\n  /*hone:da05*/\n  " + Statement + "\n}";
 }
 
 /// Checks that \p Text is \p Original with one mark, which can be put back.
@@ -74,11 +74,14 @@ TEST_CASE("a block is read back and removed without a trace") {
       {Gap::LineEnd, "#include <a.h>$\nint b;"},
       {Gap::Split, "int a;$ int b;\n"},
       {Gap::Split, "namespace n {$}"},
+      {Gap::Split, "void f()${}"},
+      {Gap::Space, "void f()$ {}"},
   }));
   Spot Where(Kind, Pattern, GENERATE("\n", "\r\n"), GENERATE("", "\t"));
   Mark Found =
       onlyMarkOf(applyEdits(Where.Original,
-                            {markBlock(Header, Body, Where.At, Where.LineEnd)}),
+                            {markBlock(Header, Body, Where.At, Where.LineEnd,
+                                       GENERATE(false, true))}),
                  Where.Original);
   CHECK(Found.Kind == Mark::Block);
   CHECK_FALSE(Found.Edited);
@@ -91,22 +94,26 @@ TEST_CASE("a block is read back and removed without a trace") {
   CHECK_THAT(Found.Body, Contains("// One." + Where.LineEnd + "}"));
 }
 
-TEST_CASE("a dispatch is read back and removed without a trace") {
-  auto [Kind, Pattern] = GENERATE(table<Gap::GapKind, const char *>({
-      {Gap::LineEnd, "void f(int *p) {$\n  *p = 1;\n}"},
-      {Gap::LineEnd, "void f(int *p) { // Note.$\n\n}"},
-      {Gap::Split, "void f(int *p) {$ *p = 1; }"},
-      {Gap::Split, "void f(int *p) {$}"},
-  }));
-  Spot Where(Kind, Pattern, GENERATE("\n", "\r\n"), "  ");
-  Mark Found =
-      onlyMarkOf(applyEdits(Where.Original,
-                            {markDispatch(Statement, Where.At, Where.LineEnd)}),
-                 Where.Original);
-  CHECK(Found.Kind == Mark::Dispatch);
-  CHECK_FALSE(Found.Edited);
-  CHECK(Found.Header.Name == "f");
-  CHECK(Found.Header.Entry == "f_guard");
+TEST_CASE("a respelled pragma comes back byte for byte") {
+  std::string Line = GENERATE(
+      "#pragma omp for", "  #  pragma\tomp for", "#pragma  omp for // A.",
+      "#pragma omp for \\\n  private(a) /* B. */", "#pragma message(\")\")");
+  std::string Original = "int a;\n" + Line + "\nfor (;;);\n";
+  std::vector<RawToken> Tokens = tokenise(Original, Comments::Drop);
+  llvm::erase_if(Tokens,
+                 [](const RawToken &Each) { return !Each.InDirective; });
+  std::vector<Edit> Edits = respellPragma(Original, Tokens);
+  Edits.push_back(markBlock(Header, Body, {Gap::LineEnd, 6}, "\n"));
+  std::string Text = applyEdits(Original, Edits);
+  CHECK_THAT(Text, !Contains("#"));
+  CHECK(readMarks(Text).Original == Original);
+}
+
+TEST_CASE("a pragma that a formatter has moved becomes one directive") {
+  MarkedText Read =
+      readMarks(withBlock() + "f(); HONE_PRAGMA(omp for\n  nowait) for (;;);");
+  CHECK(Read.Original ==
+        "int a;\nf(); \n#pragma omp for \\\n  nowait\n for (;;);");
 }
 
 TEST_CASE("a marked launch turns back into chevrons") {
@@ -122,13 +129,28 @@ TEST_CASE("a marked launch turns back into chevrons") {
 }
 
 // Blocks in users' files must stay readable, so this text may never change.
-TEST_CASE("format 1 is stable") {
+TEST_CASE("format 2 is stable") {
   CHECK(digestOf("abc") == "ba7816bf8f");
   CHECK(withBlock() ==
         "int a;\n\n// hone: begin restrict f --all\n"
-        "// format=1 entry=f_guard source=0123456789 text=1604dfc991\n" +
+        "// format=2 entry=f_guard source=0123456789 text=a940a07b3e\n" +
             Body + "\n// hone: end\n");
-  CHECK(withDispatch() == "{\n  /*hone:da05*/\n  " + Statement + "\n}");
+}
+
+TEST_CASE("format 1 is read, as outdated") {
+  Mark Block = onlyMarkOf(
+      "int a;\n\n// hone: begin restrict f --all\n"
+      "// format=1 entry=f_guard source=0123456789 text=1604dfc991\n" +
+          Body + "\n// hone: end\n",
+      "int a;\n");
+  Mark Dispatch = onlyMarkOf(withDispatch(), "{\n}");
+  for (const Mark &Each : {Block, Dispatch}) {
+    CHECK(Each.IsOutdated);
+    CHECK_FALSE(Each.Edited);
+    CHECK(Each.Header.Name == "f");
+    CHECK(Each.Header.Entry == "f_guard");
+  }
+  CHECK_FALSE(onlyMarkOf(withBlock(), "int a;\n").IsOutdated);
 }
 
 TEST_CASE("adjacent blocks are told apart") {
@@ -170,9 +192,9 @@ TEST_CASE("damaged markers are errors") {
   CHECK_THAT(errorIn(Unclosed + withBlock()), Contains("has no 'hone: end'"));
   CHECK_THAT(errorIn(replaced(withBlock(), "hone: begin", "")),
              Contains("has no 'hone: begin'"));
-  CHECK_THAT(errorIn(replaced(withBlock(), "format=1", "")),
+  CHECK_THAT(errorIn(replaced(withBlock(), "format=2", "")),
              Contains("header is damaged"));
-  CHECK_THAT(errorIn(replaced(withBlock(), "format=1", "format=2")),
+  CHECK_THAT(errorIn(replaced(withBlock(), "format=2", "format=3")),
              Contains("needs a newer hone"));
   CHECK_THAT(errorIn("/*hone*/ k<<<g, b>>>(p);"), Contains("no launch"));
   CHECK_THAT(errorIn("/*hone*/ k_launch(g); f(a)(b);"), Contains("no launch"));

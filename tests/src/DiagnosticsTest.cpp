@@ -1,4 +1,4 @@
-#include "Diagnostics.h"
+#include "report/Diagnostics.h"
 
 #include <catch2/catch.hpp>
 

@@ -1,4 +1,4 @@
-#include "FileWriter.h"
+#include "edit/FileWriter.h"
 
 #include "ScratchFolder.h"
 

@@ -1,4 +1,4 @@
-#include "UnifiedDiff.h"
+#include "edit/UnifiedDiff.h"
 
 #include "ScratchFolder.h"
 

@@ -1,4 +1,4 @@
-#include "Workers.h"
+#include "workers/Workers.h"
 
 #include "ScratchFolder.h"
 

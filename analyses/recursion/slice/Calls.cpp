@@ -1,5 +1,6 @@
 // Calls inside work: helpers, containers and the C library.
 
+#include "model/CallEffects.h"
 #include "recursion/slice/Evaluator.h"
 
 #include "clang/AST/Attr.h"
@@ -96,6 +97,8 @@ static std::set<int> errorNumbersOf(StringRef Name) {
 
 std::optional<Value> Evaluator::library(const CallExpr &E,
                                         const FunctionDecl &Callee) {
+  if (!isLibrarys(Callee))
+    return std::nullopt;
   unsigned ID = Callee.getBuiltinID();
   if (llvm::is_contained(
           {Builtin::BImove, Builtin::BIforward, Builtin::BI__builtin_expect},
@@ -109,18 +112,15 @@ std::optional<Value> Evaluator::library(const CallExpr &E,
            isa<StringLiteral, PredefinedExpr>(Each->IgnoreParenImpCasts());
   };
   const Builtin::Context &Builtins = AST.BuiltinInfo;
-  bool IsLibrarys =
-      !Names.U.isUserCode(Callee.getCanonicalDecl()->getLocation());
-  bool Computes = llvm::all_of(E.arguments(), IsNumber) &&
-                  E.getType()->isArithmeticType() && (ID || IsLibrarys);
+  bool Computes =
+      llvm::all_of(E.arguments(), IsNumber) && E.getType()->isArithmeticType();
   bool IsConst = Computes && (Callee.hasAttr<ConstAttr>() ||
                               (ID && Builtins.isConstWithoutExceptions(ID)));
   bool SetsErrno = Computes && !IsConst && ID &&
                    Builtins.isConstWithoutErrnoAndExceptions(ID);
   // Neither reads the program's memory, nor calls back into it.
   bool IsOrdered =
-      llvm::all_of(E.arguments(), IsPlain) && IsLibrarys &&
-      Callee.isExternC() &&
+      llvm::all_of(E.arguments(), IsPlain) && Callee.isExternC() &&
       llvm::is_contained({"printf", "puts", "putchar", "__assert_fail"},
                          Callee.getName());
   if (!IsConst && !SetsErrno && !IsOrdered)

@@ -75,13 +75,19 @@ private:
     for (const Polynomial &Test : Tests) {
       for (const Polynomial &Signed : {Test, -Test}) {
         std::multiset<int64_t> Lows;
+        bool Falls = false;
         for (const Trace &Each : Traces) {
           int64_t Low = INT32_MAX;
-          for (const Trace::Visit &Then : Each.Visits)
-            Low = std::min(Low,
-                           Known.evaluate(Signed, Runner.sampleAt(Each, Then)));
+          for (const Trace::Visit &Then : Each.Visits) {
+            int64_t Value = Known.evaluate(Signed, Runner.sampleAt(Each, Then));
+            Falls |= Value < Low && Low != INT32_MAX;
+            Low = std::min(Low, Value);
+          }
           Lows.insert(Low);
         }
+        // The side from which a parameter starts is limited by the traces only.
+        if (!Falls && (-Signed).asAtom() && *Lows.begin() < 0)
+          continue;
         // A true limit is met again and again. Small entries may pass it a
         // little.
         int64_t Low = *Lows.begin();
@@ -145,7 +151,52 @@ private:
     if (Cells.Axes.empty())
       return P.fail(
           "some order of a table puts every callee before its caller");
+    findDescents();
+    findLadders();
     return std::nullopt;
+  }
+
+  /// The fewest axes along which, taken together, every call goes down.
+  void findDescents() {
+    for (unsigned Set : {1, 2, 4, 3, 5, 6, 7}) {
+      if (Set >> Cells.Axes.size())
+        continue;
+      std::vector<unsigned> Chosen;
+      Polynomial Height;
+      for (auto [Index, Each] : llvm::enumerate(Cells.Axes))
+        if (Set >> Index & 1) {
+          Chosen.push_back(Index);
+          Height = Height + atom(Each.Coordinate) * (Each.EndsLow ? 1 : -1);
+        }
+      // What data takes off a parameter is hoped to be positive, no more.
+      auto IsExact = [&](const Call &Made) {
+        return llvm::all_of(llvm::zip(Code.Frame, Made.Frame), [&](auto Pair) {
+          return std::get<1>(Pair).isExact() ||
+                 !llvm::is_contained(Height.atoms(), std::get<0>(Pair));
+        });
+      };
+      if (llvm::all_of(Code.Paths.front().Calls, IsExact) &&
+          holdsForCalls([&](const Transition &Each) {
+            return atLeast(Height - 1, Known.substitute(Height, Each.Next));
+          })) {
+        Cells.Descents = std::move(Chosen);
+        return;
+      }
+    }
+  }
+
+  void findLadders() {
+    for (auto [Index, Axis] : llvm::enumerate(Cells.Axes)) {
+      Polynomial Height = atom(Axis.Coordinate) * (Axis.EndsLow ? 1 : -1);
+      unsigned Level = 0, Others = 0;
+      for (const Transition &Each : Calls) {
+        Polynomial Drop = Height - Known.substitute(Height, Each.Next);
+        Level += Drop == 0;
+        Others += Drop.asNumber().value_or(-1) < 0;
+      }
+      if (Level == 1 && Others == 0 && !Cells.Descents.empty())
+        Cells.Ladders.push_back(Index);
+    }
   }
 
   Slice &Code;
@@ -171,19 +222,6 @@ bool onlyDescendsByData(const Slice &Code) {
         return false;
     }
   return true;
-}
-
-bool branchesOnData(const Slice &Code, const Demand &Part) {
-  bool ReadsMemory =
-      Part.Kind == Demand::Branch && contains(*Part.Code, [](const Stmt &Each) {
-        const auto *Operator = dyn_cast<UnaryOperator>(&Each);
-        return isa<ArraySubscriptExpr, CallExpr>(Each) ||
-               (Operator && Operator->getOpcode() == UO_Deref);
-      });
-  return ReadsMemory ||
-         llvm::any_of(
-             llvm::concat<const Demand>(Part.Body, Part.Else),
-             [&](const Demand &Each) { return branchesOnData(Code, Each); });
 }
 
 } // namespace
@@ -237,7 +275,6 @@ std::optional<OrDecline<Solution>> tabulate(Unit &U, const Cycle &Calls) {
   if (auto *Refused = std::get_if<Decline>(&Marking))
     return *Refused;
   Result.Cells.Marking = std::get<Demand>(Marking);
-  Result.Cells.IsSparse = branchesOnData(Code, Result.Cells.Marking);
   Tabulator Prover(U, Code, Result.Cells);
   if (std::optional<Decline> Refused = Prover.prove(Runner, Traces))
     return *Refused;

@@ -12,12 +12,16 @@ struct Benefit {
   int LoadsOutOfLoops = 0;
   int StoresOutOfLoops = 0;
   int AccessesRemoved = 0;  ///< Anywhere in the function.
-  int VectorisedLoops = 0;  ///< Without a run-time test of their own.
+  int VectorisedLoops = 0;  ///< That compilers would not version themselves.
   int ReadOnlyPointers = 0; ///< On a GPU, their loads use the read-only cache.
+  /// Whether a compiler may vectorise a loop of the original, and of the
+  /// version.
+  bool WasVectorisable = false, IsVectorisable = false;
 
-  bool isWorthwhile() const {
-    return LoadsOutOfLoops > 0 || StoresOutOfLoops > 0 || AccessesRemoved > 0 ||
-           VectorisedLoops > 0 || ReadOnlyPointers > 0;
+  /// On the host, only what a loop gains can repay a guard.
+  bool isWorthwhile(Side On) const {
+    return LoadsOutOfLoops > 0 || StoresOutOfLoops > 0 || VectorisedLoops > 0 ||
+           (On == Side::Device && AccessesRemoved + ReadOnlyPointers > 0);
   }
 };
 

@@ -17,10 +17,17 @@ void openMentioned(llvm::MutableArrayRef<UnitModel> Units);
 class Callers {
 public:
   /// \p Whole holds every caller, if it is given. Otherwise only \p U is known.
-  Callers(Unit &U, Program *Whole) : U(U), Whole(Whole) {}
+  /// What \p IsTransient code rests on is looked at again in each build.
+  Callers(Unit &U, Program *Whole, bool IsTransient)
+      : U(U), Whole(Whole), IsTransient(IsTransient) {}
 
   /// Whether all calls of \p Function could be in sight. This is cheap.
   bool mayAllBeKnown(const clang::FunctionDecl &Function) const;
+  /// Whether a proof may rest on them. Code that is committed would outlive a
+  /// new call, so there the user must have asked for it.
+  bool mayBeReliedOn(const clang::FunctionDecl &Function) const {
+    return (Whole || IsTransient) && mayAllBeKnown(Function);
+  }
 
   /// The program. No scratch function may be alive on the first call.
   Program &program();
@@ -28,6 +35,7 @@ public:
 private:
   Unit &U;
   Program *Whole;
+  bool IsTransient;
   std::vector<UnitModel> Own;
   std::optional<Program> Linked;
 };

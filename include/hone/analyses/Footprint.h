@@ -4,7 +4,7 @@
 #define HONE_ANALYSES_FOOTPRINT_H
 
 #include "hone/analyses/Flattened.h"
-#include "hone/analyses/Range.h"
+#include "hone/analyses/Work.h"
 
 namespace hone {
 
@@ -42,7 +42,7 @@ struct Footprint {
   /// Indices like `threadIdx.y` that a kernel ignores, so that threads which
   /// differ only there make the same writes.
   std::vector<std::string> IgnoredIndices;
-  bool UsesFloatingPoint = false;
+  Work Effort; ///< On the host.
   bool MaySetErrno = false;
 };
 

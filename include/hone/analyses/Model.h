@@ -136,7 +136,7 @@ struct Event {
     InputOutput,
     Leaves,
     Synchronises,
-    Maths,
+    SetsErrno,
     PerThread, ///< It uses something of which each thread has its own.
     Library,   ///< It counts only if the program defines Symbol after all.
   } Kind = Leaves;
@@ -167,7 +167,8 @@ struct Update {
   Reduction As;
   uint64_t SectionSize = 0; ///< In bytes, for a parameter declared as an array.
   bool IsReference = false;
-  bool MakesBoolean = false; ///< Of a variable that may hold more.
+  /// Why a reduction would change more than rounding, or "".
+  std::string Hazard;
 };
 
 constexpr llvm::StringLiteral RepeatedStart =
@@ -250,6 +251,10 @@ struct UnitModel {
   std::vector<LoopTraits> Skipped;
   bool ReadsErrno = false, UsesFloatEnvironment = false, IsDevice = false;
 };
+
+/// Makes thread-local, in \p U's IR, the variables of which each thread has its
+/// own once the unit is built with OpenMP.
+void markThreadPrivate(Unit &U);
 
 /// \p U must have IR.
 UnitModel modelOf(Unit &U);

@@ -42,7 +42,8 @@ struct Dependence {
 
 /// What keeps a loop serial, other than a dependence.
 struct Obstacle {
-  /// early-exit, trip-count, io, synchronisation, unknown-call or unknown.
+  /// early-exit, trip-count, io, synchronisation, reduction, unknown-call or
+  /// unknown.
   std::string Code;
   Place Where;
   std::string Text;

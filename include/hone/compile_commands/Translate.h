@@ -15,12 +15,27 @@ struct FloatFreedom {
   enum Kind {
     None,
     FusesWithFMA, ///< Fuses across statements if the target has FMA.
-    Always,       ///< Fuses on any target, or reorders.
+    Always,       ///< Fuses on any target.
+    Reorders,     ///< Fast maths.
   };
   Kind Level = None;
   std::string RestoringFlag; ///< In the spelling of the user's compiler.
 
   bool operator==(const FloatFreedom &) const = default;
+};
+
+/// What else decides the last bit of a result on the host.
+struct HostMaths {
+  /// It fuses a multiply-add that it folds, also on a target without FMA.
+  bool FusesConstants = false;
+  /// It fuses some products as it vectorises, whatever its flags.
+  bool VectoriserFuses = false;
+  /// Where it fuses, it may still leave a running sum in a register unfused.
+  bool UnfusesSums = false;
+  bool HasExcessPrecision = false;
+  bool HasVectorLibrary = false;
+
+  bool operator==(const HostMaths &) const = default;
 };
 
 /// Among the arguments, says that hone must bring its own CUDA headers.
@@ -35,6 +50,8 @@ struct ClangCommand {
   std::vector<std::string> Arguments;
   FloatFreedom Host;
   FloatFreedom Device;
+  HostMaths Maths;
+  bool IsPedantic = false;
 
   bool operator==(const ClangCommand &) const = default;
 };
@@ -43,7 +60,8 @@ struct ClangCommand {
 std::string compilerOf(const CompileCommand &Command);
 
 /// Runs nothing that \p Command names. A command for a language that hone does
-/// not read (Fortran, assembly) gives Language::Other and no arguments.
+/// not read (Fortran, assembly) gives Language::Other and no arguments; one for
+/// a relative of C, such as HIP, gives an error.
 llvm::Expected<ClangCommand> translate(const CompileCommand &Command);
 
 } // namespace hone

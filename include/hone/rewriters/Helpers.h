@@ -14,6 +14,9 @@ struct HelperParts {
   bool Launches = true, Loops = true;
 };
 
+/// Those that the generated text \p Block needs.
+HelperParts helpersFor(llvm::StringRef Block);
+
 /// Valid C99 and C++11, any number of times in one unit.
 std::string helpersText(HelperParts Wanted = {});
 

@@ -4,6 +4,7 @@
 #ifndef HONE_REWRITERS_MARKS_H
 #define HONE_REWRITERS_MARKS_H
 
+#include "hone/analyses/Tokens.h"
 #include "hone/rewriters/Plan.h"
 
 #include <set>
@@ -18,9 +19,7 @@ constexpr llvm::StringLiteral ExportedOption = "--exported",
                               DeclarationOption = "--declaration";
 constexpr llvm::StringLiteral LaunchApi = "cudaLaunchKernel";
 constexpr llvm::StringLiteral LauncherSuffix = "_launch";
-constexpr llvm::StringLiteral RecursionRewrite = "recursion";
-/// A dispatch belongs to that rewrite if its guard's name has this ending.
-constexpr llvm::StringLiteral LoopsGuardSuffix = "_can_loop";
+constexpr llvm::StringLiteral PragmaMacro = "HONE_PRAGMA";
 /// In place of a rewrite's name, for the block that provides the helpers.
 constexpr llvm::StringLiteral HelpersBlock = "helpers";
 
@@ -30,10 +29,13 @@ struct BlockHeader {
 };
 
 struct Mark {
-  enum MarkKind { Block, Launch, Dispatch } Kind = Block;
-  BlockHeader Header; ///< A launch or dispatch has no fingerprint.
+  /// Only format 1 has dispatches.
+  enum MarkKind { Block, Launch, Pragma, Dispatch } Kind = Block;
+  BlockHeader Header; ///< A launch or dispatch has no fingerprint, a pragma its
+                      ///< block's.
   std::string Body;   ///< Of a block.
   bool Edited = false;
+  bool IsOutdated = false; ///< It has format 1.
   unsigned FileOffset = 0; ///< Of the marker, in the text as it is.
   std::vector<Edit> Redo;  ///< Puts the mark back into the original.
 
@@ -42,7 +44,10 @@ struct Mark {
     return llvm::is_contained(Header.Options, Option);
   }
   /// Whether it only leads to a block.
-  bool isSite() const { return Kind != Block || has(DeclarationOption); }
+  bool isSite() const {
+    return Kind == Launch || Kind == Dispatch ||
+           (Kind == Block && has(DeclarationOption));
+  }
 };
 
 /// A file, split into what its author wrote and what hone did.
@@ -61,11 +66,14 @@ struct MarkedText {
 bool mayHaveMarks(llvm::StringRef Text);
 MarkedText readMarks(llvm::StringRef Text);
 
-/// The edits that insert laid-out text. \p LineEnd is the file's.
+/// The edit that inserts laid-out text. \p LineEnd is the file's. Unless the
+/// block \p IsTight, a blank line sets it off.
 Edit markBlock(const BlockHeader &Header, llvm::StringRef Body, const Gap &At,
-               llvm::StringRef LineEnd);
-Edit markDispatch(llvm::StringRef Statement, const Gap &At,
-                  llvm::StringRef LineEnd);
+               llvm::StringRef LineEnd, bool IsTight = false);
+/// The two edits that turn `#pragma X`, which is \p Directive of \p Text, into
+/// `HONE_PRAGMA(X)`.
+std::vector<Edit> respellPragma(llvm::StringRef Text,
+                                llvm::ArrayRef<RawToken> Directive);
 
 /// \p Text with `<< <` and `>> >` as Clang needs them. No offset changes.
 std::string withJoinedChevrons(std::string Text);

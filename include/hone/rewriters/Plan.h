@@ -7,6 +7,8 @@
 #include "hone/analyses/Decline.h"
 #include "hone/analyses/PollyVerdict.h"
 
+#include "llvm/ADT/Twine.h"
+
 #include <map>
 #include <optional>
 #include <vector>
@@ -29,6 +31,7 @@ struct Gap {
     LineEnd, ///< At the end of a line.
     Top,     ///< At the start of the file.
     Split,   ///< Between tokens of one line.
+    Space,   ///< Likewise, in place of the one blank between them.
   } Kind = LineEnd;
   unsigned Offset = 0;
   std::string Indent;
@@ -36,38 +39,51 @@ struct Gap {
   bool operator==(const Gap &) const = default;
 };
 
-/// The statements that stand, in a frame, for the clone and for the original.
+/// The statement that stands, in a piece, for the author's copied text.
 constexpr llvm::StringLiteral CloneHere = "hone_clone;";
-constexpr llvm::StringLiteral OriginalHere = "hone_original;";
 
-/// A declaration in a block, or half of a frame around the author's statement.
+/// Some lines of a block.
 struct Piece {
   std::string Generated; ///< Laid out when the edit is made.
-  std::string Copied;    ///< Keeps the author's layout.
+  std::string Copied; ///< Goes in place of CloneHere, in the author's layout.
   enum PieceShape {
-    Declaration, ///< Copied follows Generated.
-    Opening,     ///< The frame up to OriginalHere, with Copied for CloneHere.
-    Closing,     ///< The rest of the frame.
+    Declaration,
+    Head, ///< Of a function whose body follows the block.
+    Statements,
+    Lines, ///< Only indented.
   } Shape = Declaration;
+  unsigned Depth = 0;
   /// Only some units need it, and the others do not mind it.
   bool IsHarmless = false;
 
+  static Piece lines(const llvm::Twine &Text, unsigned Depth = 0) {
+    return {Text.str(), "", Lines, Depth};
+  }
+  static Piece statements(std::string Text, unsigned Depth) {
+    return {std::move(Text), "", Statements, Depth};
+  }
   bool operator==(const Piece &) const = default;
 };
 
 struct Block {
   Gap At;
   std::vector<Piece> Pieces;
+  enum BlockRole {
+    Declarations,
+    Inner, ///< Among statements.
+    Head,  ///< In front of a function's body, where only one block can be.
+    Tail,  ///< Closes what an earlier block opened.
+  } Role = Declarations;
 
+  /// As a compiler would read it, without a layout.
+  std::string text() const;
   bool operator==(const Block &) const = default;
 };
 
 /// A place that sends calls to the generated code.
 struct Site {
   Place Where;
-  /// A launch is edited in place. A function gets a statement at its top.
-  std::vector<Edit> Edits;
-  std::string Statement;
+  std::vector<Edit> Edits; ///< Of a launch.
   Gap At;
   /// Instead, a block that declares the launcher for other units.
   std::string Declaration;
@@ -84,8 +100,10 @@ struct Separation {
 struct Plan {
   std::string Entry; ///< The generated name that the sites use.
   std::string Fingerprint;
-  std::vector<Block> Blocks;        ///< In the candidate's file.
-  std::vector<Site> Sites;          ///< None if the blocks are a frame.
+  std::vector<Block> Blocks; ///< In the candidate's file.
+  std::vector<Edit> Pragmas; ///< Two for each that is respelled.
+  bool NeedsSites = false;   ///< Without one, the version never runs.
+  std::vector<Site> Sites;
   std::vector<std::string> Options; ///< That shaped it, for its header.
   std::map<std::string, int> Benefit;
   std::vector<Separation> Separations;
@@ -96,10 +114,6 @@ struct Plan {
 
   std::optional<PollyVerdict> Polly; ///< For loops that replace a recursion.
   std::vector<std::string> Notes;
-
-  bool isFrame() const {
-    return Blocks.front().Pieces.front().Shape == Piece::Opening;
-  }
 };
 
 struct Candidate {

@@ -14,6 +14,8 @@ constexpr llvm::StringLiteral RegistersOption = "--registers=";
 struct Settings {
   /// The budget for the temporaries of the candidate at a place.
   llvm::function_ref<unsigned(const Candidate &)> RegistersFor;
+  /// The rewritten text is compiled at once and not kept, so nobody edits it.
+  bool IsTransient = false;
 };
 
 /// Keeps an unusual \p Budget in the headers of \p Planned, for later runs.
@@ -25,6 +27,9 @@ struct Rewriter {
   void (*Propose)(Unit &, Callers &, const Settings &, Proposals &);
   /// Whether the device pass shows work for the host pass.
   bool (*NeedsHost)(Unit &);
+  /// Whether what became of a function here says more than that another
+  /// rewrite declined it for this reason.
+  bool (*Explains)(Reason);
 };
 
 llvm::ArrayRef<Rewriter> allRewriters();

@@ -23,8 +23,7 @@ HONE_INLINE int hone_trace(const char *name_, int fast_) {
 #define HONE_CHOOSE(name_, ...)                                                \
   hone_trace(name_, (HONE_ENABLED && (__VA_ARGS__)))
 
-/* GCC 12 miscompiles a clone that it can see into from the dispatch: inlined,
-   its restrict leaks into the original, and otherwise its call can vanish. */
+/* Keeps GCC from looking into a table's functions from their callers. */
 #if defined(__clang__) || defined(__NVCOMPILER)
 #define HONE_CLONE
 #elif __GNUC__ >= 8

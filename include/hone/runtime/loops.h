@@ -4,7 +4,7 @@
 
 #include "guard.h"
 
-/* Keeps a nest, whose frame may be large, out of the recursive function. */
+/* Keeps a table, whose frame is large, out of the recursive function. */
 #ifdef __noinline__ /* CUDA's headers make this a macro. */
 #define HONE_NOINLINE HONE_CLONE __noinline__
 #else
@@ -32,7 +32,7 @@ HONE_INLINE long hone_floor(long a_, long b_) {
   return a_ / b_ - (a_ % b_ < 0);
 }
 
-/* Polly finds a matrix product only if the rows' length is not a constant. */
+/* Polly can take minutes over a tile whose rows have a constant length. */
 #define HONE_ROWS(name_, array_)                                               \
   __typeof__((array_)[0][0])(*name_)[hone_hidden(HONE_LENGTH((array_)[0]))] =  \
       array_

@@ -28,6 +28,7 @@ for (int i = 0; i < n; i++)
 *to = *to * 3 + from[keys[i]] + 1;
 }
 """
+PRODUCTS = ["* 0.3f + from[keys[i]]", "+ from[keys[i]] * 0.3f", "+ from[0] * 0.3f + from[keys[i]]"]
 RELAY = "static void @_relay(int n, unsigned *x, unsigned *y) { @_work(n, <relayed>, @_keys); }\n"
 OPENING = """\
 unsigned x[8] = {1, 2, 3}, y[8] = {4, 5, 6}, *heap = @_new(), *more = <allocation>;
@@ -80,4 +81,10 @@ def generate(dice: Dice, name: str) -> Program:
     text = HELPERS + WORK + RELAY * ("_relay" in body)
     text += f"void @({signature.parameters()}) {{\n{OPENING}{body}{CLOSING}}}\n"
     arguments = dice.arguments([0, 3, 5, 8, 8], [0, 1, 2, 3], [0, 1, 2])
-    return signature.program(expand(text).replace("@", name), signature.call("void"), arguments)
+    text = expand(text).replace("@", name)
+    if dice.wants_products:
+        signature.element = "float"
+        text = text.replace("unsigned *", "float *").replace("unsigned x[", "float x[")
+        text = text.replace(f"unsigned {name}_own", f"float {name}_own")
+        text = text.replace("* 3 + from[keys[i]] + 1", dice.choice(PRODUCTS))
+    return signature.program(text, signature.call("void"), arguments)

@@ -65,7 +65,7 @@ def _between(frame: Frame) -> str:
     dice = frame.dice
     middle = dice.pick("(i + n) / 2", "i + (n - i) / 2", "i + (n - i) / 3", "(i + n - 1) / 2")
     after = frame.quirk("n - i", "middle + 1", "middle + 2")
-    parts = [frame.call(n="middle"), frame.work("middle")[:-2], frame.call(i=after)]
+    parts = [frame.call(n="middle"), frame.work("middle").rstrip(";\n"), frame.call(i=after)]
     return (f"if (i >= n) return;\nconst {frame.counters['i']} middle = {middle};\n"
             + _in_any_order(dice, parts))
 

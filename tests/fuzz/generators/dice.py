@@ -7,6 +7,8 @@ T = TypeVar("T")
 
 
 class Dice(random.Random):
+    wants_products = False  # Floating-point ones, which a compiler may fuse into sums.
+
     def pick(self, *choices: T) -> T:
         return self.choice(choices)
 

@@ -67,11 +67,24 @@ class Elements:
     def read(self) -> str:
         return self._global() or self._element("abc")
 
+    def invariant(self) -> str:
+        """An element that no loop moves, of an array that is only read if there is one."""
+        arrays = [each for each in "abc" if each not in self.signature.written]
+        if not arrays:
+            return self.read()
+        array, index = self.dice.choice(arrays), self.dice.pick("0", "1", "n")
+        rest = {"pairs": ".x", "rows": "[0]"}.get(self.signature.shapes[array], "")
+        return f"{array}[{index}]{rest}"
+
     def target(self) -> str:
         return self._global() or self._element(self.signature.written)
 
     def value(self) -> str:
         x, y = self.read(), self.read()
+        if self.dice.wants_products and self.dice.chance(0.7):
+            z = self.read()
+            return self.dice.pick(f"{x} * {y}", f"{x} * {y}", f"{x} * {y} + {z}", f"{x} * 0.3f",
+                                  f"{z} - {x} * {y}", f"{x} * {y} - {z} * {self.read()}")
         bits = [] if self.signature.is_float else [f"{x} ^ 5", f"({x} & 2 ? {y} : 7)"]
         return self.dice.pick(x, x, f"{x} * 3 + {y}", f"{x} * 3 + {y}", f"{x} - {y}", "11",
                               f"({x} > {y} ? {x} : 7)", f"({x} > 9 && {y} > 9)", *bits)

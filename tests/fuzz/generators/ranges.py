@@ -11,12 +11,15 @@ VALUES = [0, 1, 2, 3, 7, -1, -2, -6, 127, 255]
 
 def generate(dice: Dice, name: str) -> Program:
     signature = Signature(dice, name)
-    signature.element, signature.constant = "unsigned", ["b"]
+    signature.constant = ["b"]
+    if not dice.wants_products:
+        signature.element = "unsigned"
     signature.integers = {each: dice.choice(TYPES) for each in "nms"}
     # One access only, since the range of another could hide a mistake.
     parts = _Body(dice).block(["n", "m", "s"], 0).split("READ")
     kept = dice.randrange(1, len(parts))
-    body = "(void)".join(parts[:kept]) + "READ" + "(void)".join(parts[kept:])
+    read = dice.pick("ADD_PRODUCT", "ADD_INVARIANT") if dice.wants_products else "READ"
+    body = "(void)".join(parts[:kept]) + read + "(void)".join(parts[kept:])
     text = f"void {name}({signature.parameters()}) {{\n*a = 0;\n{body}}}\n"
     arguments = dice.arguments(VALUES, VALUES, VALUES, count=150)
     return signature.program(text, signature.call("void"), arguments)

@@ -12,7 +12,7 @@ class Signature:
 
     def __init__(self, dice: Dice, name: str, shapes: tuple[str, ...] = ()) -> None:
         self.dice, self.name = dice, name
-        self.element = dice.choice(ELEMENTS)
+        self.element = dice.choice(["float", "double"] if dice.wants_products else ELEMENTS)
         self.is_float = self.element in ("float", "double")
         self.integers = {each: dice.integer_type() for each in "nms"}
         self.written = dice.pick("a", "a", "ab", "ab", "abc")

@@ -1,6 +1,7 @@
 """Sequential loops and statements, for the body of a function, a region or a kernel."""
 
 from .elements import Elements
+from .products import products
 from .signature import Signature
 
 SIZES = [0, 1, 1, 2, 3, 3, 4, 5, 6, 7, -1]
@@ -81,6 +82,8 @@ class Statements:
             return text + (f"else {self.block(depth + 1, may_leave)}" * self.dice.chance(0.4))
         if kind < 0.2 and may_leave:
             return f"if ({elements.test()}) {pick('break', 'continue')};\n"
+        if self.dice.wants_products and self.dice.chance(0.4):
+            return products(self.dice, elements.target, elements.read, elements.invariant)
         value, target = elements.value(), elements.target()
         if kind < 0.32 and self.rare:
             return pick(*self.rare).format(target=target, value=value, test=elements.test()) + "\n"

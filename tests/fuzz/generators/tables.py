@@ -55,6 +55,11 @@ class _Table:
                              f"({moving[0]} + {moving[-1]}) % 3 == 0", f"{element()} < 5")
             text += f"if ({test}) return {dice.pick(z, call(), '2')} + {element()};\n"
         kind = self._frame.element
+        if dice.wants_products and dice.chance(0.7):
+            # A call's result may be a product, which inlining or a table brings next to a sum.
+            return text + dice.pick(f"return {x} * {element()} + {y} * 0.3f;\n",
+                                    f"return ({x} + {y}) * 0.3f;\n",
+                                    f"return {x} + {y} - {element()} * {element()};\n")
         return text + dice.mostly(
             dice.pick(f"return {x} * 3 + {y} + {element()};\n",
                       f"return {x} - {y} + {z};\n",

@@ -1,6 +1,7 @@
 """What the families of recursions share: a frame's parameters, its work and its sizes."""
 
 from .dice import Dice
+from .products import products
 from .signature import Signature
 
 # hone guesses from traces at small sizes, so only its proof can notice what happens at these.
@@ -59,6 +60,9 @@ class Frame:
                 return f"{array}[{x}][{y}]"
             return self.at(array, self.dice.mostly(flat, x, x, x, f"-{x}", odds=0.3) + shift)
 
+        if self.dice.wants_products and self.dice.chance(0.4):
+            return products(self.dice, lambda: element(self.signature.written),
+                            lambda: element("bc"), lambda: self.at(pick(*"bc"), pick("0", "1")))
         target, x, y = element(self.signature.written), element("abbbcc"), element("bcc")
         statement = pick(f"{target} = {target} * 3 + {x} + {pick(*counters, '1')};",
                          f"{target} += {x} * {y};", f"{target} = {x} + 1;",

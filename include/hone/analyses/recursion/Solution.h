@@ -77,8 +77,12 @@ struct Table {
   std::optional<int64_t> Reach;
   /// Data is in some argument, so a callee may lie outside the table.
   bool IsChecked = false;
-  /// Data chooses among the calls.
-  bool IsSparse = false;
+  /// The axes whose lengths, summed, bound the depth of the recursion. Empty if
+  /// none is known.
+  std::vector<unsigned> Descents;
+  /// The axes along which no call goes up, and all but one go down. A short one
+  /// keeps the number of calls to a low power of the depth.
+  std::vector<unsigned> Ladders;
   Demand Marking;
 };
 

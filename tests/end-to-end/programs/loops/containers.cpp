@@ -1,5 +1,6 @@
 // Why: references, range-based loops, std::vector, members, lambdas and templates.
 #include <cstdio>
+#include <limits>
 #include <vector>
 
 using Vector = std::vector<long>;
@@ -29,8 +30,8 @@ void advance(long *values, int n, const long &step) {
 }
 
 template <typename T> T largest(const T *values, int n) {
-  T top = values[0];
-  for (int i = 1; i < n; i++) // loop: parallel reduction(max:top)
+  T top = std::numeric_limits<T>::lowest();
+  for (int i = 0; i < n; i++) // loop: parallel reduction(max:top)
     if (values[i] > top)
       top = values[i];
   return top;

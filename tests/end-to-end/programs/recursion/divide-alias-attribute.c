@@ -1,5 +1,5 @@
 // Why: two globals are one array through attribute alias
-// Expect: f=both
+// Expect: f=original
 #include <stdio.h>
 int A[64];
 extern int B[64] __attribute__((alias("A")));

@@ -1,5 +1,5 @@
 // Why: the guard takes a flexible array member to lie within sizeof its struct, and misses an overlap
-// Expect: f=both
+// Expect: f=original
 #include <stdio.h>
 #include <stdlib.h>
 struct V { int n; int data[]; };

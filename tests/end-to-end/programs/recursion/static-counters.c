@@ -1,5 +1,5 @@
 // Why: static and global counters end as the original leaves them, so later calls agree too
-// Expect: product=fast,original scan=both resume=both
+// Expect: product=fast,original scan=both resume=original
 #include "../harness.h"
 
 #define N 7

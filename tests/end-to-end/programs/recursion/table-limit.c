@@ -1,6 +1,6 @@
-// Why: past the limit on a table's size the original runs, until its calls fit
+// Why: past the limit on a table's size the original runs
 // Rebuild: -DHONE_TABLE_LIMIT=200
-// Expect: paths=both
+// Expect: paths=fast,original
 #include <stdio.h>
 
 static long paths(int down, int across) {
@@ -9,4 +9,7 @@ static long paths(int down, int across) {
   return paths(down - 1, across) + paths(down, across - 1);
 }
 
-int main(void) { printf("%ld\n", paths(8, 8)); }
+int main(void) {
+  printf("%ld\n", paths(3, 3));
+  printf("%ld\n", paths(8, 8));
+}

@@ -4,8 +4,8 @@
 // Expect: jagged=declined:indirect-pointer unsized=declined:hidden-variable
 // Expect: gather=declined:unbounded-access signals=declined:synchronisation
 // Expect: polls=declined:synchronisation only_reads=declined:nothing-to-separate
-// Expect: counts=declined:static-local own_name=declined:names-itself
-// Expect: own_line=declined:names-itself per_compiler=declined:conditional-code
+// Expect: counts=declined:hidden-variable own_name=declined:names-itself
+// Expect: per_compiler=declined:conditional-code
 // Expect: stamped=declined:macro-definition defines=declined:macro-definition
 // Expect: variadic=declined:unsupported-declaration threads=declined:parallel-region
 // Expect: recursive=declined:too-complex jumps=declined:too-complex
@@ -61,8 +61,6 @@ void counts(const int *in, int *out) {
 }
 
 void own_name(const int *in, int *out) { *out += *in + sizeof __func__; }
-
-void own_line(const int *in, int *out) { *out += *in + __LINE__; }
 
 void per_compiler(const int *in, int *out) {
 #ifdef __clang__

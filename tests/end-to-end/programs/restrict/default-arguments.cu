@@ -1,5 +1,5 @@
 // Why: a launcher must have every default template argument that its launches rely on.
-// Expect: spelled=fast inherited=declined:no-launch given=fast leading=declined:no-launch
+// Expect: spelled=fast inherited=declined:no-launch given=fast leading=fast
 #include <stdio.h>
 
 #define ADD out[threadIdx.x] += N * in[threadIdx.x]

@@ -17,7 +17,8 @@ void logarithms(int n, const double *in, double *out, int *error) {
 int main(void) {
   volatile double negative = -1;
   double in[2] = {negative, 1}, out[2];
-  logarithms(2, in, out, &errno);
+  volatile int count = 2;
+  logarithms(count, in, out, &errno);
   printf("%g %g\n", out[0], out[1]);
   return 0;
 }

@@ -1,9 +1,9 @@
-// Why: a clone above the function and a dispatch at its top do not suit every definition,
+// Why: a version above the function and a new head for its body do not suit every definition,
 // and a function may be named like a field of the block's header.
-// Expect: pragma=declined:unsupported-declaration hidden_pragma=declined:unsupported-declaration
-// Expect: label=declined:unsupported-declaration defines=declined:unsupported-declaration
-// Expect: own_address=declined:names-itself own_size=declined:names-itself
-// Expect: hands_out=declined:static-local digraphs=declined:macro-definition
+// Expect: pragma=rewritten hidden_pragma=rewritten
+// Expect: label=rewritten defines=declined:unsupported-declaration
+// Expect: own_address=rewritten own_size=rewritten
+// Expect: hands_out=both digraphs=declined:macro-definition
 // Expect: spliced=declined:macro-definition at=fast format=fast source=fast looks_up=fast
 #include <stdio.h>
 

@@ -108,7 +108,7 @@ void counts(int n, const double *a, double *y) {
       y[i] += AT(a, i, j) * (weight *= 0.99);
 }
 
-void sets_errno(int n, const double *a, double *y) {
+__attribute__((noinline)) void sets_errno(int n, const double *a, double *y) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++)
       y[i] += fmin(1, fabs(log(AT(a, i, j))));

@@ -1,5 +1,5 @@
-// Why: pointers in struct parameters are separated, unless the kernel hands the struct on.
-// Expect: sums=fast,original mixed=fast hands_on=declined:nothing-to-separate
+// Why: pointers in struct parameters are separated, also if the kernel hands the struct on.
+// Expect: sums=fast,original mixed=fast hands_on=fast
 // Expect: moves=declined:indirect-pointer
 #include <stdio.h>
 
@@ -34,7 +34,7 @@ int main() {
     pool[i] = i;
   sums<<<1, 4>>>({pool, pool + 8, 8});
   sums<<<1, 1>>>({pool, pool + 3, 8});
-  mixed<<<1, 4>>>({pool, pool + 8, 8}, pool + 16);
+  mixed<<<1, 4>>>({pool, pool + 8, 8}, pool + 16, 2);
   hands_on<<<1, 4>>>({pool, pool + 8, 8});
   moves<<<1, 4>>>({pool, pool + 8, 8});
   cudaDeviceSynchronize();

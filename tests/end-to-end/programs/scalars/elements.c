@@ -92,7 +92,7 @@ void cases(int n, const double *a, double *y) {
         y[i] += a[j];
         break;
       default:
-        y[i] *= a[j];
+        y[i] -= a[j];
       }
   }
 }

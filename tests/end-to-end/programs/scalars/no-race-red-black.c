@@ -6,7 +6,7 @@ void sweep(int n, double u[n][n]) {
 #pragma acc parallel loop copy(u[0:n][0:n])
   for (int i = 1; i < n - 1; i++)
     for (int j = 1 + i % 2; j < n - 1; j += 2)
-      u[i][j] = (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]) / 4;
+      u[i][j] = (u[i - 1][j] + u[i + 1][j] + u[i][j - 1] + u[i][j + 1]) / 5;
 }
 
 int main(void) {

@@ -1,0 +1,21 @@
+// The headers that other compilers have and Clang lacks.
+
+#ifndef HONE_ANALYSES_FRONTEND_BUILTINHEADERS_H
+#define HONE_ANALYSES_FRONTEND_BUILTINHEADERS_H
+
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace hone {
+
+constexpr llvm::StringLiteral PreludePath = "/hone-builtin/cuda_prelude.h";
+constexpr llvm::StringLiteral DroppedPath = "/hone-builtin/cuda_dropped.h";
+/// Stands in for a toolkit's headers.
+constexpr llvm::StringLiteral CudaFolder = "/hone-builtin/cuda";
+/// To be searched after every other folder.
+constexpr llvm::StringLiteral BuiltinFolder = "/hone-builtin/include";
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> builtinHeaders();
+
+} // namespace hone
+
+#endif

@@ -1,0 +1,135 @@
+#include "hone/analyses/Benefit.h"
+
+#include "frontend/Passes.h"
+#include "hone/analyses/NamedConstants.h"
+#include "model/CallEffects.h"
+
+#include "llvm/Analysis/LoopAccessAnalysis.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace hone {
+namespace {
+
+// The part of -O2 that moves and removes accesses, without the unrolling and
+// versioning that would make counts incomparable.
+constexpr StringLiteral Pipeline =
+    "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop-mssa(loop-rotate,licm),simplifycfg,instcombine<no-verify-fixpoint>,"
+    "loop(indvars),gvn,dse,loop-mssa(licm),simplifycfg,loop-simplify";
+
+/// GCC versions a loop behind at most so many overlap tests, and Clang more.
+constexpr unsigned MaxCompilerChecks = 10;
+
+/// Without fast maths, no compiler shares a floating-point sum among lanes.
+bool carriesFloats(const Loop &L) {
+  return any_of(L.getHeader()->phis(), [](const PHINode &Phi) {
+    return Phi.getType()->isFloatingPointTy();
+  });
+}
+
+struct Cost {
+  /// An access counts once for each loop around it.
+  int LoopLoads = 0, LoopStores = 0;
+  int Accesses = 0, VectorisableLoops = 0;
+};
+
+Cost costWith(const Unit &U, const Flattened &Function,
+              ArrayRef<const Region *> Qualified) {
+  ValueToValueMapTy Copies;
+  ScratchFunction Copy(CloneFunction(Function.Body.get(), Copies));
+  U.constants().fold(*Copy);
+  for (Argument &Each : Copy->args())
+    for (const Region *Pointer : Qualified)
+      if (Pointer->Parameter &&
+          Function.parameterOf(U, Each) == Pointer->Parameter)
+        Each.addAttr(Attribute::NoAlias);
+  // Compilers know these from library bodies that are not linked here.
+  for (Instruction &I : instructions(*Copy))
+    if (auto *Call = dyn_cast<CallBase>(&I);
+        Call && !isa<IntrinsicInst>(I) && effectOf(*Call) == CallEffect::None) {
+      Call->setDoesNotAccessMemory();
+      Call->setDoesNotThrow();
+      Call->addFnAttr(Attribute::WillReturn);
+    }
+  Passes Runner;
+  Runner.run(Pipeline, *Copy);
+
+  Cost Total;
+  const LoopInfo &Loops = Runner.get<LoopAnalysis>(*Copy);
+  for (const Instruction &I : instructions(*Copy)) {
+    if (!isa<LoadInst, StoreInst>(I))
+      continue;
+    ++Total.Accesses;
+    (isa<LoadInst>(I) ? Total.LoopLoads : Total.LoopStores) +=
+        Loops.getLoopDepth(I.getParent());
+  }
+  if (U.side() == Side::Host)
+    for (Loop *Each : Loops.getLoopsInPreorder()) {
+      if (!Each->isInnermost())
+        continue;
+      const LoopAccessInfo &Info =
+          Runner.get<LoopAccessAnalysis>(*Copy).getInfo(*Each);
+      Total.VectorisableLoops +=
+          Info.canVectorizeMemory() && !carriesFloats(*Each) &&
+          Info.getNumRuntimePointerChecks() <= MaxCompilerChecks;
+    }
+  return Total;
+}
+
+/// The array or allocation that \p Pointer points into, in unoptimised IR.
+const Value *objectOf(const Value &Pointer) {
+  const Value *Object = getUnderlyingObject(&Pointer);
+  if (isa<AllocaInst, GlobalVariable>(Object))
+    return Object;
+  const auto *Load = dyn_cast<LoadInst>(Object);
+  const auto *Home =
+      Load ? dyn_cast<AllocaInst>(Load->getPointerOperand()) : nullptr;
+  if (!Home || count_if(Home->users(), std::not_fn(IsaPred<LoadInst>)) != 1)
+    return nullptr;
+  const auto *Store =
+      dyn_cast<StoreInst>(*find_if_not(Home->users(), IsaPred<LoadInst>));
+  const auto *Call =
+      Store ? dyn_cast<CallBase>(Store->getValueOperand()) : nullptr;
+  return Call && effectOf(*Call) == CallEffect::Allocates ? Call : nullptr;
+}
+
+} // namespace
+
+Benefit benefitOfRestrict(const Unit &U, const Flattened &Function,
+                          ArrayRef<const Region *> Qualified) {
+  Cost Before = costWith(U, Function, {}),
+       After = costWith(U, Function, Qualified);
+  auto Gain = [](int Amount) { return std::max(Amount, 0); };
+  Benefit Result{Gain(Before.LoopLoads - After.LoopLoads),
+                 Gain(Before.LoopStores - After.LoopStores),
+                 Gain(Before.Accesses - After.Accesses),
+                 Gain(After.VectorisableLoops - Before.VectorisableLoops)};
+  Result.WasVectorisable = Before.VectorisableLoops > 0;
+  Result.IsVectorisable = After.VectorisableLoops > 0;
+  if (U.side() == Side::Device)
+    Result.ReadOnlyPointers =
+        count_if(Qualified, [](const Region *Each) { return !Each->Written; });
+  return Result;
+}
+
+bool isInlinedOnDistinctObjects(const Unit &U, const Flattened &Function) {
+  const llvm::Function &Original = *Function.Original;
+  if (U.side() != Side::Host || !Original.hasLocalLinkage() ||
+      Original.hasFnAttribute(Attribute::NoInline) || !Original.hasOneUse())
+    return false;
+  const auto *Call = dyn_cast<CallBase>(Original.user_back());
+  if (!Call || Call->getCalledFunction() != &Original)
+    return false;
+  SmallPtrSet<const Value *, 8> Objects{nullptr};
+  return all_of(Call->args(), [&](const Use &Argument) {
+    return !Argument->getType()->isPointerTy() ||
+           Objects.insert(objectOf(*Argument)).second;
+  });
+}
+
+} // namespace hone

@@ -1,0 +1,71 @@
+// Bounds a polynomial, under the facts that hold somewhere, by a Range.
+
+#ifndef HONE_ANALYSES_MEMORY_BOUNDS_H
+#define HONE_ANALYSES_MEMORY_BOUNDS_H
+
+#include "memory/Conditions.h"
+
+namespace hone {
+
+class Bounds {
+public:
+  Bounds(Values &Known, Conditions &Branches, const llvm::LoopInfo &Loops,
+         RangePool &Pool)
+      : Known(Known), Branches(Branches), Loops(Loops), Pool(Pool) {}
+
+  const Range *of(Polynomial P, const Facts &Holding);
+
+  /// \p Offset without the conversions that an address makes anyway.
+  Polynomial asAddress(Polynomial Offset) const;
+
+private:
+  /// What one iteration adds to a counter.
+  struct Step {
+    const Range *Amount = nullptr; ///< Null if it is no addition.
+    bool MayWrap = false;
+  };
+
+  Polynomial withSums(Polynomial P, const Facts &Holding);
+  const Range *ofTerms(const Polynomial &P, const Facts &Holding);
+  const Range *ofAtom(AtomId Id, const Facts &Holding);
+  const Range *unconstrained(AtomId Id, const Facts &Holding);
+  const Range *constrain(const Range *Values, AtomId Id, const Facts &Holding);
+  const Range *narrow(const Range *Values, const Fact &By,
+                      const Facts &Holding);
+  const Range *overflowOf(AtomId Conversion, AtomId Id, const Range *Values,
+                          const Facts &Holding);
+  const Range *make(Range::Operation Op, llvm::ArrayRef<const Range *> Operands,
+                    IntegerType Type = {}) {
+    return Pool.make(Op, Operands, Type);
+  }
+
+  // Counters.cpp
+  const Range *ofCounter(AtomId Id, const Facts &Holding);
+  const Range *firstOf(AtomId Id, const Facts &Holding);
+  const Range *courseOf(AtomId Id, const Range *First, Step Each);
+  const Range *scaledCourseOf(AtomId Id, const Range *First);
+  const Range *travelled(AtomId Id, Step Each, const Facts &Holding);
+  const Range *iterationsBefore(AtomId Id, const Facts &Holding);
+  Step stepOf(AtomId Id);
+  Step distance(AtomId From, const Polynomial &To, const Facts &Holding);
+  const llvm::Loop &loopOf(AtomId Counter) const;
+  Polynomial nextOf(AtomId Counter);
+  const Facts &atBackEdge(AtomId Counter);
+
+  Values &Known;
+  Conditions &Branches;
+  const llvm::LoopInfo &Loops;
+  RangePool &Pool;
+  std::map<std::pair<AtomId, std::vector<const Fact *>>, const Range *> Cache;
+  std::map<AtomId, Step> Steps;
+  std::map<const llvm::Loop *, Facts> BackEdges;
+  std::set<AtomId> InProgress;
+  /// Past this many evaluations, atoms get only the bounds of their types.
+  unsigned Budget = 50'000;
+};
+
+Facts operator+(Facts A, const Facts &B);
+
+} // namespace hone
+
+#endif

@@ -1,0 +1,110 @@
+#include "model/Assembly.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace hone {
+namespace {
+
+/// These work on one thread's registers.
+constexpr StringLiteral Arithmetic =
+    "abs add and bfe bfi bfind bmsk brev clz cnot copysign cos cvt cvta div "
+    "dp2a dp4a ex2 fma fns lg2 lop3 mad mad24 max min mov mul mul24 neg not or "
+    "popc prmt rcp rem rsqrt sad selp set setp shf shl shr sin slct sqrt sub "
+    "szext tanh testp vabsdiff vabsdiff2 vabsdiff4 vadd vadd2 vadd4 vavrg2 "
+    "vavrg4 vmad vmax vmax2 vmax4 vmin vmin2 vmin4 vset vset2 vset4 vshl vshr "
+    "vsub vsub2 vsub4 xor";
+constexpr StringLiteral WithCarry = "addc madc subc";
+/// These work on the registers of a warp, whose threads wait for each other.
+constexpr StringLiteral WarpWide =
+    "activemask match mma movmatrix redux shfl vote";
+
+bool isAmong(StringRef Opcodes, StringRef Opcode) {
+  return is_contained(split(Opcodes, ' '), Opcode);
+}
+
+/// The predicate, the opcode and the named operands, without what follows a
+/// `.`, a `%` or the `$` of LLVM's own operands.
+SmallVector<StringRef> namesIn(StringRef Statement) {
+  auto IsInWord = [](char C) { return isAlnum(C) || is_contained("_.%$", C); };
+  SmallVector<StringRef> Names;
+  while (!(Statement = Statement.drop_until(IsInWord)).empty()) {
+    StringRef Word = Statement.take_while(IsInWord);
+    if (isAlpha(Word.front()) || Word.front() == '_')
+      Names.push_back(Word.split('.').first);
+    Statement = Statement.drop_front(Word.size());
+  }
+  return Names;
+}
+
+/// Those of the geometry must not be read unseen. Cooperative groups reads the
+/// last two for addresses, and an access through one has no known origin.
+bool readsOnlyHarmlessRegisters(StringRef Text) {
+  return all_of(drop_begin(split(Text, '%')), [](StringRef Register) {
+    return Register.starts_with("lane") || Register.starts_with("envreg") ||
+           Register.starts_with("reserved_smem_offset");
+  });
+}
+
+bool leavesScopeOpen(StringRef Text) {
+  return Text.count('{') > Text.count('}');
+}
+
+// A piece must not read a carry or a register that another one set: in a
+// clone the compiler may move the two apart.
+CallEffect effectOfStatements(StringRef Text) {
+  CallEffect Effect = CallEffect::None;
+  StringSet<> Own{"WARP_SZ", "_"};
+  bool HasCarry = false;
+  for (StringRef Statement : split(Text, ';')) {
+    Statement = Statement.ltrim("{} \t\r\n");
+    if (Statement.empty())
+      continue;
+    SmallVector<StringRef> Names = namesIn(Statement);
+    if (Statement.starts_with(".reg")) {
+      // Later pieces would see the register.
+      if (leavesScopeOpen(Text) ||
+          !leavesScopeOpen(Text.take_front(Statement.data() - Text.data())))
+        return CallEffect::Unknown;
+      Own.insert_range(Names);
+      continue;
+    }
+    size_t Predicates = Statement.starts_with("@");
+    if (Names.size() <= Predicates)
+      return CallEffect::Unknown;
+    StringRef Opcode = Names[Predicates];
+    Names.erase(Names.begin() + Predicates);
+    if (!all_of(Names, [&](StringRef Each) { return Own.contains(Each); }))
+      return CallEffect::Unknown;
+    if (isAmong(WarpWide, Opcode))
+      Effect = CallEffect::Barrier;
+    else if (!isAmong(Arithmetic, Opcode) &&
+             !(HasCarry && isAmong(WithCarry, Opcode)))
+      return CallEffect::Unknown;
+    HasCarry |= Predicates == 0 && Statement.contains(".cc");
+  }
+  return Effect;
+}
+
+} // namespace
+
+AssemblyEffect effectOfAssembly(const CallBase &Call) {
+  const auto &Assembly = cast<InlineAsm>(*Call.getCalledOperand());
+  StringRef Text = Assembly.getAsmString();
+  // Every memory operand is bracketed. A clobber asks for memory to be read
+  // again, and a comment or a label could hide an instruction.
+  if (!Call.getModule()->getTargetTriple().isNVPTX() || passesPointers(Call) ||
+      Assembly.getConstraintString().contains("~{memory}") ||
+      Text.find_first_of("[/:") != StringRef::npos ||
+      !readsOnlyHarmlessRegisters(Text))
+    return {};
+  if (Text.trim("; \t\r\n") == "trap")
+    return {CallEffect::Aborts};
+  return {effectOfStatements(Text), Text.contains("%lane")};
+}
+
+} // namespace hone

@@ -1,0 +1,20 @@
+// What a piece of inline PTX does, as far as its text shows.
+
+#ifndef HONE_ANALYSES_MODEL_ASSEMBLY_H
+#define HONE_ANALYSES_MODEL_ASSEMBLY_H
+
+#include "model/CallEffects.h"
+
+namespace hone {
+
+struct AssemblyEffect {
+  CallEffect Effect = CallEffect::Unknown;
+  bool ReadsLane = false;
+};
+
+/// \p Call must be inline assembly. That of the host is always unknown.
+AssemblyEffect effectOfAssembly(const llvm::CallBase &Call);
+
+} // namespace hone
+
+#endif

@@ -1,0 +1,137 @@
+#include "hone/analyses/Flattened.h"
+
+#include "frontend/Passes.h"
+#include "hone/analyses/AccessTable.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace hone {
+namespace {
+
+constexpr unsigned MaxInstructions = 20'000;
+
+struct PendingCall {
+  WeakTrackingVH Call;
+  SmallVector<const Function *, 4> Callers;
+};
+
+std::string sourceName(const Unit &U, const Function &Code) {
+  if (const auto *Source = dyn_cast_or_null<clang::NamedDecl>(U.declOf(Code)))
+    return Source->getNameAsString();
+  return demangle(Code.getName());
+}
+
+} // namespace
+
+std::optional<Decline>
+inlineCallees(const Unit &U, Flattened &Result,
+              function_ref<bool(const Function &)> Wanted) {
+  std::deque<PendingCall> Pending;
+  for (Instruction &I : instructions(*Result.Body))
+    if (isa<CallBase>(I))
+      Pending.push_back({&I, {Result.Original}});
+
+  size_t Size = Result.Body->getInstructionCount();
+  for (; !Pending.empty(); Pending.pop_front()) {
+    auto *Call = dyn_cast_or_null<CallBase>(Pending.front().Call);
+    Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    if (!Callee || Callee->isDeclaration() || Callee->isInterposable() ||
+        Callee->isVarArg() || !Wanted(*Callee))
+      continue;
+    SmallVector<const Function *, 4> Callers = Pending.front().Callers;
+    if (is_contained(Callers, Callee))
+      return Decline{Reason::TooComplex, U.placeOf(*Call),
+                     "'" + calleeName(U, *Call) + "' is recursive"};
+    Size += Callee->getInstructionCount();
+    if (Size > MaxInstructions)
+      return Decline{Reason::TooComplex, U.placeOf(*Call),
+                     "with its callees it is too large to analyse"};
+
+    InlineFunctionInfo Info;
+    if (!InlineFunction(*Call, Info, /*MergeAttributes=*/false, nullptr,
+                        /*InsertLifetime=*/false)
+             .isSuccess())
+      continue;
+    Callers.push_back(Callee);
+    for (CallBase *Inner : Info.InlinedCallSites)
+      Pending.push_back({Inner, Callers});
+    const auto *Source =
+        dyn_cast_or_null<clang::FunctionDecl>(U.declOf(*Callee));
+    Source = Source ? Source->getDefinition() : nullptr;
+    if (Source && !is_contained(Result.Callees, Source))
+      Result.Callees.push_back(Source);
+  }
+  return std::nullopt;
+}
+
+const clang::ParmVarDecl *
+Flattened::parameterOf(const Unit &U, const Argument &Argument) const {
+  return dyn_cast_or_null<clang::ParmVarDecl>(
+      U.accesses().variableOf(*Original->getArg(Argument.getArgNo())));
+}
+
+std::string libraryEntryOf(const Unit &U, const Instruction &Inlined) {
+  // A place is that of the innermost frame which is the user's.
+  Place InUserCode = U.placeOf(Inlined);
+  const DILocation *Entry = nullptr;
+  for (const DILocation *At = Inlined.getDebugLoc();
+       At && At->getInlinedAt() && U.placeOf(At->getInlinedAt()) == InUserCode;
+       At = At->getInlinedAt())
+    Entry = At;
+  if (!Entry)
+    return "";
+  const DISubprogram *Frame = Entry->getScope()->getSubprogram();
+  // Its own name would spell out the template arguments.
+  const Function *Code =
+      Inlined.getModule()->getFunction(Frame->getLinkageName());
+  return Code ? sourceName(U, *Code) : Frame->getName().str();
+}
+
+std::string calleeName(const Unit &U, const CallBase &Call) {
+  if (std::string Entry = libraryEntryOf(U, Call); !Entry.empty())
+    return Entry;
+  if (Call.isInlineAsm())
+    return "asm";
+  const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
+  if (const auto *Load = dyn_cast<LoadInst>(Call.getCalledOperand());
+      Load && U.accesses().locationOf(*Load).Root)
+    return U.accesses().locationOf(*Load).name();
+  return Callee ? sourceName(U, *Callee) : "a function pointer";
+}
+
+OrDecline<Flattened> flatten(Unit &U, const clang::FunctionDecl &Source) {
+  Place Start = U.placeOf(Source.getLocation());
+  Function *Original = U.irOf(Source);
+  if (!Original)
+    return Decline{Reason::UnsupportedDeclaration, Start,
+                   "Clang generates no code for it"};
+  ValueToValueMapTy Copies;
+  Flattened Result{&Source, Original,
+                   ScratchFunction(CloneFunction(Original, Copies))};
+  Function &Body = *Result.Body;
+  Body.removeFnAttr(Attribute::OptimizeNone);
+  if (std::optional<Decline> Refused =
+          inlineCallees(U, Result, [](const Function &) { return true; }))
+    return *Refused;
+
+  removeUnreachableBlocks(Body);
+  // The second round sees through pointers to locals that the first exposed.
+  Passes Runner;
+  Runner.run("sroa<modify-cfg>,sroa<modify-cfg>,loop-simplify", Body);
+  ReversePostOrderTraversal<const Function *> Order(&Body);
+  if (containsIrreducibleCFG<const BasicBlock *>(
+          Order, Runner.get<LoopAnalysis>(Body)))
+    return Decline{Reason::TooComplex, Start, "it jumps into a loop"};
+  return Result;
+}
+
+} // namespace hone

@@ -1,0 +1,1 @@
+"""Whole programs that tempt hone into a slowdown."""

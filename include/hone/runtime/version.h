@@ -1,0 +1,116 @@
+/* Whether a version pays, and whether this build rounds it like its original.
+ */
+#ifndef HONE_VERSION_2
+#define HONE_VERSION_2
+
+#include "guard.h"
+
+#include "switches.h"
+
+#ifdef HONE_ALWAYS
+#define HONE_PAYS(...) (1 || (__VA_ARGS__))
+#else
+#define HONE_PAYS(...) (HONE_OPTIMISED && (__VA_ARGS__))
+#endif
+/* Whether to ask the guard at all. */
+#define HONE_TRY(name_, ...)                                                   \
+  ((HONE_ENABLED && (__VA_ARGS__)) || hone_trace(name_, 0))
+#define HONE_SIZE(v_) ((unsigned long)(v_))
+/* What the compiler knows of a call, it knows for the original alone. */
+#define HONE_IS_KNOWN(v_) __builtin_constant_p(v_)
+#define HONE_IS_KNOWN_SMALL(v_)                                                \
+  (__builtin_constant_p(v_) && HONE_SIZE(v_) + 64 <= 128)
+
+#define HONE_BODY __attribute__((__always_inline__))
+/* Inlined next to its original, a version's restrict leaks into that in GCC 12.
+   It would also make the function too large to be inlined itself. */
+#ifdef __noinline__ /* CUDA's headers make this a macro. */
+#define HONE_APART HONE_UNUSED __noinline__
+#else
+#define HONE_APART __attribute__((__noinline__))
+#endif
+/* GCC 12 may address a loop's stores from a null base, then take the function
+   to store nothing, and delete its call. */
+#ifdef __clang__
+#define HONE_KEEP (void)0
+#else
+#define HONE_KEEP __asm__ __volatile__("" ::: "memory")
+#endif
+
+#ifdef HONE_TRACE
+#define HONE_CONSTANT
+#else
+#define HONE_CONSTANT __attribute__((__const__))
+#endif
+/* Clang hoists a call out of a loop, but not an inlined choice of two. */
+#ifdef __clang__
+#define HONE_ONE_CALL __attribute__((noinline))
+#else
+#define HONE_ONE_CALL
+#endif
+
+/* Defines name_(), which says whether a recursion's parameters are as they
+ * were. */
+#define HONE_HEAD(name_, a_, b_)                                               \
+  static const int hone_##name_ = HONE_IS_TEXT(a_, b_);                        \
+  static inline HONE_UNUSED int name_(void) { return hone_##name_; }
+
+#define HONE_CHANGED                                                           \
+  "hone: this function's type has changed; run 'hone rewrite -i'"
+#ifndef __cplusplus
+#define HONE_SAME_TYPE(a_, b_)                                                 \
+  __builtin_types_compatible_p(__typeof__(a_), __typeof__(b_))
+#define HONE_SAME_SIGNATURE(a_, b_)                                            \
+  __extension__ _Static_assert(HONE_SAME_TYPE(a_, b_), HONE_CHANGED)
+#else
+#define HONE_SAME_TYPE(a_, ...)                                                \
+  HONE_IS_TYPE(__typeof__(a_) const, __typeof__(__VA_ARGS__) const)
+/* The first may be overloaded, which the second then resolves. */
+template <class F_>
+char hone_agree(typename hone_types<F_, F_>::hone_first *, F_ *);
+long hone_agree(...);
+#define HONE_SAME_SIGNATURE(...)                                               \
+  static_assert(sizeof hone_agree(__VA_ARGS__) == 1, HONE_CHANGED)
+/* Defines name_(), which says whether a kernel's parameters are as they were.
+ */
+#define HONE_PARAMETERS(name_, a_, b_)                                         \
+  static inline HONE_UNUSED int name_() { return hone_same_text(a_, b_); }
+template <class F_>
+bool hone_is_one(F_ *a_, typename hone_types<F_, F_>::hone_first *b_) {
+  return a_ == b_;
+}
+#endif
+
+/* Freedoms that the build may have, and that hone's command had not. */
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) ||                 \
+    defined(__RECIPROCAL_MATH__)
+#define HONE_ROUNDS_STRICTLY 0
+#else
+#define HONE_ROUNDS_STRICTLY                                                   \
+  (__FLT_EVAL_METHOD__ == 0 || __FLT_EVAL_METHOD__ == 16)
+#endif
+#if defined(__clang__) && defined(__NO_MATH_ERRNO__)
+#define HONE_MAY_VECTORISE_MATHS 1
+#else
+#define HONE_MAY_VECTORISE_MATHS 0
+#endif
+#if defined(__x86_64__) && !defined(__FMA__) && !defined(__FMA4__) &&          \
+    !defined(__AVX512F__)
+#define HONE_HAS_FMA 0
+#else
+#define HONE_HAS_FMA 1
+#endif
+#ifdef __clang__
+#define HONE_GCC_HAS_FMA 0
+#else
+#define HONE_GCC_HAS_FMA HONE_HAS_FMA
+#endif
+/* No macro tells whether the compiler fuses across statements, so try it. */
+#define HONE_FUSES (HONE_HAS_FMA && hone_fuses())
+HONE_INLINE int hone_fuses(void) {
+  const volatile double hidden_ = (1 << 27) + 1;
+  const double root_ = hidden_, square_ = root_ * root_;
+  return square_ - (double)((1LL << 54) + (1 << 28)) == 1;
+}
+
+#endif

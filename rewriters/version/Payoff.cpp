@@ -1,0 +1,152 @@
+#include "version/Payoff.h"
+
+#include "hone/analyses/NamedConstants.h"
+#include "version/Exactness.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace hone {
+namespace {
+
+/// A guard that fails then adds a fortieth at most.
+constexpr double WorkPerGuard = 40;
+
+/// In unsigned arithmetic, so that a size out of all reason is no overflow.
+std::string spell(const Range &R, const Configuration &Assumed) {
+  auto Operand = [&](size_t I) { return spell(*R.Operands[I], Assumed); };
+  switch (R.Op) {
+  case Range::Span:
+    return itostr(R.Always.lo_);
+  case Range::Given:
+    return "HONE_SIZE(" +
+           (R.Source.Named && !Assumed.Nameable.contains(R.Source.Named)
+                ? toString(R.Source.Named->Value.getInt(), 10)
+                : R.Source.Spelling) +
+           ")";
+  case Range::Add:
+    return "(" + Operand(0) + " + " + Operand(1) + ")";
+  case Range::Sub:
+    return "(" + Operand(0) + " - " + Operand(1) + ")";
+  case Range::Mul:
+    return Operand(0) + " * " + Operand(1);
+  case Range::Div:
+    return "(" + Operand(0) + " / " +
+           (R.Operands[1]->Op == Range::Span ? Operand(1)
+                                             : "(" + Operand(1) + " | 1)") +
+           ")";
+  case Range::Neg:
+    return "-(" + Operand(0) + ")";
+  default:
+    return Operand(0);
+  }
+}
+
+/// Two significant digits are all that the estimate is good for.
+std::string rounded(double Number) {
+  double Step = std::pow(10, std::max(std::floor(std::log10(Number)) - 1, 0.0));
+  return itostr(int64_t(std::ceil(Number / Step) * Step));
+}
+
+EntryTest sizeTestOf(const Draft &D) {
+  const Work &Effort = D.Fast.Pays.Effort;
+  if (!D.Fast.Pays.Test.empty())
+    return {D.Fast.Pays.Test, D.Fast.Pays.Test == "1"};
+  double Least = 0;
+  for (const Premises &Case : D.Fast.Needs)
+    Least = std::max(Least, WorkPerGuard * costOf(Case));
+  if (std::optional<double> Total = Effort.total();
+      Total && *Total < Least && (!D.Result.NoBenefit || Effort.Cost == 0))
+    D.Result.NoBenefit = {Reason::TooLittleWork, D.About.Where,
+                          Effort.Cost == 0
+                              ? "it has no loop that could repay a guard"
+                              : "its loops are too short to repay a guard, or "
+                                "their length is not known on entry"};
+  if (Effort.Trips.empty())
+    return {"1", true};
+
+  Least = std::max(Least / Effort.Cost, 1.0);
+  const Range &First = *Effort.Trips.front();
+  const Configuration &Assumed = D.Fast.Needs.front().Build;
+  if (all_equal(Effort.Trips)) {
+    Least = std::pow(Least, 1.0 / Effort.Trips.size());
+    bool IsVariable = First.Op == Range::Given &&
+                      First.Source.Kind == Input::Value &&
+                      double(First.Always.hi_) > 2 * Least;
+    return {(IsVariable ? First.Source.Spelling : spell(First, Assumed)) +
+                " >= " + rounded(Least),
+            IsVariable};
+  }
+  SmallVector<std::string> Factors;
+  for (const Range *Each : Effort.Trips)
+    Factors.push_back(spell(*Each, Assumed));
+  std::string Test = join(Factors, " * ") + " >= " + rounded(Least);
+  // A version that works on rows loses where they are very short.
+  for (const Range *Each : drop_end(Effort.Trips))
+    if (std::string IsLong = " && " + spell(*Each, Assumed) + " >= 4";
+        Each != Effort.Trips.back() && !StringRef(Test).contains(IsLong))
+      Test += IsLong;
+  return {Test};
+}
+
+/// The names that make a loop longer, and those where one starts.
+void findRoles(const Range &R, bool IsSubtracted, StringSet<> &Counts,
+               StringSet<> &Starts) {
+  if (R.Op == Range::Given)
+    (IsSubtracted ? Starts : Counts).insert(R.Source.Spelling);
+  for (auto [Index, Operand] : enumerate(R.Operands))
+    findRoles(*Operand, IsSubtracted != (R.Op == Range::Sub && Index == 1),
+              Counts, Starts);
+}
+
+} // namespace
+
+EntryTest entryTestOf(const Draft &D) {
+  EntryTest Size = sizeTestOf(D);
+  std::vector<std::string> Pays, IsRight;
+  if (Size.Text != "1")
+    Pays.push_back(Size.Text);
+  bool Folds = foldsOtherwise(D.Writer.U, D.Fast.Rounds);
+  StringSet<> Counts, Starts;
+  for (const Range *Each : D.Fast.Pays.Effort.Trips)
+    findRoles(*Each, false, Counts, Starts);
+  for (const KnownArgument &Each : D.Fast.Pays.Arguments) {
+    std::string Name = Each.Parameter->getNameAsString();
+    // No compiler unrolls a loop of which it knows only the start.
+    if (Each.Does != KnownArgument::Rounds && !Each.Divides &&
+        !Counts.contains(Name) && (Starts.contains(Name) || D.Fast.Instead))
+      continue;
+    std::string Varies = "!HONE_IS_KNOWN(" + Name + ")",
+                IsLarge = "!HONE_IS_KNOWN_SMALL(" + Name + ")";
+    // A loop that is unrolled in full may be folded.
+    if (Each.Does == KnownArgument::Rounds)
+      IsRight.push_back(Varies);
+    else if (Folds && !Each.Parameter->getType()->isFloatingType())
+      IsRight.push_back(IsLarge);
+    if (Each.Does == KnownArgument::Speeds && !Each.IsHandedOn)
+      Pays.push_back(Varies);
+    else if (Each.Does != KnownArgument::Rounds && !Folds &&
+             (!Each.IsHandedOn || Counts.contains(Name)) &&
+             !(Size.IsPlain && StringRef(Size.Text).starts_with(Name + " ")))
+      Pays.push_back(IsLarge);
+  }
+  for (const KnownArgument &Each : D.Fast.Pays.Arguments)
+    if (Each.Divides && Each.IsAlwaysKnown && !Each.IsHandedOn &&
+        !D.Result.NoBenefit)
+      D.Result.NoBenefit = {Reason::NoBenefit, *Each.Passed,
+                            "every call passes a constant divisor, which only "
+                            "the original can make use of"};
+  bool IsPlain =
+      Size.IsPlain && IsRight.empty() && Pays.size() == (Size.Text != "1");
+  IsRight.insert(IsRight.begin(),
+                 "HONE_PAYS(" + (Pays.empty() ? "1" : join(Pays, " && ")) +
+                     ")");
+  append_range(IsRight, D.Fast.RoundsAlike);
+  return {join(IsRight, " && "), IsPlain};
+}
+
+} // namespace hone

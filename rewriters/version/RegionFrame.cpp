@@ -1,0 +1,106 @@
+// A region is versioned where it stands:
+//
+//   {
+//     int f_fast = <guard>;
+//     if (HONE_PROVED_OR(({ <the region> 0; }))) {
+//       <its copy>
+//     }
+//   }
+
+#include "version/Frames.h"
+#include "version/Payoff.h"
+#include "version/Watch.h"
+
+using namespace clang;
+
+namespace hone {
+
+static bool isUnbraced(const reuse::RegionText &Text) {
+  for (const RawToken &Each :
+       llvm::reverse(Text.File->gaps().tokensBefore(Text.Whole.Begin)))
+    if (!Each.InDirective && Each.Kind != RawToken::Comment)
+      return !Text.HasConditionals && (Each.is(")") || Each.is("else"));
+  return false;
+}
+
+std::optional<Decline> frameRegion(const Draft &D,
+                                   const reuse::RegionText &Text) {
+  Unit &U = D.Writer.U;
+  const reuse::FileText &File = *Text.File;
+  Premises &Needs = D.Fast.Needs.front();
+  std::string Flag = D.Result.Entry = D.name("_fast");
+
+  // The units that see no region in a header have not agreed to its guard.
+  auto Both = [](const std::string &A, const std::string &B) {
+    return A + (A.empty() || B.empty() ? "" : " && ") + B;
+  };
+  std::string Builds = languageOf(U, *Text.Function);
+  bool IsInHeader = !U.sources().isInMainFile(File.locationOf(0));
+  if (IsInHeader)
+    Needs.assume({Assumption::Directive,
+                  Text.IsOpenACC ? "defined(_OPENACC)" : "defined(_OPENMP)"});
+  if (IsInHeader || Text.HasConditionals) {
+    Builds = Both(Builds, directivesOf(Needs.Build));
+    llvm::erase_if(Needs.Build.Assumptions, [](const Assumption &Each) {
+      return Each.Kind == Assumption::Directive;
+    });
+  }
+  // Where the region may start or end elsewhere, there must be no frame at all.
+  std::string Fits = Text.HasConditionals ? std::exchange(Builds, "") : "";
+  if (!Fits.empty() && U.command().IsPedantic && !D.Writer.Given.IsTransient)
+    return Decline{Reason::ConditionalCode, D.About.Where,
+                   "a conditional would stand in a macro's argument, of which "
+                   "-Wpedantic warns"};
+
+  Block Opening{Text.Opening, {}, Block::Inner},
+      Closing{Text.Closing, {}, Block::Tail};
+  auto Add = [](Block &To, const Twine &Lines, unsigned Depth = 0) {
+    To.Pieces.push_back(Piece::lines(Lines, Depth));
+  };
+  std::string IfOn = "#if " + Both("HONE_ON", Builds);
+  if (!Fits.empty())
+    for (Block *Each : {&Opening, &Closing})
+      Add(*Each, "#if " + Fits);
+  Add(Opening, "{\n" + IfOn);
+  Add(Opening, "HONE_QUIET", 1);
+  Opening.Pieces.push_back(Piece::statements(
+      guardStatements(U, Needs, Flag, entryTestOf(D).Text), 1));
+  Add(Opening, "HONE_LOUD", 1);
+
+  std::string Choice = "HONE_CHOOSE(\"" + D.About.Name + "\", " + Flag;
+  if (D.Writer.Given.IsTransient) {
+    Add(Opening, "if (!" + Choice + "))\n#endif\n{", 1);
+    Add(Closing, "}\n" + IfOn + "\nelse {", 1);
+  } else {
+    if (std::optional<Decline> Refused =
+            prepareArgument(U, File, Text.Whole, D.Result))
+      return Refused;
+    // A statement that an edit puts next to it would join the loop or the
+    // branch around it, so there it must be an error.
+    std::string Start = isUnbraced(Text) ? "({ do" : "({",
+                End = isUnbraced(Text) ? "while (0); 0; })" : "0; })";
+    Opening.Pieces.push_back(definitionOfProved(
+        Choice + " && HONE_IS_TEXT(text_,",
+        Start + " " + stringOf(U, File, Text.Whole) + " " + End, "))"));
+    if (!Builds.empty())
+      Add(Opening, "#elif HONE_ON\n#define HONE_PROVED(text_) 0");
+    Add(Opening, "#endif\nif (HONE_PROVED_OR(" + Start, 1);
+    Add(Closing, End + ")) {\n" + IfOn, 1);
+  }
+  Add(Closing, "HONE_QUIET", 2);
+  Closing.Pieces.push_back(Piece::statements(CloneHere.str(), 2));
+  Closing.Pieces.back().Copied = Text.copy(D.Fast.Changes);
+  Add(Closing, "HONE_LOUD", 2);
+  Add(Closing,
+      D.Writer.Given.IsTransient ? "}\n#endif"
+                                 : "#endif\n#undef HONE_PROVED\n}",
+      1);
+  Add(Closing, "}");
+  if (!Fits.empty())
+    for (Block *Each : {&Opening, &Closing})
+      Add(*Each, "#endif");
+  D.Result.Blocks = {std::move(Opening), std::move(Closing)};
+  return std::nullopt;
+}
+
+} // namespace hone

@@ -1,0 +1,63 @@
+#include "project/Selection.h"
+
+#include "project/Paths.h"
+#include "report/Diagnostics.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace hone {
+
+Expected<Aim> Aim::of(StringRef Operand) {
+  Aim Result;
+  // A column may follow, as in a compiler's message.
+  for (int Numbers = 0; Numbers < 2 && !sys::fs::exists(Operand); ++Numbers)
+    if (unsigned Number = 0;
+        !Operand.rsplit(':').second.getAsInteger(10, Number)) {
+      Result.Line = Number;
+      Operand = Operand.rsplit(':').first;
+    }
+  Result.IsFolder = !Result.Line && sys::fs::is_directory(Operand);
+  if (!Result.IsFolder && !sys::fs::is_regular_file(Operand))
+    return createStringError(
+        "'" + Operand +
+        (sys::fs::exists(Operand) ? "' is not a file" : "' does not exist"));
+  Result.Path = resolvedPath(Operand);
+  return Result;
+}
+
+bool Aim::hits(ArrayRef<Span> Spans, Sources &Files) const {
+  auto LineOf = [&](unsigned Offset) {
+    return lineColumnOf(*Files[Path].Text, Offset).Line;
+  };
+  return any_of(Spans, [&](const Span &Each) {
+    return isInside(Each.File, Path) &&
+           (!Line ||
+            (LineOf(Each.First) <= *Line && *Line <= LineOf(Each.Last)));
+  });
+}
+
+PathFilter::PathFilter(const Options &Given, StringRef Root) {
+  auto Compile = [&](const std::string &Glob) {
+    return patternOf(
+        Glob.starts_with('/') ? Glob : (Root.rtrim('/') + "/**/" + Glob).str());
+  };
+  transform(Given.Included, std::back_inserter(Included), Compile);
+  transform(Given.Excluded, std::back_inserter(Excluded), Compile);
+}
+
+bool PathFilter::admits(StringRef Path) const {
+  auto Matches = [&](const Regex &Pattern) {
+    for (StringRef Part = Path; !Part.empty();
+         Part = sys::path::parent_path(Part))
+      if (Pattern.match(Part))
+        return true;
+    return false;
+  };
+  return (Included.empty() || any_of(Included, Matches)) &&
+         none_of(Excluded, Matches);
+}
+
+} // namespace hone
