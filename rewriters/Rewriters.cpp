@@ -2,6 +2,7 @@
 
 #include "recursion/Recursion.h"
 #include "restrict/Restrict.h"
+#include "scalars/Nests.h"
 #include "scalars/Scalars.h"
 
 namespace hone {
@@ -13,7 +14,12 @@ void recordBudget(Plan &Planned, unsigned Budget) {
 
 llvm::ArrayRef<Rewriter> allRewriters() {
   static const Rewriter Table[] = {
-      {"restrict", proposeRestrict, needsHostPass,
+      {"restrict",
+       [](Unit &U, Callers &Known, const Settings &Given, Proposals &Found) {
+         proposeRestrict(U, Known, Given, Found);
+         proposeNests(U, Known, Given, "restrict", Found);
+       },
+       [](Unit &U) { return needsHostPass(U) || hasNests(U); },
        [](Reason) { return false; }},
       {"scalars", proposeScalars, mayHaveRegions,
        [](Reason Why) { return Why == Reason::ParallelRegion; }},

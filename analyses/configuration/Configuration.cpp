@@ -2,6 +2,7 @@
 
 #include "configuration/Dependencies.h"
 #include "configuration/Preprocessing.h"
+#include "hone/analyses/Anchors.h"
 #include "hone/analyses/Names.h"
 
 #include "clang/AST/DeclTemplate.h"
@@ -74,6 +75,13 @@ private:
   /// one of them is fixed in the proof, all are tested, which is simple and
   /// costs only the speed of other configurations.
   void chooseNames(ArrayRef<const NamedConstant *> InProof) {
+    for (const TypedefNameDecl *Alias : Used.IntegerTypes)
+      assume(Result,
+             {Assumption::Holds,
+              "HONE_SAME_TYPE(" + globalName(*Alias) + ", " +
+                  Alias->getUnderlyingType().getCanonicalType().getAsString(
+                      U.ast().getPrintingPolicy()) +
+                  ")"});
     for (const auto &[Constant, Uses] : Used.Constants)
       if (isNameable(*Constant, Uses))
         Result.Nameable.insert(Constant);
@@ -112,16 +120,48 @@ private:
            });
   }
 
+  /// Those of the function, and of the functions and classes around it.
   std::optional<Decline> assumeTemplateArguments() {
-    const TemplateArgumentList *Arguments =
-        Function.getTemplateSpecializationArgs();
-    if (!Arguments)
-      return std::nullopt;
-    const TemplateParameterList &Parameters =
-        *Function.getTemplateInstantiationPattern()
-             ->getDescribedTemplateParams();
+    for (const DeclContext *At = &Function; At; At = At->getParent()) {
+      const auto *Own = dyn_cast<FunctionDecl>(At);
+      const FunctionDecl *Pattern =
+          Own ? Own->getTemplateInstantiationPattern() : nullptr;
+      if (!Pattern)
+        continue;
+      if (const TemplateArgumentList *Arguments =
+              Own->getTemplateSpecializationArgs())
+        if (std::optional<Decline> Refused = assumeArguments(
+                *Pattern->getDescribedTemplateParams(), *Arguments))
+          return Refused;
+      // A member that is defined outside its class has its own names for those.
+      unsigned Outside = Pattern->getNumTemplateParameterLists();
+      for (const DeclContext *Scope = Own->getParent(); Scope->isRecord();
+           Scope = Scope->getParent())
+        if (const auto *Class =
+                dyn_cast<ClassTemplateSpecializationDecl>(Scope);
+            Class && !Class->isExplicitSpecialization()) {
+
+          const TemplateParameterList &Parameters =
+              Outside ? *Pattern->getTemplateParameterList(--Outside)
+                      : *Class->getTemplateInstantiationPattern()
+                             ->getDescribedTemplateParams();
+          if (std::optional<Decline> Refused = assumeArguments(
+                  Parameters, Class->getTemplateInstantiationArgs()))
+            return Refused;
+        }
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Decline>
+  assumeArguments(const TemplateParameterList &Parameters,
+                  const TemplateArgumentList &Arguments) {
     for (auto [Parameter, Argument] :
-         llvm::zip(Parameters, Arguments->asArray())) {
+         llvm::zip(Parameters, Arguments.asArray())) {
+      if (!Parameter->getIdentifier() || Parameter->isImplicit())
+        return Decline{Reason::UnsupportedDeclaration,
+                       U.placeOf(Parameter->getLocation()),
+                       "the guard cannot name this template parameter"};
       std::string Name = Parameter->getNameAsString();
       if (Argument.getKind() == TemplateArgument::Integral &&
           Argument.getAsIntegral().isRepresentableByInt64()) {
@@ -165,27 +205,56 @@ private:
 OrDecline<Configuration> configurationOf(Unit &U, const Flattened &Function,
                                          const Footprint &Accessed,
                                          SourceLocation Anchor) {
-  for (const VarDecl *Variable : Accessed.Variables)
-    if (!isNameableAt(*Variable, Anchor, *Function.Source))
+  std::vector<const Range *> Formulas;
+  std::vector<const Location *> Named;
+  std::vector<std::string> Layout;
+  for (const Buffer &Each : Accessed.Buffers) {
+    llvm::append_range(Formulas, Each.ranges());
+    llvm::append_range(Layout, Each.Layout);
+    Named.push_back(&Each.Source);
+  }
+  std::vector<const NamedConstant *> InProof;
+  for (const Range *Part : partsOf(Formulas)) {
+    Named.push_back(&Part->Source.Source);
+    if (Part->Source.Named)
+      InProof.push_back(Part->Source.Named);
+  }
+  for (const Location *Each : Named)
+    if (const VarDecl *Variable = Each->Root;
+        Variable && !isa<ParmVarDecl>(Variable) &&
+        !isNameableAt(*Variable, Anchor, *Function.Source))
       return Decline{Reason::HiddenVariable, U.placeOf(Variable->getLocation()),
                      "an argument may point to '" +
                          Variable->getNameAsString() +
                          "', which the guard cannot name"};
-  std::vector<const NamedConstant *> InProof;
-  for (const Range *Part : partsOf(llvm::map_to_vector(
-           Accessed.Regions, std::mem_fn(&Region::Offsets))))
-    if (Part->Source.Named)
-      InProof.push_back(Part->Source.Named);
   return Builder(U, *Function.Source, dependenciesOf(U, Function), Anchor)
-      .build(Accessed.Layout, InProof);
+      .build(Layout, InProof);
 }
 
 OrDecline<Configuration>
 configurationOf(Unit &U, const Passage &Code,
                 ArrayRef<const NamedConstant *> InProof) {
+  // The IR has the values of the constants around the passage that are not
+  // loaded.
+  std::vector<std::string> Folded;
+  forEachIn(Code.Whole, [&](const Stmt &S) {
+    const auto *Read = dyn_cast<ImplicitCastExpr>(&S);
+    const VarDecl *Variable = Read && Read->getCastKind() == CK_LValueToRValue
+                                  ? variableNamedBy(Read)
+                                  : nullptr;
+    Expr::EvalResult Value;
+    if (Variable && Variable->isLocalVarDecl() &&
+        !U.anchors().isUnfolded(Read) &&
+        U.sources().isBeforeInTranslationUnit(Variable->getLocation(),
+                                              Code.Whole.getBeginLoc()) &&
+        Read->EvaluateAsInt(Value, U.ast()) &&
+        Value.Val.getInt().isRepresentableByInt64())
+      Folded.push_back("(long long)" + Variable->getNameAsString() +
+                       " == " + llvm::toString(Value.Val.getInt(), 10));
+  });
   return Builder(U, Code.Function, dependenciesOf(U, Code),
                  Code.Texts.front().getBegin())
-      .build({}, InProof);
+      .build(Folded, InProof);
 }
 
 } // namespace hone

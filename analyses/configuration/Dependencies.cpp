@@ -1,5 +1,9 @@
 #include "configuration/Dependencies.h"
 
+#include "hone/analyses/Anchors.h"
+#include "hone/analyses/Directives.h"
+#include "hone/analyses/Names.h"
+
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -32,8 +36,9 @@ TypeLoc elementLocOf(TypeLoc Type) {
 
 class Collector : public ConstDynamicRecursiveASTVisitor {
 public:
-  Collector(const Unit &U, const NamedConstants &Constants)
-      : U(U), Sources(U.sources()), Constants(Constants) {
+  Collector(Unit &U, const NamedConstants &Constants,
+            const FunctionDecl &Function)
+      : U(U), Sources(U.sources()), Constants(Constants), Function(Function) {
     ShouldVisitImplicitCode = true;
   }
 
@@ -64,8 +69,14 @@ public:
   bool TraverseAttr(const Attr *) override { return true; }
 
   bool TraverseStmt(const Stmt *S) override {
-    if (!S || Constants.isForwarded(S))
+    // A function's own constants come from its text, like other values.
+    if (!S ||
+        (!Host && (Constants.isForwarded(S) || U.anchors().isUnfolded(S))))
       return true;
+    if (U.anchors().isUnfolded(S)) {
+      add(variableNamedBy(S));
+      return true;
+    }
     if (std::optional<Construct> Directive =
             Host ? constructOf(*S) : std::nullopt) {
       markOperands(*Directive);
@@ -220,11 +231,29 @@ private:
     return true;
   }
 
+  bool isChosenInteger(const TypedefNameDecl &Name) const {
+    QualType Type = Name.getUnderlyingType();
+    return !Symbolic && Type->isBuiltinType() && Type->isIntegerType() &&
+           !Type->isBooleanType() && !Type.getCanonicalType().hasQualifiers() &&
+           U.ast().getTypeSize(Type) <= 64 && U.side() == Side::Host &&
+           U.isUserCode(Name.getLocation()) &&
+           Name.getDeclContext()->getRedeclContext()->isFileContext() &&
+           isNameableAt(Name, Guard, Function) &&
+           !U.directives()
+                .around(Sources.getExpansionLoc(Name.getLocation()))
+                .empty();
+  }
+
   void addType(QualType Type) {
     if (Type.isNull() || isa<BuiltinType>(Type.getTypePtr()) ||
         !SeenTypes.insert({Type.getTypePtr(), Symbolic + 2 * InRecord}).second)
       return;
     if (const auto *Alias = dyn_cast<TypedefType>(Type.getTypePtr())) {
+      if (const TypedefNameDecl *Name = Alias->getDecl();
+          isChosenInteger(*Name)) {
+        Result.IntegerTypes.insert(Name);
+        return;
+      }
       bool IsFloat = Type->isRealFloatingType() && !InRecord &&
                      Alias->getDecl()
                          ->getDeclContext()
@@ -372,9 +401,11 @@ private:
     }
   }
 
-  const Unit &U;
+  Unit &U;
   const SourceManager &Sources;
   const NamedConstants &Constants;
+  const FunctionDecl &Function;
+  SourceLocation Guard = Sources.getExpansionLoc(Function.getBeginLoc());
   const FunctionDecl *Host = nullptr; ///< Of a passage.
   Dependencies Result;
   llvm::DenseSet<std::pair<const Type *, int>> SeenTypes;
@@ -383,8 +414,8 @@ private:
 
 } // namespace
 
-Dependencies dependenciesOf(const Unit &U, const Flattened &Function) {
-  Collector Search(U, U.constants());
+Dependencies dependenciesOf(Unit &U, const Flattened &Function) {
+  Collector Search(U, U.constants(), *Function.Source);
   Search.add(Function.Source);
   // Library code can call the user's without the user naming it.
   for (const FunctionDecl *Callee : Function.Callees)
@@ -392,9 +423,11 @@ Dependencies dependenciesOf(const Unit &U, const Flattened &Function) {
   return Search.take();
 }
 
-Dependencies dependenciesOf(const Unit &U, const Passage &Code) {
-  Collector Search(U, Code.Constants);
+Dependencies dependenciesOf(Unit &U, const Passage &Code) {
+  Collector Search(U, Code.Constants, Code.Function);
   Search.add(Code);
+  for (const FunctionDecl *Callee : Code.Callees)
+    Search.add(Callee);
   return Search.take();
 }
 

@@ -28,6 +28,9 @@ struct Dependencies {
   llvm::MapVector<const NamedConstant *, std::vector<clang::SourceLocation>>
       Constants;
   llvm::SetVector<const clang::TypedefNameDecl *> FloatTypes;
+  /// Names for integer types that a condition chooses. The guard tests the
+  /// type, which is simpler than the condition and the same for every compiler.
+  llvm::SetVector<const clang::TypedefNameDecl *> IntegerTypes;
 
   /// Macro uses, by the location of their names: those that only yield a named
   /// constant or an array's size, and those whose numbers are in the IR.
@@ -43,8 +46,8 @@ struct Dependencies {
   bool FoldsMacros = false;
 };
 
-Dependencies dependenciesOf(const Unit &U, const Flattened &Function);
-Dependencies dependenciesOf(const Unit &U, const Passage &Code);
+Dependencies dependenciesOf(Unit &U, const Flattened &Function);
+Dependencies dependenciesOf(Unit &U, const Passage &Code);
 
 } // namespace hone
 

@@ -250,7 +250,10 @@ void Preprocessing::pinDefinition(const MacroUse &Use) {
   std::string Name = Use.Name->getName().str();
   SourceLocation At = U.sources().getExpansionLoc(Use.NameLoc);
   if (!isQuotable(Macro) || !meansTheSameAtAnchor(Name, At) ||
-      llvm::is_contained(Index.influencesOn(Name), "_Pragma")) {
+      llvm::any_of(Index.influencesOn(Name), [](StringRef Word) {
+        // These expand to something else each time.
+        return llvm::is_contained({"_Pragma", "__LINE__", "__COUNTER__"}, Word);
+      })) {
     if (!U.isUserCode(Macro.getDefinitionLoc()))
       refuse(At, "the guard cannot test what '" + Name + "' expands to");
     for (const Directives::Change &Change : Index.changesOf(Name))
@@ -315,7 +318,18 @@ void Preprocessing::pinConditional(const Conditional &Group, bool Symbolic) {
   });
   if (Symbolic || IsUnreached)
     return;
+  std::string Test = Group.testFor(Index.takenIn(Group));
+  // Generated code is for compilers that define it.
+  std::string Rest = Test;
+  for (StringRef Plain :
+       {"defined(__GNUC__)", "defined (__GNUC__)", "defined __GNUC__"})
+    for (size_t At = 0; (At = Rest.find(Plain)) != std::string::npos;)
+      Rest.erase(At, Plain.size());
+  std::vector<RawToken> Tested = tokenise(Rest, Comments::Drop);
   for (const std::string &Name : Group.Names) {
+    if (llvm::none_of(Tested,
+                      [&](const RawToken &Each) { return Each.is(Name); }))
+      continue;
     if (namesCompiler(Name))
       refuse(Group.begin(),
              "it depends on '" + Name + "', which differs between compilers");
@@ -324,7 +338,6 @@ void Preprocessing::pinConditional(const Conditional &Group, bool Symbolic) {
              "it depends on '" + Name +
                  "', which changes before the guard can test it");
   }
-  std::string Test = Group.testFor(Index.takenIn(Group));
   Result.Sources += Test;
   if (!Group.Names.empty())
     assume(Result, {Assumption::Directive, Test});

@@ -24,7 +24,7 @@ public:
     for (size_t Item = 0; Current.isNot(tok::eof); ++Item) {
       if (Current.isNot(tok::hash) || !Current.isAtStartOfLine()) {
         advance();
-        Guard = Open.empty() ? nullptr : Guard;
+
         continue;
       }
       SourceLocation Start = Current.getLocation();
@@ -57,8 +57,10 @@ private:
       --Item;
       return;
     }
-    if (Open.empty())
-      Guard = nullptr;
+
+    if (Open.empty() &&
+        Keyword == "include") // It may precede an include guard.
+      --Item;
     if (Keyword.starts_with("if"))
       Open.push_back(&Result.Groups.emplace_back());
     if ((Keyword.starts_with("if") || Keyword.starts_with("el")) &&

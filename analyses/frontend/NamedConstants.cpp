@@ -28,8 +28,9 @@ const VarDecl *variableReadBy(const Expr &E) {
   return Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
 }
 
-/// Whether code generation needs \p S to be constant, or ignores its children.
-bool isOffLimits(const Stmt &S, const ASTContext &AST) {
+} // namespace
+
+bool NamedConstants::isOffLimits(const Stmt &S, const ASTContext &AST) {
   if (const auto *Call = dyn_cast<CallExpr>(&S)) {
     unsigned Builtin = Call->getBuiltinCallee();
     return Builtin && !AST.BuiltinInfo.isPredefinedLibFunction(Builtin) &&
@@ -39,8 +40,6 @@ bool isOffLimits(const Stmt &S, const ASTContext &AST) {
              ShuffleVectorExpr, ChooseExpr, AtomicExpr, LambdaExpr,
              PseudoObjectExpr, GenericSelectionExpr>(S);
 }
-
-} // namespace
 
 class NamedConstants::Finder {
 public:
@@ -58,8 +57,7 @@ public:
       return;
     if (auto *Declarations = dyn_cast<DeclStmt>(Slot))
       return searchInitialisers(*Declarations);
-    if (auto *Directive = dyn_cast<OMPLoopDirective>(Slot))
-      return searchChildren(*Directive->getBody());
+
     if (auto *If = dyn_cast<IfStmt>(Slot); If && If->isConstexpr()) {
       for (Stmt *&Child : If->children())
         if (Child != If->getCond())
@@ -187,6 +185,7 @@ private:
     std::string Identity = Constant.Name + " " + Constant.Type.getAsString() +
                            " " + Value.Val.getAsString(AST, Constant.Type);
     auto [Known, IsNew] = Index.try_emplace({Key, Identity}, Result.All.size());
+    Constant.Number = Known->second;
     if (IsNew)
       Result.All.push_back(std::move(Constant));
     return &Result.All[Known->second];
@@ -241,15 +240,10 @@ private:
   Expr *loadOf(const NamedConstant &Constant, const Expr &Original) {
     VarDecl *&Symbol = Symbols[&Constant];
     if (!Symbol) {
-      size_t Number = llvm::find_if(Result.All,
-                                    [&](const NamedConstant &C) {
-                                      return &C == &Constant;
-                                    }) -
-                      Result.All.begin();
-      Symbol =
-          VarDecl::Create(AST, AST.getTranslationUnitDecl(), {}, {},
-                          &AST.Idents.get((SymbolPrefix + Twine(Number)).str()),
-                          Constant.Type.withConst(), nullptr, SC_Extern);
+      Symbol = VarDecl::Create(
+          AST, AST.getTranslationUnitDecl(), {}, {},
+          &AST.Idents.get((SymbolPrefix + Twine(Constant.Number)).str()),
+          Constant.Type.withConst(), nullptr, SC_Extern);
       if (AST.getLangOpts().CUDAIsDevice)
         Symbol->addAttr(CUDADeviceAttr::CreateImplicit(AST));
     }

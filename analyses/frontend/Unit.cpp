@@ -2,9 +2,10 @@
 
 #include "frontend/ParseLog.h"
 #include "hone/analyses/AccessTable.h"
+#include "hone/analyses/Anchors.h"
 #include "hone/analyses/Directives.h"
 #include "hone/analyses/NamedConstants.h"
-#include "model/CallEffects.h"
+#include "model/LibraryCalls.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -58,12 +59,13 @@ bool isEmitted(const FunctionDecl &Function, const LangOptions &Language) {
 struct Unit::Generated {
   llvm::LLVMContext Context;
   std::unique_ptr<CodeGenerator> Generator;
-  llvm::DenseMap<const FunctionDecl *, std::string> MangledNames;
+  llvm::DenseMap<const FunctionDecl *, llvm::Function *> Definitions;
 };
 
 Unit::Unit(const ClangCommand &Command, Side Pass, CompilerInstance &Compiler,
            const ParseLog &Log)
-    : Command(Command), Pass(Pass), Compiler(Compiler), Log(Log) {
+    : Command(Command), Pass(Pass), Compiler(Compiler), Log(Log),
+      Marks(std::make_unique<Anchors>()) {
   DefinitionFinder Finder(*this);
   Finder.TraverseAST(ast());
   Functions.assign(Finder.Found.begin(), Finder.Found.end());
@@ -139,8 +141,11 @@ llvm::Module *Unit::generateIR(bool Symbolic) {
     return IR->Generator->GetModule();
   IR = std::make_unique<Generated>();
   Constants = std::make_unique<NamedConstants>();
-  if (Symbolic)
+  Marks = std::make_unique<Anchors>();
+  if (Symbolic) {
+    Marks->plant(*this);
     Constants->hide(*this);
+  }
 
   IR->Generator = CreateLLVMCodeGen(Compiler, Command.File, IR->Context);
   CodeGenerator &Generator = *IR->Generator;
@@ -152,26 +157,32 @@ llvm::Module *Unit::generateIR(bool Symbolic) {
       continue;
     // Taking the address makes Clang emit even an unused static function.
     Generator.GetAddrOfGlobal(Function, /*isForDefinition=*/false);
-    IR->MangledNames[Function] = Generator.GetMangledName(Function);
   }
   Generator.HandleTranslationUnit(ast());
   Constants->restore();
+  Marks->restore();
 
   llvm::Module *Module = Generator.GetModule();
   if (!Module)
     return nullptr;
-  for (llvm::Function &Each : *Module)
-    if (const auto *Source = dyn_cast_or_null<FunctionDecl>(declOf(Each));
-        Source && !isLibrarys(*Source))
+  Anchors::record(*Module);
+  for (llvm::Function &Each : *Module) {
+    const auto *Source = dyn_cast_or_null<FunctionDecl>(declOf(Each));
+    if (Source && !isLibrarys(*Source))
       Each.addFnAttr(ProgramsOwn);
+    if (!Source || Each.isDeclaration())
+      continue;
+    // Of a constructor's variants, one has the body and the others call it.
+    llvm::Function *&Known = IR->Definitions[Source->getCanonicalDecl()];
+    if (!Known || Known->getInstructionCount() < Each.getInstructionCount())
+      Known = &Each;
+  }
   Accesses = std::make_unique<AccessTable>(*this, *Module);
   return Module;
 }
 
 llvm::Function *Unit::irOf(const FunctionDecl &Function) const {
-  llvm::Function *Found = IR->Generator->GetModule()->getFunction(
-      IR->MangledNames.lookup(&Function));
-  return Found && !Found->isDeclaration() ? Found : nullptr;
+  return IR->Definitions.lookup(Function.getCanonicalDecl());
 }
 
 const Decl *Unit::declOf(const llvm::GlobalValue &Global) const {

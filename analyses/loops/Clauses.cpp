@@ -116,9 +116,9 @@ std::pair<isl::set, isl::set> writtenLast(Sets &Isl, const Scope &Loop,
 
 } // namespace
 
-bool addClause(Liveness &Lives, const Scope &Loop, const Group &Object,
-               Shape &Array, ArrayRef<Reference> Boxes, LoopTraits &Traits) {
-  Studied &In = Lives.study(Loop.Function);
+bool addClause(Liveness &Lives, Studied &In, const Scope &Loop,
+               const Group &Object, Shape &Array, ArrayRef<Reference> Boxes,
+               LoopTraits &Traits) {
   Sets &Isl = In.Isl;
   if (Object.IsAliased)
     return false;

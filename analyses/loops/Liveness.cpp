@@ -10,7 +10,8 @@ namespace hone {
 using model::Base;
 
 Studied &Liveness::study(int Function) {
-  return Functions.try_emplace(Function, Facts, Function).first->second;
+  Nest &Tree = Trees.try_emplace(Function, Facts, Function).first->second;
+  return Functions.try_emplace(Function, Tree).first->second;
 }
 
 std::vector<Placed> Liveness::accessesTo(Studied &In,

@@ -9,10 +9,10 @@ namespace hone {
 
 /// The three views of one function.
 struct Studied {
-  Studied(ProgramFacts &Facts, int Function)
-      : Tree(Facts, Function), Known(Tree), Isl(Known) {}
+  explicit Studied(Nest &Tree, const Scope *Hopeful = nullptr)
+      : Tree(Tree), Known(Tree, Hopeful), Isl(Known) {}
 
-  Nest Tree;
+  Nest &Tree;
   Symbols Known;
   Sets Isl;
 };
@@ -39,6 +39,7 @@ private:
   bool readsOnEntry(int Function, const NestOrigin &Global);
 
   ProgramFacts &Facts;
+  std::map<int, Nest> Trees;
   std::map<int, Studied> Functions;
   std::map<std::pair<int, Pointer>, bool> ReadOnEntry;
 };

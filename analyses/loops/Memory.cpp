@@ -5,6 +5,7 @@
 #include "model/Types.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace llvm;
 
@@ -17,9 +18,9 @@ namespace {
 
 class MemoryTraits {
 public:
-  MemoryTraits(Liveness &Lives, const Scope &Loop, LoopTraits &Traits)
-      : Lives(Lives), In(Lives.study(Loop.Function)), Loop(Loop),
-        Traits(Traits) {}
+  MemoryTraits(Liveness &Lives, Studied &In, const Scope &Loop,
+               LoopTraits &Traits)
+      : Lives(Lives), In(In), Loop(Loop), Traits(Traits) {}
 
   void run() {
     MapVector<AtomId, Group> Groups;
@@ -52,6 +53,9 @@ public:
     });
     for (const Group *Each : Written)
       examine(*Each);
+    if (!all_of(std::set(In.Known.Steadied),
+                [&](const Touch *Load) { return isCovered(*Load); }))
+      Traits.Provisos.clear();
   }
 
 private:
@@ -65,6 +69,186 @@ private:
     const std::string &Name =
         Spelled.Name.empty() || IsInner ? T.From->Name : Spelled.Name;
     return Name.empty() ? "unnamed memory" : Name;
+  }
+
+  /// What \p Object's pointer is called in front of the loop, like `g->u`; or
+  /// "".
+  std::string arrayNameOf(const Group &Object) const {
+    const NestOrigin &From = *Object.From;
+    bool IsLoaded = From.isExactly(Base::Loaded);
+    int Variable = variableOf(Object);
+    if (Variable != None &&
+        !(IsLoaded && Loop.contains(From.Frame->homeOf(From.Model->Loop))) &&
+        none_of(Loop.Loop->Scalars, [&](const model::Scalar &Each) {
+          return Each.Variable == Variable;
+        }))
+      return Loop.Model->Variables[Variable].Name;
+    if (IsLoaded)
+      return In.Known[Object.Pointer].Name;
+    return In.Known.isSteady(From.Name) &&
+                   (!From.Frame || From.Frame == Loop.Frame)
+               ? From.Name
+               : "";
+  }
+
+  /// Fails if a name is missing.
+  bool provide(Proviso Needed) {
+    if (Needed.Name.empty() ||
+        (Needed.Kind == Proviso::Apart &&
+         (Needed.Other.empty() || Needed.Other == Needed.Name)))
+      return false;
+
+    if (!is_contained(Traits.Provisos, Needed) &&
+        (Needed.Kind != Proviso::Apart ||
+         !is_contained(Traits.Provisos,
+                       Proviso{Proviso::Apart, Needed.Other, Needed.Name})))
+      Traits.Provisos.push_back(std::move(Needed));
+    return true;
+  }
+
+  /// Whether the provisos cover every write that may change \p Load. Two
+  /// origins can turn out to be one pointer, and what the loop makes is in no
+  /// proviso.
+  bool isCovered(const Touch &Load) {
+    return all_of(In.Tree.touchesIn(Loop), [&](const Touch &Each) {
+      if (!Each.Writes || In.Tree.isInert(*Each.From) ||
+          !mayBeOneType(Each.Type, Load.Type) || Each.From == Load.From ||
+          In.Tree.relate(*Each.From, *Load.From).isApart())
+        return true;
+      return In.Known.pointerOf(Each) != In.Known.pointerOf(Load) &&
+             !In.Tree.isFreshIn(*Each.From, Loop) &&
+             !In.Tree.isFreshIn(*Load.From, Loop);
+    });
+  }
+
+  /// The symbol of \p Object's base, if that is a row from a table which the
+  /// loop leaves alone.
+  const Symbol *rowOf(const Group &Object) const {
+    const Symbol &Loaded = In.Known[Object.Pointer];
+    return Loaded.Stable && Loaded.Stable->contains(Loop) &&
+                   !In.Known.varies(Loaded.Operands[0], Loop) &&
+                   In.Known.isRegular(Loaded.Operands[1], Loop, false)
+               ? &Loaded
+               : nullptr;
+  }
+
+  /// Whether no two iterations take \p A's and \p B's row from one place.
+  bool areOtherRows(const Symbol &A, const Symbol &B) const {
+    std::optional<int64_t> Step = In.Known.stepOf(A.Operands[1], Loop),
+                           Gap = B.Operands[1].leadOver(A.Operands[1]);
+    return Step && Gap && std::abs(*Step) > std::abs(*Gap);
+  }
+
+  /// Takes \p A and \p B to lie apart, if a guard could test that.
+  bool provideApart(const Group &A, const Group &B) {
+    auto IsKnown = [&](const Group &Each) {
+      return !In.Known.varies(Each.Pointer, Loop) || rowOf(Each);
+    };
+    if (!In.Known.Hopeful || !IsKnown(A) || !IsKnown(B))
+      return false;
+    const Symbol *First = rowOf(A), *Second = rowOf(B);
+    if (First && Second && First->Operands[0] == Second->Operands[0] &&
+        (In.Known.varies(A.Pointer, Loop) ||
+         In.Known.varies(B.Pointer, Loop))) {
+      std::string One = arrayNameOf(A), Other = arrayNameOf(B);
+      return areOtherRows(*First, *Second) &&
+             provide(One == Other ? Proviso{Proviso::Rows, One}
+                                  : Proviso{Proviso::Apart, One, Other});
+    }
+    if (A.From == B.From || !In.Tree.relate(*A.From, *B.From).mayBeApart())
+      return false;
+    return provide({Proviso::Apart, arrayNameOf(A), arrayNameOf(B)});
+  }
+
+  /// Takes subscripts to stay within their rows, if that frees \p Accesses of
+  /// their conflicts.
+  bool provideFit(ArrayRef<Placed> Accesses) {
+    return In.Known.Hopeful && withinBudget([&] {
+             Shape Array(In.Isl, Accesses, Loop, 0, /*IsFlat=*/false,
+                         /*AssumesFit=*/true);
+             auto Any = [](const Touch &, const Touch &) { return true; };
+             if (Array.assumptions().empty() ||
+                 ConflictSearch(In.Isl, Array, Array.references(), Loop, Any)
+                     .any() ||
+                 !Array.isComplete())
+               return false;
+             for (const Polynomial &Each : Array.assumptions())
+               if (none_of(Array.assumptions(), [&](const Polynomial &Other) {
+                     return Each.leadOver(Other) > 0;
+                   }))
+                 provide({Proviso::Holds, In.Known.spellNotNegative(Each)});
+             return true;
+           });
+  }
+
+  /// Takes the subscripts to differ, if every access to \p Object is to the one
+  /// element that the iteration's entry in a list names.
+  bool provideDiffering(const Group &Object) {
+    if (!In.Known.Hopeful ||
+        any_of(Object.Touches, std::mem_fn(&Touch::IsWhole)))
+      return false;
+    const Touch &First = *Object.Touches.front();
+    Polynomial Bytes = In.Known.locate(First).At.bytes();
+    std::optional<int64_t> Size =
+        First.Model->Size.value_or(Polynomial::inexact()).asNumber();
+    Polynomial Moving = Bytes.where([&](const Monomial &Factors) {
+      return In.Known.varies(Polynomial::term(Factors), Loop);
+    });
+    if (!Size || !Bytes.isExact() || Moving.terms().size() != 1 ||
+        !all_of(Object.Touches, [&](const Touch *Each) {
+          return Each->Model->Size == First.Model->Size &&
+                 In.Known.locate(*Each).At.bytes() == Bytes;
+        }))
+      return false;
+    const auto &[Factors, Stride] = Moving.terms().front();
+    const Symbol &Entry = In.Known[Factors.front()];
+    if (Factors.size() != 1 || std::abs(Stride) < *Size || !Entry.Stable ||
+        !Entry.Stable->contains(Loop) ||
+        In.Known.varies(Entry.Operands[0], Loop) ||
+        In.Known.stepOf(Entry.Operands[1], Loop).value_or(0) == 0)
+      return false;
+    // For an accessor's entry, the list's pointer has the name.
+    std::optional<AtomId> List = Entry.Operands[0].asAtom();
+    return provide(
+        {Proviso::Differ, Entry.Name.empty() && List
+                              ? In.Known[*List].Name
+                              : StringRef(Entry.Name).rtrim("[]").str()});
+  }
+
+  /// Takes a test that the loop does not change to fail, if every write to
+  /// \p Object lies behind it.
+  bool provideSkipping(const Group &Object) {
+    auto TestsBefore = [&](const Touch &T) {
+      std::set<Polynomial> Tests;
+      int Guard = T.Guard;
+      for (const Scope *S = T.In; S != Loop.Parent;
+           Guard = S->Guard, S = S->Parent)
+        for (int Number : In.Known.conjunctsOf(Guard, *S))
+          if (model::Condition Each = In.Known.conditionOf(Number, *S);
+              Each.Kind == model::Condition::NotNegative &&
+              !Each.Value.asNumber() && !In.Known.varies(Each.Value, Loop) &&
+              !In.Known.spellNotNegative(Each.Value).empty())
+            Tests.insert(Each.Value);
+      return Tests;
+    };
+    std::optional<std::set<Polynomial>> Common;
+    for (const Touch *Each : Object.Touches)
+      if (Each->Writes && In.Known.Hopeful)
+        Common = Common ? set_intersection(*Common, TestsBefore(*Each))
+                        : TestsBefore(*Each);
+    if (!Common || Common->empty())
+      return false;
+    // It would be no news that a loop is parallel where it does nothing.
+    const Polynomial &Test = *Common->begin();
+    if (none_of(In.Tree.touchesIn(Loop),
+                [&](const Touch &Each) {
+                  return Each.Writes && TestsBefore(Each).contains(-Test - 1);
+                }) ||
+        Skipped.contains(-Test - 1))
+      return false;
+    Skipped.insert(Test);
+    provide({Proviso::Holds, In.Known.spellNotNegative(-Test - 1)});
+    return true;
   }
 
   Dependence::Access describe(const Touch &T) const {
@@ -233,6 +417,8 @@ private:
         Apart.isApart() ? std::nullopt : clashOf(A, B);
     if (!Clash || areOtherVectors(A, B) || excludes(A, B) || excludes(B, A))
       return;
+    if (provideApart(A, B))
+      return;
     A.IsAliased = B.IsAliased = true;
     // Each start is that of an allocation, so they are equal or apart.
     if (isStart(*A.From) && isStart(*B.From) && A.From != B.From &&
@@ -262,7 +448,7 @@ private:
 
   void examine(const Group &Object) {
     if (In.Known.varies(Object.Pointer, Loop)) {
-      if (!areOtherVectors(Object, Object))
+      if (!areOtherVectors(Object, Object) && !provideApart(Object, Object))
         report(*clashOf(Object, Object), /*IsAlias=*/true);
       return;
     }
@@ -281,8 +467,11 @@ private:
               }))
             return false;
           if (withinBudget([&] {
-                return addClause(Lives, Loop, Object, Array, Boxes, Traits);
+                return addClause(Lives, In, Loop, Object, Array, Boxes, Traits);
               }))
+            return true;
+          if (provideFit(Accesses) || provideDiffering(Object) ||
+              provideSkipping(Object))
             return true;
           std::vector<Conflict> Found = conflictsIn(Array, Any);
           for (const Conflict &Each : Found)
@@ -295,12 +484,14 @@ private:
   Studied &In;
   const Scope &Loop;
   LoopTraits &Traits;
+  std::set<Polynomial> Skipped; ///< The tests that provisos take to fail.
 };
 
 } // namespace
 
-void addMemoryTraits(Liveness &Lives, const Scope &Loop, LoopTraits &Traits) {
-  MemoryTraits(Lives, Loop, Traits).run();
+void addMemoryTraits(Liveness &Lives, Studied &In, const Scope &Loop,
+                     LoopTraits &Traits) {
+  MemoryTraits(Lives, In, Loop, Traits).run();
 }
 
 } // namespace hone

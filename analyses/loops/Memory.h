@@ -8,7 +8,9 @@
 namespace hone {
 
 /// Adds to \p Traits, which has those of the scalars already.
-void addMemoryTraits(Liveness &Lives, const Scope &Loop, LoopTraits &Traits);
+/// If \p In is hopeful, its provisos take the place of dependences.
+void addMemoryTraits(Liveness &Lives, Studied &In, const Scope &Loop,
+                     LoopTraits &Traits);
 
 /// The accesses of a loop that share a base.
 struct Group {
@@ -22,9 +24,9 @@ struct Group {
 
 /// Adds the clause that frees \p Loop of its conflicts on \p Object, if any
 /// does.
-bool addClause(Liveness &Lives, const Scope &Loop, const Group &Object,
-               Shape &Array, llvm::ArrayRef<Reference> Boxes,
-               LoopTraits &Traits);
+bool addClause(Liveness &Lives, Studied &In, const Scope &Loop,
+               const Group &Object, Shape &Array,
+               llvm::ArrayRef<Reference> Boxes, LoopTraits &Traits);
 
 } // namespace hone
 

@@ -21,23 +21,6 @@ const model::Address &argumentFor(const Scope &Frame, const Base &Parameter) {
              : Missing;
 }
 
-/// The least and the greatest offset that \p At may have.
-std::optional<std::pair<int64_t, int64_t>> offsetsOf(const model::Address &At) {
-  Polynomial Least = At.Offset, Greatest = At.Offset;
-  bool IsFixed = all_of(At.Subscripts, [](const model::Subscript &Each) {
-    return Each.Index.asNumber().has_value();
-  });
-  for (const model::Subscript &Each : At.Subscripts) {
-    bool IsBounded = Each.Extent && !IsFixed;
-    Least = Least + (IsBounded ? 0 : Each.Stride * Each.Index);
-    Greatest =
-        Greatest + Each.Stride * (IsBounded ? *Each.Extent - 1 : Each.Index);
-  }
-  if (!Least.asNumber() || !Greatest.asNumber())
-    return std::nullopt;
-  return std::pair(*Least.asNumber(), *Greatest.asNumber());
-}
-
 } // namespace
 
 Nest::Nest(ProgramFacts &Facts, int Function) : Facts(Facts) {
@@ -213,7 +196,7 @@ Nest::Span Nest::spanOf(const Touch &T) const {
   const Scope *Frame = T.In->Frame;
   for (const model::Address *At = &T.Model->At; At->Base != None;
        Frame = Frame->Parent->Frame) {
-    Span Part = offsetsOf(*At);
+    Span Part = At->offsets();
     if (!Part)
       break;
     Sum = {Sum.first + Part->first, Sum.second + Part->second};
@@ -225,11 +208,12 @@ Nest::Span Nest::spanOf(const Touch &T) const {
   return std::nullopt;
 }
 
-bool Nest::mayWrite(const Scope &S, const Touch &Load) {
+bool Nest::mayWrite(const Scope &S, const Touch &Load, bool IfApart) {
   if (isInert(*Load.From) && !Load.IsShared)
     return false;
   // Unseen code can call back into the program, which knows every global.
   if (Load.IsShared || S.Events.contains(model::Event::Synchronises) ||
+      S.Events.contains(model::Event::Barrier) ||
       (S.UnknownCall &&
        any_of(Load.From->Sources, [&](const NestOrigin::Source &Each) {
          return Facts.Aims.kindOf(Each.From) != Base::Local ||
@@ -250,8 +234,10 @@ bool Nest::mayWrite(const Scope &S, const Touch &Load) {
     const auto &[From, Type, Written] = Write;
     if (!mayBeOneType(Type, Load.Type))
       return false;
-    if (From != Load.From)
-      return !relate(*From, *Load.From).isApart();
+    if (From != Load.From) {
+      Relation Between = relate(*From, *Load.From);
+      return IfApart ? !Between.mayBeApart() : !Between.isApart();
+    }
     return !IsFixed || !Read || !Written ||
            (Read->first < Written->second && Written->first < Read->second);
   });

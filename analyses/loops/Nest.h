@@ -91,7 +91,8 @@ public:
   /// Whether \p From is constant, null, or an `errno` that nobody reads.
   bool isInert(const NestOrigin &From) const;
   /// Whether something in \p S may change what \p Load reads.
-  bool mayWrite(const Scope &S, const Touch &Load);
+  /// With \p IfApart, given that origins lie apart unless they surely do not.
+  bool mayWrite(const Scope &S, const Touch &Load, bool IfApart = false);
 
   ProgramFacts &Facts;
 

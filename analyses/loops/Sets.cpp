@@ -1,7 +1,5 @@
 #include "loops/Sets.h"
 
-#include <isl/options.h>
-
 using namespace llvm;
 
 namespace hone {
@@ -23,37 +21,13 @@ isl::multi_id tupleOf(const isl::id &Id) {
 
 } // namespace
 
-Sets::Sets(Symbols &Known)
-    : Known(Known), Context(isl_ctx_alloc(), isl_ctx_free) {
-  isl_options_set_on_error(Context.get(), ISL_ON_ERROR_CONTINUE);
-}
-
 Sets::Budget::Budget(Sets &Of, unsigned long Operations) : Of(Of) {
-  if (Of.Budgets++ > 0)
-    return;
-  isl_ctx_reset_operations(Of.Context.get());
-  isl_ctx_set_max_operations(Of.Context.get(), Operations);
+  if (Of.Budgets++ == 0)
+    Of.limitTo(Operations);
 }
 
-bool Sets::Budget::isSpent() const { return Of.everything().is_null(); }
-
-isl::id Sets::idOf(AtomId Id) {
-  return cached(Ids, Id, [&] {
-    return isl::id::alloc(context(), "s" + std::to_string(Id),
-                          // NOLINTNEXTLINE(performance-no-int-to-ptr)
-                          reinterpret_cast<void *>(uintptr_t(Id)));
-  });
-}
-
-SmallVector<AtomId> Sets::symbolsIn(const isl::set &Set) const {
-  SmallVector<AtomId> Found;
-  for (int I = 0; I < isl_set_dim(Set.get(), isl_dim_param); ++I)
-    Found.push_back(reinterpret_cast<uintptr_t>(
-        Set.get_dim_id(isl::dim::param, I).get_user()));
-  return Found;
-}
-
-isl::pw_aff Sets::symbolOf(AtomId Id) {
+isl::pw_aff Sets::termOf(const Monomial &Factors) {
+  AtomId Id = Factors.size() == 1 ? Factors[0] : Known.productOf(Factors);
   const Symbol &Model = Known[Id];
   auto Operand = [&](unsigned I) { return valueOf(Model.Operands[I]); };
   switch (Model.Kind) {
@@ -72,31 +46,8 @@ isl::pw_aff Sets::symbolOf(AtomId Id) {
     return Operand(0).add(Shift).mod(Half.add(Half)).sub(Shift);
   }
   default:
-    return isl::manage(isl_pw_aff_param_on_domain_id(everything().release(),
-                                                     idOf(Id).release()));
+    return parameter(Id);
   }
-}
-
-isl::pw_aff Sets::valueOf(const Polynomial &P) {
-  return cached(Numbers, P, [&] {
-    if (!P.isExact())
-      return isl::pw_aff();
-    if (P.asAtom())
-      return symbolOf(*P.asAtom());
-    isl::pw_aff Sum(everything(), isl::val(context(), P.coefficientOf({})));
-    for (const auto &[Factors, Coefficient] : P.terms())
-      if (!Factors.empty())
-        Sum =
-            Sum.add(valueOf(Polynomial::term({Factors.size() == 1
-                                                  ? Factors[0]
-                                                  : Known.productOf(Factors)}))
-                        .scale(isl::val(context(), Coefficient)));
-    return Sum;
-  });
-}
-
-isl::set Sets::notNegative(const Polynomial &P) {
-  return isl::manage(isl_pw_aff_nonneg_set(valueOf(P).release()));
 }
 
 isl::set Sets::typed(isl::set Set) {
@@ -126,8 +77,7 @@ isl::set Sets::deriveCondition(int Number, const Scope &In, bool Outcome) {
   Condition Model = Known.conditionOf(Number, In);
   switch (Model.Kind) {
   case Condition::Always:
-    return Outcome ? everything()
-                   : isl::set::empty(isl::space::unit(context()));
+    return Outcome ? everything() : nothing();
   case Condition::NotNegative:
     return notNegative(Outcome ? Model.Value : -Model.Value - 1);
   case Condition::Zero:

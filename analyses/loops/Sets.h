@@ -1,25 +1,19 @@
-// The numbers and conditions of a nest in isl. Every symbol is a parameter.
-//
-// Once the budget is spent, isl returns null and its questions fail. So
-// whatever counts as proof must be a question that came out true.
+// The numbers and conditions of a nest in isl.
 
 #ifndef HONE_ANALYSES_LOOPS_SETS_H
 #define HONE_ANALYSES_LOOPS_SETS_H
 
 #include "loops/Symbols.h"
 
-#include <isl/isl-noexceptions.h>
+#include "symbolic/Solver.h"
 
 namespace hone {
 
-inline bool isEmpty(const isl::set &Set) { return Set.is_empty().is_true(); }
-
-class Sets {
+class Sets final : public Solver {
 public:
-  explicit Sets(Symbols &Known);
+  explicit Sets(Symbols &Known) : Known(Known) {}
 
-  /// Limits isl's work for as long as the outermost of these lives. The limit
-  /// is in isl's own count of operations, so that verdicts repeat.
+  /// Limits isl's work for as long as the outermost of these  lives.
   class Budget {
   public:
     static constexpr unsigned long Full = 200'000;
@@ -28,19 +22,12 @@ public:
 
     explicit Budget(Sets &Of, unsigned long Operations = Full);
     ~Budget() { --Of.Budgets; }
-    bool isSpent() const;
+    bool isSpent() const { return Of.isSpent(); }
 
   private:
     Sets &Of;
   };
 
-  isl::ctx context() const { return Context.get(); }
-  isl::set everything() const {
-    return isl::set::universe(isl::space::unit(context()));
-  }
-  isl::id idOf(AtomId Id);
-  isl::pw_aff valueOf(const Polynomial &P);
-  isl::set notNegative(const Polynomial &P);
   /// Where the condition \p Number of \p In's function comes out as \p Outcome.
   isl::set conditionOf(int Number, const Scope &In, bool Outcome = true);
 
@@ -62,37 +49,22 @@ public:
   isl::map earlierToLater() const;
   /// \p Set with its opaque symbols held to their types.
   isl::set typed(isl::set Set);
-  llvm::SmallVector<AtomId> symbolsIn(const isl::set &Set) const;
 
   Symbols &Known;
 
 private:
-  isl::pw_aff symbolOf(AtomId Id);
+  isl::pw_aff termOf(const Monomial &Factors) override;
   isl::set deriveCondition(int Number, const Scope &In, bool Outcome);
   isl::set deriveIterations(const Scope &Loop, bool Certainly);
   bool staysFalse(const Scope &Loop);
   isl::set assumptionsOf(const Scope &Loop);
 
-  std::unique_ptr<isl_ctx, void (*)(isl_ctx *)> Context;
   unsigned Budgets = 0;
-  llvm::DenseMap<AtomId, isl::id> Ids;
-  std::map<Polynomial, isl::pw_aff> Numbers;
+
   std::map<std::tuple<const Scope *, int, bool>, isl::set> Conditions;
   std::map<std::pair<const Scope *, int>, isl::set> Iterations, Reaches;
   std::map<std::pair<const Scope *, int>, AtomId> Abbreviations;
 };
-
-/// The value of \p Key in \p Cache, where a failure does not stay.
-template <typename Map, typename Function>
-typename Map::mapped_type cached(Map &Cache, const typename Map::key_type &Key,
-                                 Function Derive) {
-  if (auto Known = Cache.find(Key); Known != Cache.end())
-    return Known->second;
-  typename Map::mapped_type Derived = Derive();
-  if (!Derived.is_null())
-    Cache.try_emplace(Key, Derived);
-  return Derived;
-}
 
 } // namespace hone
 

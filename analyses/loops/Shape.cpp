@@ -2,6 +2,7 @@
 
 #include "loops/Shape.h"
 
+#include <numeric>
 #include <unordered_map>
 
 using namespace llvm;
@@ -22,6 +23,14 @@ std::pair<size_t, int64_t> magnitudeOf(const Polynomial &P) {
   return Highest;
 }
 
+/// \p P over what its coefficients have in common, which keeps its sign.
+Polynomial inLowestTerms(const Polynomial &P) {
+  int64_t Common = 0;
+  for (int64_t Each : make_second_range(P.terms()))
+    Common = std::gcd(Common, Each);
+  return quotient(P, Common);
+}
+
 auto useOf(const Touch &T) {
   return std::tuple(T.In, T.Guard, T.Reads, T.Writes, T.From);
 }
@@ -36,8 +45,9 @@ size_t hashOf(const Touch &T, const Address &At) {
 } // namespace
 
 Shape::Shape(Sets &Isl, ArrayRef<Placed> Accesses, const Scope &Around,
-             uint64_t Size, bool IsFlat)
-    : Isl(Isl), Known(Isl.Known), Size(Size) {
+             uint64_t Size, bool IsFlat, bool AssumesFit)
+    : Isl(Isl), Known(Isl.Known), Size(Size),
+      AssumedBefore(AssumesFit ? &Around : nullptr) {
   std::vector<Address> Addresses;
   std::vector<Polynomial> Lengths;
   std::unordered_multimap<size_t, std::pair<const Touch *, size_t>> Seen;
@@ -208,6 +218,46 @@ bool Shape::fits(const Polynomial &Index, const Polynomial &Length,
          Known.extremeOf(Extent - Index - Length, T, false).asNumber() >= 0;
 }
 
+bool Shape::assumeFit(const Polynomial &Index, const Polynomial &Length,
+                      const Polynomial &Extent, const Touch &T) {
+  if (!AssumedBefore)
+    return false;
+  SmallVector<Polynomial, 2> Needed;
+  std::vector<Polynomial> Margins;
+  for (Polynomial Margin : {Index, Extent - Index - Length}) {
+    // A stride that is a symbol is taken to have the sign that it is written
+    // with.
+    int Guard = T.Guard;
+    for (const Scope *S = T.In; S; Guard = S->Guard, S = S->Parent) {
+      AtomId Iteration = S->Loop ? Known.iterationOf(*S) : 0;
+      Polynomial Stride = S->Loop ? Margin.factorOf(Iteration).value_or(0) : 0;
+      if (Stride == 0)
+        continue;
+      bool Falls = magnitudeOf(Stride).second < 0;
+      Margins.push_back(Falls ? -Stride : Stride);
+      Margin = Margin + ((Falls ? Known.lastIterationOf(*S, Guard) : 0) -
+                         Polynomial::term({Iteration})) *
+                            Stride;
+    }
+    Margins.push_back(Margin);
+  }
+  for (const Polynomial &Least : Margins) {
+
+    if (Least.asNumber() >= 0)
+      continue;
+    if (Least.asNumber() || Known.varies(Least, *AssumedBefore) ||
+        Known.spellNotNegative(Least).empty())
+      return false;
+    isl::set Reach = Isl.typed(Isl.reachOf(*T.In, T.Guard));
+    if (isEmpty(Reach.intersect(Isl.notNegative(Least))))
+      return false;
+    if (!isEmpty(Reach.subtract(Isl.notNegative(Least))))
+      Needed.push_back(inLowestTerms(Least));
+  }
+  Assumptions.insert(Needed.begin(), Needed.end());
+  return true;
+}
+
 void Shape::dropIdleDimensions() {
   auto Precise = make_filter_range(
       References, [](const Reference &Each) { return !Each.Index.empty(); });
@@ -238,13 +288,23 @@ void Shape::dropIdleDimensions() {
 void Shape::findOverhangs(Reference &Made) {
   for (Made.Within = Made.Index.size(); Made.Within > 1; --Made.Within) {
     unsigned Dimension = Made.Within - 1;
+    // Division has read the `n - 2` of a row's end as the next row's -2.
+    Polynomial Most =
+        AssumedBefore ? Known.extremeOf(Made.Index[Dimension], *Made.Made, true)
+                      : 0;
+    if (Most.isExact() && magnitudeOf(Most).second < 0) {
+      Made.Index[Dimension] = Made.Index[Dimension] + Extents[Dimension];
+      Made.Index[Dimension - 1] = Made.Index[Dimension - 1] - 1;
+    }
+
     const Polynomial &Index = Made.Index[Dimension];
     const Polynomial &Length = Made.Length[Dimension];
     bool IsDeclared =
         Length == 1 && any_of(Made.Trusted, [&](const Subscript &Each) {
           return Each.Index == Index && Each.Extent == Extents[Dimension];
         });
-    if (!IsDeclared && !fits(Index, Length, Extents[Dimension], *Made.Made))
+    if (!IsDeclared && !fits(Index, Length, Extents[Dimension], *Made.Made) &&
+        !assumeFit(Index, Length, Extents[Dimension], *Made.Made))
       return;
   }
   Made.Within = 0;

@@ -36,9 +36,10 @@ struct Placed {
 class Shape {
 public:
   /// Extents may be symbols that do not vary in \p Around, unless \p IsFlat.
-  /// \p Size is that of the object, or 0.
+  /// \p Size is that of the object, or 0. With \p AssumesFit, a subscript is
+  /// taken to lie within its extent where a test before \p Around can tell.
   Shape(Sets &Isl, llvm::ArrayRef<Placed> Accesses, const Scope &Around,
-        uint64_t Size, bool IsFlat);
+        uint64_t Size, bool IsFlat, bool AssumesFit = false);
 
   /// In their order. One that only repeats an earlier one is left out.
   llvm::ArrayRef<Reference> references() const { return References; }
@@ -54,6 +55,8 @@ public:
 
   /// False once possibleOf() has had to let something overhang.
   bool isComplete() const { return IsComplete; }
+  /// What it has taken not to be negative.
+  const std::set<Polynomial> &assumptions() const { return Assumptions; }
 
 private:
   void chooseStrides(llvm::ArrayRef<model::Address> Addresses,
@@ -66,6 +69,8 @@ private:
   bool plainlyLeaves(const model::Subscript &Declared, const Touch &T);
   bool fits(const Polynomial &Index, const Polynomial &Length,
             const Polynomial &Extent, const Touch &T);
+  bool assumeFit(const Polynomial &Index, const Polynomial &Length,
+                 const Polynomial &Extent, const Touch &T);
   void findOverhangs(Reference &Made);
   void dropIdleDimensions();
   isl::set rawOf(const Reference &Of);
@@ -77,6 +82,9 @@ private:
   Sets &Isl;
   Symbols &Known;
   uint64_t Size;
+  const Scope *AssumedBefore;
+  std::set<Polynomial> Assumptions;
+
   std::vector<Polynomial> Strides, Extents;
   std::vector<Reference> References;
   std::map<std::tuple<const Scope *, int, Polynomial, Polynomial>, bool>

@@ -1,6 +1,7 @@
 #include "loops/Symbols.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -86,8 +87,11 @@ Polynomial Symbols::termOf(AtomId Number, const Scope &In) {
   const Term &Model = In.Model->Terms[Number];
   const Scope *Where = &In;
   bool IsOver = false; // Then it is whatever the last iteration left.
-  if (is_contained({Term::Opaque, Term::Argument, Term::Load, Term::Counter},
-                   Model.Kind)) {
+  bool IsMerge = Model.Kind == Term::Choice &&
+                 Model.Operands.size() == Model.Guards.size();
+  if (IsMerge || is_contained({Term::Opaque, Term::Argument, Term::Constant,
+                               Term::Geometry, Term::Load, Term::Counter},
+                              Model.Kind)) {
     const Scope &Home = In.homeOf(Model.Loop);
     IsOver = !Home.contains(In);
     Where = &seenFrom(In, Home);
@@ -100,15 +104,18 @@ Polynomial Symbols::termOf(AtomId Number, const Scope &In) {
       Polynomial::term({opaque(*Where)});
   All.back().Type = Model.Kind == Term::Pure ? IntegerType{0} : Model.Type;
   if (Polynomial Derived =
-          IsOver ? Polynomial::inexact() : derive(Model, *Where);
+          IsOver || IsMerge ? Polynomial::inexact() : derive(Model, *Where);
       Derived.isExact())
     Value = std::move(Derived);
+  if (std::optional<AtomId> Id = Value.asAtom();
+      Id && !Where->Frame->Call && isSteady(Model.Name))
+    All[*Id].Name = Model.Name;
   return Value;
 }
 
 /// Inexact if nothing is known.
 Polynomial Symbols::derive(const Term &Model, const Scope &In) {
-  if (Model.Kind == Term::Opaque)
+  if (is_contained({Term::Opaque, Term::Constant, Term::Geometry}, Model.Kind))
     return Polynomial::inexact();
   if (Model.Kind == Term::Argument)
     return argument(Model, In);
@@ -122,12 +129,14 @@ Polynomial Symbols::derive(const Term &Model, const Scope &In) {
     return Polynomial::term({Start.Pointer}) + Start.At.bytes();
   }
   if (Model.Kind == Term::Counter) {
-    Polynomial Step = valueOf(Model.Operands[1], In);
-    return varies(Step, In) ? Polynomial::inexact()
-                            : valueOf(Model.Operands[0], *In.Parent) +
-                                  Step * Polynomial::term({iterationOf(In)});
+    Polynomial Step =
+        Model.Goes.Step ? valueOf(*Model.Goes.Step, In) : Polynomial::inexact();
+    if (!Step.isExact() || varies(Step, In))
+      return Polynomial::inexact();
+    Polynomial Now = valueOf(Model.Operands[0], *In.Parent) +
+                     Step * Polynomial::term({iterationOf(In)});
+    return Model.Goes.MayWrap ? wrap(Now, Model.Type) : Now;
   }
-
   Symbol Made{.Type = Model.Type, .IsFunction = true};
   for (const Polynomial &Operand : Model.Operands)
     Made.Operands.push_back(valueOf(Operand, In));
@@ -145,7 +154,7 @@ Polynomial Symbols::derive(const Term &Model, const Scope &In) {
       Made.Kind =
           Model.Kind == Term::Quotient ? Symbol::Quotient : Symbol::Remainder;
   }
-  return intern(std::move(Made), Model.Operation);
+  return intern(std::move(Made), Model.Operation + itostr(Model.Kind));
 }
 
 Polynomial Symbols::argument(const Term &Model, const Scope &Frame) {
@@ -203,21 +212,32 @@ Polynomial Symbols::withoutWideWraps(const Polynomial &P) const {
 
 Polynomial Symbols::load(const Touch &T, StringRef Kind, IntegerType Type) {
   const Scope *Stable = nullptr;
-  for (const Scope *S = T.In; S && !Tree.mayWrite(*S, T); S = S->Parent)
-    Stable = S;
+  for (const Scope *S = T.In; S; Stable = std::exchange(S, S->Parent)) {
+    if (!Tree.mayWrite(*S, T))
+      continue;
+    if (!Hopeful || !Hopeful->contains(*S) ||
+        Tree.mayWrite(*S, T, /*IfApart=*/true))
+      break;
+    Steadied.insert(&T);
+  }
   if (!Stable)
     return Polynomial::inexact();
   const Located &From = locate(T);
   Polynomial Bytes = From.At.bytes();
   if (!Bytes.isExact())
     return Polynomial::inexact();
-  return intern({.Home = Stable->Parent ? Stable->Parent->Around : Stable,
-                 .Operands = {Polynomial::term({From.Pointer}), Bytes},
-                 .Type = Type,
-                 .IsFunction = true,
-                 .Stable = Stable,
-                 .Holder = T.From},
-                Kind, Stable);
+  Polynomial Value =
+      intern({.Home = Stable->Parent ? Stable->Parent->Around : Stable,
+              .Operands = {Polynomial::term({From.Pointer}), Bytes},
+              .Type = Type,
+              .IsFunction = true,
+              .Stable = Stable,
+              .Holder = T.From},
+             Kind, Stable);
+  if (std::string &Name = All[*Value.asAtom()].Name;
+      Name.empty() && Hopeful && Stable->contains(*Hopeful))
+    Name = nameOf(T);
+  return Value;
 }
 
 AtomId Symbols::addressOfGlobal(int Global) {
@@ -296,21 +316,6 @@ Condition Symbols::conditionOf(int Number, const Scope &In) {
   int64_t Step = stepOf(Gap, In).value_or(0);
   return Step ? Condition{Condition::NotNegative, (Step < 0 ? Gap : -Gap) - 1}
               : Made;
-}
-
-SmallVector<int> Symbols::conjunctsOf(int Number, const Scope &In) const {
-  SmallSetVector<int, 8> Parts;
-  Parts.insert(Number);
-  auto IsAnd = [&](int Each) {
-    return In.Model->Conditions[Each].Kind == Condition::And;
-  };
-  for (size_t I = 0; I < Parts.size(); ++I)
-    if (const Condition &Each = In.Model->Conditions[Parts[I]];
-        IsAnd(Parts[I])) {
-      Parts.insert(Each.Left);
-      Parts.insert(Each.Right);
-    }
-  return to_vector(make_filter_range(Parts, std::not_fn(IsAnd)));
 }
 
 bool Symbols::varies(const Polynomial &P, const Scope &S) const {
@@ -414,6 +419,85 @@ Polynomial Symbols::extremeOf(Polynomial P, const Touch &T, bool Upper) {
                   Step;
   }
   return P;
+}
+
+static StringRef variableIn(StringRef Location) {
+  return Location.ltrim('*').take_until(
+      [](char C) { return StringRef(".-[").contains(C); });
+}
+
+bool Symbols::isSteady(StringRef Name) const {
+  return !Name.empty() && !Name.contains(' ') &&
+         !Tree.root().Model->Unsteady.contains(variableIn(Name).str());
+}
+
+std::string Symbols::nameOf(const Touch &Load) {
+  const model::Access &Made = *Load.Model;
+  StringRef Name = Made.Location, Variable = variableIn(Name);
+  const NestOrigin &Holder = *Load.From;
+  bool IsWhole = Name == Variable;
+  // An inlined callee has names of its own, and the library's code has none.
+  if (!Made.Callee.empty() ||
+      (Made.Variable == None && Name.rtrim("[]") == Variable))
+    return Holder.isExactly(Base::Global) && Made.IsCallees ? Made.Location
+                                                            : "";
+  if (!Load.In->Frame->Call || Holder.isExactly(Base::Global))
+    return (IsWhole || isSteady(Name)) &&
+                   (!Load.In->Frame->Call || Variable == Holder.Name)
+               ? Made.Location
+               : "";
+  // The callee's parameter stands for one of the root's variables.
+  bool IsPassed =
+      !IsWhole && Name.starts_with(Variable) && Holder.Frame == &Tree.root() &&
+      !Holder.isExactly(Base::Loaded) && !Holder.isExactly(Base::Merged) &&
+      Made.At.bytes().asNumber() && locate(Load).At.bytes() == Made.At.bytes();
+  return IsPassed && isSteady(Holder.Name)
+             ? Holder.Name + Name.drop_front(Variable.size()).str()
+             : "";
+}
+
+std::string Symbols::spell(const Symbol &Each) const {
+  if (!Each.Name.empty() || Each.Kind == Symbol::Opaque ||
+      Each.Kind == Symbol::Iteration)
+    return StringRef(Each.Name).contains("[]") ? "" : Each.Name;
+  std::string First = spell(Each.Operands.front(), true),
+              Second = spell(Each.Operands.back(), true);
+  if (First.empty() || Second.empty() || Each.Kind == Symbol::Wrap)
+    return "";
+  if (Each.Kind == Symbol::Min || Each.Kind == Symbol::Max)
+    return (Each.Kind == Symbol::Min ? "min(" : "max(") + First + ", " +
+           Second + ")";
+  return "(" + First + (Each.Kind == Symbol::Quotient ? " / " : " % ") +
+         Second + ")";
+}
+
+std::string Symbols::spell(const Polynomial &P, bool IsOperand) const {
+  std::string Sum;
+  for (const auto &[Factors, Coefficient] : reverse(P.terms())) {
+    std::vector<std::string> Parts;
+    if (Factors.empty() || std::abs(Coefficient) != 1)
+      Parts.push_back(itostr(std::abs(Coefficient)));
+    for (AtomId Id : Factors)
+      Parts.push_back(spell(All[Id]));
+    if (is_contained(Parts, ""))
+      return "";
+    Sum += Coefficient < 0 ? (Sum.empty() ? "-" : " - ")
+           : Sum.empty()   ? ""
+                           : " + ";
+    Sum += join(Parts, " * ");
+  }
+  return Sum.empty()                                 ? "0"
+         : IsOperand && !P.asAtom() && !P.asNumber() ? "(" + Sum + ")"
+                                                     : Sum;
+}
+
+std::string Symbols::spellNotNegative(const Polynomial &P) const {
+  Polynomial Greater = P.where(
+      [&](const Monomial &Factors) { return P.coefficientOf(Factors) > 0; });
+  std::string Left = spell(Greater, false), Right = spell(Greater - P, false);
+  if (!P.isExact() || Left.empty() || Right.empty())
+    return "";
+  return Greater.asNumber() ? Right + " <= " + Left : Left + " >= " + Right;
 }
 
 } // namespace hone

@@ -28,6 +28,7 @@ struct Symbol {
   /// For a load: where memory does not change, and the pointer that it follows.
   const Scope *Stable = nullptr;
   const NestOrigin *Holder = nullptr;
+  std::string Name; ///< As the source spells it, if it does.
 };
 
 /// An address over symbols. Its Base is not used.
@@ -38,7 +39,9 @@ struct Located {
 
 class Symbols {
 public:
-  explicit Symbols(Nest &Tree) : Tree(Tree) {}
+  /// In the loop \p Hopeful, arrays are taken to lie apart.
+  explicit Symbols(Nest &Tree, const Scope *Hopeful = nullptr)
+      : Tree(Tree), Hopeful(Hopeful) {}
 
   const Symbol &operator[](AtomId Id) const { return All[Id]; }
   AtomId iterationOf(const Scope &Loop);
@@ -56,7 +59,9 @@ public:
   /// The condition \p Number of \p In's function, with its value over symbols.
   model::Condition conditionOf(int Number, const Scope &In);
   /// The conditions, none of them a conjunction, that make up \p Number.
-  llvm::SmallVector<int> conjunctsOf(int Number, const Scope &In) const;
+  llvm::SmallVector<int> conjunctsOf(int Number, const Scope &In) const {
+    return In.Model->conjunctsOf(Number);
+  }
   /// Accesses with one symbol have one base.
   AtomId pointerOf(const Touch &T);
   const Located &locate(const Touch &T);
@@ -80,9 +85,22 @@ public:
   /// A bound on \p P wherever \p T runs, by the tests of the loops around it.
   Polynomial extremeOf(Polynomial P, const Touch &T, bool Upper);
 
+  /// Whether \p Name means the same throughout the root's function.
+  bool isSteady(llvm::StringRef Name) const;
+  /// How the root's function spells what \p Load reads, or "".
+  std::string nameOf(const Touch &Load);
+  /// \p P >= 0 as a comparison in the source's names, or "" if some are
+  /// lacking.
+  std::string spellNotNegative(const Polynomial &P) const;
+
   Nest &Tree;
+  const Scope *const Hopeful;
+  /// The loads whose values hold still only by that hope.
+  std::set<const Touch *> Steadied;
 
 private:
+  std::string spell(const Polynomial &P, bool IsOperand) const;
+  std::string spell(const Symbol &Each) const;
   using Key = std::tuple<Symbol::SymbolKind, std::string,
                          std::vector<Polynomial>, const void *, int>;
 

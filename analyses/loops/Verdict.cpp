@@ -16,15 +16,14 @@ namespace {
 
 class Judge {
 public:
-  Judge(Liveness &Lives, const Scope &Loop)
-      : Lives(Lives), In(Lives.study(Loop.Function)), Loop(Loop),
-        Traits(Loop.Loop->Source) {}
+  Judge(Liveness &Lives, Studied &In, const Scope &Loop)
+      : Lives(Lives), In(In), Loop(Loop), Traits(Loop.Loop->Source) {}
 
   LoopTraits run(bool IsDevice) {
     addObstacles();
     for (const model::Scalar &Each : Loop.Loop->Scalars)
       addScalar(Each);
-    addMemoryTraits(Lives, Loop, Traits);
+    addMemoryTraits(Lives, In, Loop, Traits);
     for (const model::Update &Each : Loop.Loop->Updates)
       if (!Each.Hazard.empty() && is_contained(Traits.Reductions, Each.As))
         Traits.Obstacles.push_back({"reduction", Traits.Where, Each.Hazard});
@@ -72,7 +71,7 @@ private:
       else if (Kind == Event::Leaves)
         Traits.Obstacles.push_back({"early-exit", Each->Where,
                                     "'" + Each->Name + "' does not return"});
-      else if (Kind == Event::Synchronises)
+      else if (Kind == Event::Synchronises || Kind == Event::Barrier)
         Traits.Obstacles.push_back(
             {"synchronisation", Each->Where,
              "'" + Each->Name + "' synchronises threads"});
@@ -263,7 +262,22 @@ private:
 } // namespace
 
 LoopTraits verdictOn(Liveness &Lives, const Scope &Loop, bool IsDevice) {
-  return Judge(Lives, Loop).run(IsDevice);
+  Studied &In = Lives.study(Loop.Function);
+  LoopTraits Traits = Judge(Lives, In, Loop).run(IsDevice);
+  if (Traits.isParallel() ||
+      any_of(Traits.Dependences, std::mem_fn(&Dependence::Certain)) ||
+      any_of(Traits.Obstacles, [](const Obstacle &Each) {
+        return Each.Code != "trip-count" && Each.Code != "unknown";
+      }))
+    return Traits;
+  Studied Hopeful(In.Tree, &Loop);
+  LoopTraits Hoped = Judge(Lives, Hopeful, Loop).run(IsDevice);
+  if (Hoped.isParallel() && !Hoped.Provisos.empty()) {
+    Traits.Provisos = std::move(Hoped.Provisos);
+    Traits.ConditionalDirective = std::move(Hoped.Directive);
+    Traits.Notes = std::move(Hoped.Notes);
+  }
+  return Traits;
 }
 
 } // namespace hone

@@ -2,7 +2,7 @@
 
 #include "frontend/Passes.h"
 #include "hone/analyses/NamedConstants.h"
-#include "model/CallEffects.h"
+#include "model/LibraryCalls.h"
 
 #include "llvm/Analysis/LoopAccessAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -39,19 +39,19 @@ struct Cost {
 };
 
 Cost costWith(const Unit &U, const Flattened &Function,
-              ArrayRef<const Region *> Qualified) {
+              ArrayRef<const Buffer *> Qualified) {
   ValueToValueMapTy Copies;
   ScratchFunction Copy(CloneFunction(Function.Body.get(), Copies));
   U.constants().fold(*Copy);
   for (Argument &Each : Copy->args())
-    for (const Region *Pointer : Qualified)
+    for (const Buffer *Pointer : Qualified)
       if (Pointer->Parameter &&
-          Function.parameterOf(U, Each) == Pointer->Parameter)
+          Function.parameterOf(Each) == Pointer->Parameter)
         Each.addAttr(Attribute::NoAlias);
   // Compilers know these from library bodies that are not linked here.
   for (Instruction &I : instructions(*Copy))
     if (auto *Call = dyn_cast<CallBase>(&I);
-        Call && !isa<IntrinsicInst>(I) && effectOf(*Call) == CallEffect::None) {
+        Call && !isa<IntrinsicInst>(I) && onlyComputes(*Call)) {
       Call->setDoesNotAccessMemory();
       Call->setDoesNotThrow();
       Call->addFnAttr(Attribute::WillReturn);
@@ -95,13 +95,13 @@ const Value *objectOf(const Value &Pointer) {
       dyn_cast<StoreInst>(*find_if_not(Home->users(), IsaPred<LoadInst>));
   const auto *Call =
       Store ? dyn_cast<CallBase>(Store->getValueOperand()) : nullptr;
-  return Call && effectOf(*Call) == CallEffect::Allocates ? Call : nullptr;
+  return Call && allocates(*Call) ? Call : nullptr;
 }
 
 } // namespace
 
 Benefit benefitOfRestrict(const Unit &U, const Flattened &Function,
-                          ArrayRef<const Region *> Qualified) {
+                          ArrayRef<const Buffer *> Qualified) {
   Cost Before = costWith(U, Function, {}),
        After = costWith(U, Function, Qualified);
   auto Gain = [](int Amount) { return std::max(Amount, 0); };
@@ -113,7 +113,7 @@ Benefit benefitOfRestrict(const Unit &U, const Flattened &Function,
   Result.IsVectorisable = After.VectorisableLoops > 0;
   if (U.side() == Side::Device)
     Result.ReadOnlyPointers =
-        count_if(Qualified, [](const Region *Each) { return !Each->Written; });
+        count_if(Qualified, [](const Buffer *Each) { return !Each->Written; });
   return Result;
 }
 

@@ -6,10 +6,7 @@ using namespace llvm;
 
 namespace hone {
 
-Facts operator+(Facts A, const Facts &B) {
-  A.insert(B.begin(), B.end());
-  return A;
-}
+using model::Term;
 
 const Range *Bounds::of(Polynomial P, const Facts &Holding) {
   if (!P.isExact())
@@ -17,22 +14,11 @@ const Range *Bounds::of(Polynomial P, const Facts &Holding) {
   return ofTerms(withSums(std::move(P), Holding), Holding);
 }
 
-Polynomial Bounds::asAddress(Polynomial Offset) const {
-  for (AtomId Id : Offset.atoms()) {
-    const Atom &Part = Known[Id];
-    std::optional<Polynomial> Factor = Offset.factorOf(Id);
-    if (Factor && Part.Kind == Atom::Wrapped && Part.Name.empty() &&
-        Part.Type == IntegerType{64, true})
-      Offset = Offset + *Factor * (Part.Operands[0] - Polynomial::term({Id}));
-  }
-  return Offset;
-}
-
 /// Replaces each multiple of a sum that a fact bounds by that sum's atom.
 Polynomial Bounds::withSums(Polynomial P, const Facts &Holding) {
   std::vector<AtomId> Sums;
   for (const Fact *Each : Holding)
-    if (Known[Each->Subject].Kind == Atom::Sum &&
+    if (Known[Each->Subject].Kind == Term::Sum &&
         !InProgress.contains(Each->Subject))
       Sums.push_back(Each->Subject);
   stable_sort(Sums, [&](AtomId A, AtomId B) {
@@ -64,11 +50,11 @@ Polynomial Bounds::withSums(Polynomial P, const Facts &Holding) {
 // interval, while fixed ones are single values.
 const Range *Bounds::ofTerms(const Polynomial &P, const Facts &Holding) {
   std::map<Monomial, Polynomial> Groups;
-  bool IsFixed = Known.varying(P) == 0;
+  bool IsFixed = Branches.varying(P) == 0;
   for (const auto &[Atoms, Coefficient] : P.terms()) {
     Monomial Varying, Fixed;
     for (AtomId Id : Atoms)
-      (IsFixed || Known[Id].Rank ? Varying : Fixed).push_back(Id);
+      (IsFixed || Branches.rankOf(Id) ? Varying : Fixed).push_back(Id);
     Groups[Varying] = Groups[Varying] + Polynomial::term(Fixed, Coefficient);
   }
 
@@ -78,16 +64,16 @@ const Range *Bounds::ofTerms(const Polynomial &P, const Facts &Holding) {
     bool Negative =
         all_of(Factor.terms(), [](auto &T) { return T.second < 0; });
     Polynomial Size = Negative ? -Factor : Factor;
-    const Range *Term = Pool.number(1);
+    const Range *Product = Pool.number(1);
     for (AtomId Id : reverse(Atoms))
-      Term = make(Range::Mul, {Term, ofAtom(Id, Holding)});
+      Product = make(Range::Mul, {Product, ofAtom(Id, Holding)});
     std::optional<int64_t> Number = Size.asNumber();
-    Term = make(Range::Mul,
-                {Term, Number ? Pool.number(*Number) : ofTerms(Size, Holding)});
+    Product = make(Range::Mul, {Product, Number ? Pool.number(*Number)
+                                                : ofTerms(Size, Holding)});
     if (Negative)
-      Subtracted.push_back(Term);
+      Subtracted.push_back(Product);
     else
-      Added = make(Range::Add, {Added, Term});
+      Added = make(Range::Add, {Added, Product});
   };
   // Rows before columns, and the fixed part last, as people write subscripts.
   for (bool Scaled : {true, false})
@@ -96,63 +82,66 @@ const Range *Bounds::ofTerms(const Polynomial &P, const Facts &Holding) {
         AddGroup(Atoms, Factor);
   if (auto Fixed = Groups.find({}); Fixed != Groups.end())
     AddGroup({}, Fixed->second);
-  for (const Range *Term : Subtracted)
-    Added = Added->isNumber(0) ? make(Range::Neg, Term)
-                               : make(Range::Sub, {Added, Term});
+  for (const Range *Product : Subtracted)
+    Added = Added->isNumber(0) ? make(Range::Neg, Product)
+                               : make(Range::Sub, {Added, Product});
   return Added;
 }
 
+const Range *Bounds::anyOf(const Term &Value) {
+  return Value.Type.Bits ? make(Range::Wrap, Pool.any(), Value.Type)
+                         : Pool.any();
+}
+
+Facts Bounds::forChoice(const Term &Choice, size_t Number,
+                        const Facts &Holding) {
+  return Holding + Branches.at({Choice.Loop, Choice.Guards[Number]});
+}
+
 const Range *Bounds::ofAtom(AtomId Id, const Facts &Holding) {
-  const Atom &Part = Known[Id];
+  const Term &Part = Known[Id];
   std::pair<AtomId, std::vector<const Fact *>> Key{Id, {}};
-  if (Part.Rank)
+  if (Branches.rankOf(Id))
     Key.second.assign(Holding.begin(), Holding.end());
   if (auto Cached = Cache.find(Key); Cached != Cache.end())
     return Cached->second;
   if (Budget == 0 || !InProgress.insert(Id).second)
-    return make(Range::Wrap, Pool.any(), Part.Type);
+    return anyOf(Part);
   --Budget;
 
   const Range *Result =
-      Part.Kind == Atom::Counter
+      Part.Kind == Term::Counter
           ? ofCounter(Id, Holding)
           : constrain(unconstrained(Id, Holding), Id, Holding);
   InProgress.erase(Id);
-  if (Result->Name.empty() && !Result->Operands.empty())
+  if (Result->Name.empty() && !Result->Operands.empty() &&
+      Part.Kind != Term::Geometry)
     Result->Name = Part.Name;
   return Cache[Key] = Result;
 }
 
 const Range *Bounds::unconstrained(AtomId Id, const Facts &Holding) {
-  const Atom &Part = Known[Id];
-  switch (Part.Kind) {
-  case Atom::Given:
-    return Part.Input;
-  case Atom::Wrapped:
-    return make(Range::Wrap, of(Part.Operands[0], Holding), Part.Type);
-  case Atom::Sum:
+  const Term &Part = Known[Id];
+  if (const Range *Given = Entry.givenFor(Id))
+    return Given;
+  if (Part.Kind == Term::Sum)
     return of(Part.Operands[0], Holding);
-  case Atom::Operation:
-    return make(Part.Op, map_to_vector(Part.Operands, [&](const Polynomial &P) {
-                  return of(P, Holding);
-                }));
-  case Atom::Merge: {
-    const Range *Result = Pool.none();
-    for (auto [Number, Choice] : enumerate(Part.Operands))
-      // Using a variable that was never set is undefined.
-      if (!isa<UndefValue>(
-              Part.Source->getOperand(Number + isa<SelectInst>(Part.Source))))
-        Result = make(
-            Range::Either,
-            {Result,
-             of(Choice, Holding + Branches.forChoice(*Part.Source, Number))});
-    return Result;
+  if (std::optional<Range::Operation> Op = Part.bound())
+    return make(
+        *Op,
+        map_to_vector(Part.Operands,
+                      [&](const Polynomial &P) { return of(P, Holding); }),
+        Part.Kind == Term::Wrap ? Part.Type : IntegerType());
+  if (Part.Kind != Term::Choice) {
+    const Range *Scanned = Entry.scanOf(Id);
+    return Scanned ? Scanned : anyOf(Part);
   }
-  case Atom::Counter:
-  case Atom::Unknown:
-    break;
-  }
-  return make(Range::Wrap, Pool.any(), Part.Type);
+  const Range *Result = Pool.none();
+  for (size_t Number = 0; Number < Part.Guards.size(); ++Number)
+    Result = make(
+        Range::Either,
+        {Result, of(Part.Operands[Number], forChoice(Part, Number, Holding))});
+  return Result;
 }
 
 const Range *Bounds::constrain(const Range *Values, AtomId Id,
@@ -200,7 +189,7 @@ const Range *Bounds::narrow(const Range *Values, const Fact &By,
 /// Empty if \p Conversion changes nothing while \p Id is among \p Values.
 const Range *Bounds::overflowOf(AtomId Conversion, AtomId Id,
                                 const Range *Values, const Facts &Holding) {
-  Polynomial Subject = Known[Id].Kind == Atom::Sum ? Known[Id].Operands[0]
+  Polynomial Subject = Known[Id].Kind == Term::Sum ? Known[Id].Operands[0]
                                                    : Polynomial::term({Id});
   const Polynomial &Converted = Known[Conversion].Operands[0];
   Polynomial Factor = Converted.factorOf(Id).value_or(0);

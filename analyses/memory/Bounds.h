@@ -3,20 +3,18 @@
 #ifndef HONE_ANALYSES_MEMORY_BOUNDS_H
 #define HONE_ANALYSES_MEMORY_BOUNDS_H
 
-#include "memory/Conditions.h"
+#include "memory/Facts.h"
 
 namespace hone {
 
 class Bounds {
 public:
-  Bounds(Values &Known, Conditions &Branches, const llvm::LoopInfo &Loops,
+  Bounds(const Settled &Code, EntryValues &Entry, FactFinder &Branches,
          RangePool &Pool)
-      : Known(Known), Branches(Branches), Loops(Loops), Pool(Pool) {}
+      : Code(Code), Known(Code.Terms), Entry(Entry), Branches(Branches),
+        Pool(Pool) {}
 
   const Range *of(Polynomial P, const Facts &Holding);
-
-  /// \p Offset without the conversions that an address makes anyway.
-  Polynomial asAddress(Polynomial Offset) const;
 
 private:
   /// What one iteration adds to a counter.
@@ -27,6 +25,9 @@ private:
 
   Polynomial withSums(Polynomial P, const Facts &Holding);
   const Range *ofTerms(const Polynomial &P, const Facts &Holding);
+  const Range *anyOf(const model::Term &Value);
+  Facts forChoice(const model::Term &Choice, size_t Number,
+                  const Facts &Holding);
   const Range *ofAtom(AtomId Id, const Facts &Holding);
   const Range *unconstrained(AtomId Id, const Facts &Holding);
   const Range *constrain(const Range *Values, AtomId Id, const Facts &Holding);
@@ -48,23 +49,21 @@ private:
   const Range *iterationsBefore(AtomId Id, const Facts &Holding);
   Step stepOf(AtomId Id);
   Step distance(AtomId From, const Polynomial &To, const Facts &Holding);
-  const llvm::Loop &loopOf(AtomId Counter) const;
-  Polynomial nextOf(AtomId Counter);
+
   const Facts &atBackEdge(AtomId Counter);
 
-  Values &Known;
-  Conditions &Branches;
-  const llvm::LoopInfo &Loops;
+  const Settled &Code;
+  const model::Terms &Known;
+  EntryValues &Entry;
+  FactFinder &Branches;
   RangePool &Pool;
   std::map<std::pair<AtomId, std::vector<const Fact *>>, const Range *> Cache;
   std::map<AtomId, Step> Steps;
-  std::map<const llvm::Loop *, Facts> BackEdges;
+
   std::set<AtomId> InProgress;
   /// Past this many evaluations, atoms get only the bounds of their types.
   unsigned Budget = 50'000;
 };
-
-Facts operator+(Facts A, const Facts &B);
 
 } // namespace hone
 

@@ -6,34 +6,21 @@ using namespace llvm;
 
 namespace hone {
 
-const Loop &Bounds::loopOf(AtomId Counter) const {
-  return *Loops.getLoopFor(Known[Counter].Source->getParent());
-}
-
-Polynomial Bounds::nextOf(AtomId Counter) {
-  const auto *Phi = cast<PHINode>(Known[Counter].Source);
-  return Known.of(
-      *Phi->getIncomingValueForBlock(loopOf(Counter).getLoopLatch()),
-      Known[Counter].Type.Signed);
-}
+using model::Term;
 
 // Steps are taken in earlier iterations, of which facts at a use say nothing.
 const Facts &Bounds::atBackEdge(AtomId Counter) {
-  const Loop &Around = loopOf(Counter);
-  auto [Cached, IsNew] = BackEdges.try_emplace(&Around);
-  if (IsNew)
-    Cached->second =
-        Branches.onEdge(*Around.getLoopLatch(), *Around.getHeader());
-  return Cached->second;
+  int Loop = Known[Counter].Loop;
+  return Branches.at({Loop, Code.Model.Loops[Loop].Continues});
 }
 
 const Range *Bounds::firstOf(AtomId Id, const Facts &Holding) {
   return of(Known[Id].Operands[0],
-            Holding + Branches.at(*loopOf(Id).getLoopPreheader()));
+            Holding + Branches.at(Code.LoopStarts[Known[Id].Loop]));
 }
 
 const Range *Bounds::ofCounter(AtomId Id, const Facts &Holding) {
-  const Atom &Counter = Known[Id];
+  const Term &Counter = Known[Id];
   const Range *First = firstOf(Id, Holding);
   Step Each = stepOf(Id);
   if (!Each.Amount)
@@ -42,7 +29,7 @@ const Range *Bounds::ofCounter(AtomId Id, const Facts &Holding) {
   // Usually the loop's own test and the counter's direction say it all.
   const Range *Result = constrain(Pool.any(), Id, Holding);
   const Range *Doubt = Pool.none();
-  if (!Counter.Direction || !Result->isBounded()) {
+  if (!Counter.Goes.Direction || !Result->isBounded()) {
     const Range *Course = courseOf(Id, First, Each);
     Result = constrain(Course, Id, Holding);
     if (Each.MayWrap)
@@ -56,7 +43,7 @@ const Range *Bounds::ofCounter(AtomId Id, const Facts &Holding) {
       Reached = make(Range::Wrap, Reached, Counter.Type);
     return constrain(Reached->isBounded() ? Reached : Result, Id, Holding);
   }
-  bool IsRegular = Known.varying(Counter.Operands[0]) == 0;
+  bool IsRegular = Branches.varying(Counter.Operands[0]) == 0;
   if (!IsRegular || Each.Amount->isNumber(1) || Each.Amount->isNumber(-1))
     return Result;
   const Range *Hit = make(Range::Strided, {Result, First, Each.Amount});
@@ -70,11 +57,6 @@ const Range *Bounds::ofCounter(AtomId Id, const Facts &Holding) {
 /// so the facts at the back edge hold as written and the next value is in it.
 const Range *Bounds::courseOf(AtomId Id, const Range *First, Step Each) {
   const Facts &Continuing = atBackEdge(Id);
-  const Loop &Around = loopOf(Id);
-  auto ChangesInLoop = [&](AtomId Other) {
-    return Known[Other].Source && Around.contains(Known[Other].Source);
-  };
-
   const Range *While = Pool.any(), *Last = nullptr;
   SmallVector<AtomId> Conversions;
   for (const Fact *Holds : Continuing) {
@@ -83,7 +65,7 @@ const Range *Bounds::courseOf(AtomId Id, const Range *First, Step Each) {
     if (!Holds->NotEqual)
       While = narrow(While, *Holds, Continuing);
     else if ((Holds->Factor == 1 || Holds->Factor == -1) && !Last &&
-             !Known.mentions(Holds->Rest, ChangesInLoop))
+             !Code.variesIn(Holds->Rest, Known[Id].Loop))
       Last = of(-Holds->Factor * Holds->Rest, Continuing);
     else
       continue;
@@ -105,15 +87,15 @@ const Range *Bounds::courseOf(AtomId Id, const Range *First, Step Each) {
 
 /// The same for `s >>= 1` and `s *= 2`.
 const Range *Bounds::scaledCourseOf(AtomId Id, const Range *First) {
-  const Atom &Counter = Known[Id];
-  Polynomial Self = Polynomial::term({Id}), Next = nextOf(Id);
+  const Term &Counter = Known[Id];
+  Polynomial Self = Polynomial::term({Id}), Next = Known[Id].Goes.Next;
   if (std::optional<AtomId> Outer = Next.asAtom()) {
-    const Atom &Made = Known[*Outer];
-    if (Made.Kind == Atom::Operation && Made.Operands[0] == Self &&
-        (Made.Op == Range::ShiftRight ||
-         (Made.Op == Range::Div && Made.Operands[1].asNumber() > 0)))
+    const Term &Made = Known[*Outer];
+    if ((Made.Kind == Term::ShiftRight ||
+         (Made.Kind == Term::Quotient && Made.Operands[1].asNumber() > 0)) &&
+        Made.Operands[0] == Self)
       return make(Range::Either, {First, Pool.number(0)});
-    if (Made.Kind == Atom::Wrapped && Made.Type == Counter.Type)
+    if (Made.Kind == Term::Wrap && Made.Type == Counter.Type)
       Next = Made.Operands[0];
   }
   int64_t Factor = Next.coefficientOf({Id});
@@ -146,23 +128,22 @@ const Range *Bounds::travelled(AtomId Id, Step Each, const Facts &Holding) {
 
 /// How many iterations of \p Id's loop are over, going by another counter.
 const Range *Bounds::iterationsBefore(AtomId Id, const Facts &Holding) {
-  for (const PHINode &Phi : loopOf(Id).getHeader()->phis()) {
-    std::optional<AtomId> Other = Known.counterOf(Phi);
-    if (!Other || !InProgress.insert(*Other).second)
+  for (AtomId Other : Branches.countersOf(Known[Id].Loop)) {
+    if (!InProgress.insert(Other).second)
       continue;
     const Range *Count = nullptr;
-    if (Step Each = stepOf(*Other); Each.Amount) {
-      const Range *First = firstOf(*Other, Holding);
-      const Range *Now = constrain(Pool.any(), *Other, Holding);
-      if (!Known[*Other].Direction || !Now->isBounded()) {
-        const Range *Course = courseOf(*Other, First, Each);
-        Now = constrain(Course, *Other, Holding);
+    if (Step Each = stepOf(Other); Each.Amount) {
+      const Range *First = firstOf(Other, Holding);
+      const Range *Now = constrain(Pool.any(), Other, Holding);
+      if (!Known[Other].Goes.Direction || !Now->isBounded()) {
+        const Range *Course = courseOf(Other, First, Each);
+        Now = constrain(Course, Other, Holding);
         if (Each.MayWrap)
           Now = make(Range::Either, {Now, make(Range::Overflow, Course)});
       }
       Count = make(Range::Steps, {Now, First, Each.Amount});
     }
-    InProgress.erase(*Other);
+    InProgress.erase(Other);
     if (Count && Count->isBounded())
       return Count;
   }
@@ -173,8 +154,8 @@ Bounds::Step Bounds::stepOf(AtomId Id) {
   if (auto Cached = Steps.find(Id); Cached != Steps.end())
     return Cached->second;
   Steps[Id] = {}; // In case the step depends on itself.
-  Step Each = distance(Id, nextOf(Id), atBackEdge(Id));
-  Each.MayWrap &= !Known[Id].Direction;
+  Step Each = distance(Id, Known[Id].Goes.Next, atBackEdge(Id));
+  Each.MayWrap &= !Known[Id].Goes.Direction;
   return Steps[Id] = Each;
 }
 
@@ -194,15 +175,15 @@ Bounds::Step Bounds::distance(AtomId From, const Polynomial &To,
   if (*Id == From)
     return {of(Added, Holding)};
 
-  const Atom &Via = Known[*Id];
+  const Term &Via = Known[*Id];
   bool IsWide = Via.Type.Bits >= Known[From].Type.Bits;
-  if (Via.Kind == Atom::Wrapped && IsWide)
+  if (Via.Kind == Term::Wrap && IsWide)
     return {distance(From, Via.Operands[0] + Added, Holding).Amount, true};
-  if (Via.Kind == Atom::Merge) {
+  if (Via.Kind == Term::Choice) {
     Step All{Pool.none()};
-    for (auto [Number, Choice] : enumerate(Via.Operands)) {
-      Step One = distance(From, Choice + Added,
-                          Holding + Branches.forChoice(*Via.Source, Number));
+    for (size_t Number = 0; Number < Via.Guards.size(); ++Number) {
+      Step One = distance(From, Via.Operands[Number] + Added,
+                          forChoice(Via, Number, Holding));
       if (!One.Amount)
         return {};
       All = {make(Range::Either, {All.Amount, One.Amount}),
@@ -210,7 +191,7 @@ Bounds::Step Bounds::distance(AtomId From, const Polynomial &To,
     }
     return All;
   }
-  if (Via.Kind != Atom::Counter || !IsWide)
+  if (Via.Kind != Term::Counter || !IsWide)
     return {};
   Step Before = distance(From, Via.Operands[0] + Added, Holding);
   Step Inner = stepOf(*Id);

@@ -1,7 +1,7 @@
 #include "memory/FloatOperations.h"
 
 #include "hone/analyses/Rounding.h"
-#include "model/CallEffects.h"
+#include "model/LibraryCalls.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -35,8 +35,8 @@ StringRef mathsNameOf(const Instruction &I) {
   const auto *Call = dyn_cast<CallBase>(&I);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
   if (!Callee || !Callee->isDeclaration() ||
-      effectOf(*Call) == CallEffect::Unknown ||
-      effectOf(*Call) == CallEffect::Prints ||
+      (!onlyComputes(*Call) &&
+       libraryCallOf(*Call).value_or(LibraryCall()).Arguments != "w") ||
       none_of(Call->args(), [](const Use &Each) {
         return Each->getType()->isFPOrFPVectorTy();
       }))

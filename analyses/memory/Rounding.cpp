@@ -31,10 +31,10 @@ struct Term {
 class Examiner {
 public:
   Examiner(Unit &U, const Flattened &Function,
-           function_ref<bool(const Place &)> IsWithin)
-      : U(U), Examined(Function), Dominators(*Function.Body), Loops(Dominators),
-        CallersMayKnow(U.side() == Side::Host && !IsWithin &&
-                       mayBeSpecialised(U, Function)) {
+           function_ref<bool(const Place &)> IsWithin, bool IsNest)
+      : U(U), Examined(Function), IsNest(IsNest), Dominators(*Function.Body),
+        Loops(Dominators), CallersMayKnow(U.side() == Side::Host && !IsWithin &&
+                                          mayBeSpecialised(U, Function)) {
     ReversePostOrderTraversal<const llvm::Function *> Order(&*Function.Body);
     for (const BasicBlock *Block : Order)
       for (const Instruction &I : *Block) {
@@ -151,7 +151,8 @@ private:
         return false;
       const auto &Load = cast<LoadInst>(Part);
       // A caller may have constants behind a pointer or in a struct.
-      bool IsSet = CallersMayKnow && !Arrays.contains(baseOf(Load)),
+      bool IsSet = IsNest ? hasFixedAddress(Load)
+                          : CallersMayKnow && !Arrays.contains(baseOf(Load)),
            IsChanged = false;
       for (const StoreInst *Store : to_vector(Stores[baseOf(Load)])) {
         const Value &Stored = *Store->getValueOperand();
@@ -184,7 +185,7 @@ private:
   }
 
   bool isPiece(const Argument &Given) const {
-    const clang::ParmVarDecl *Parameter = Examined.parameterOf(U, Given);
+    const clang::ParmVarDecl *Parameter = Examined.parameterOf(Given);
     return !Parameter || !Parameter->getType()->isScalarType();
   }
 
@@ -384,6 +385,7 @@ private:
 
   Unit &U;
   const Flattened &Examined;
+  bool IsNest;
   DominatorTree Dominators;
   LoopInfo Loops;
   bool CallersMayKnow;
@@ -417,9 +419,10 @@ void Rounding::add(const Rounding &More) {
   Keep(UnstableMultiplyAdd, More.UnstableMultiplyAdd);
 }
 
-Rounding roundingOf(Unit &U, const Flattened &Function,
-                    function_ref<bool(const Place &)> IsWithin) {
-  Rounding Result = Examiner(U, Function, IsWithin).run();
+static Rounding examine(Unit &U, const Flattened &Function,
+                        function_ref<bool(const Place &)> IsWithin,
+                        bool IsNest) {
+  Rounding Result = Examiner(U, Function, IsWithin, IsNest).run();
   if (Result.UsesFloats && U.side() == Side::Host)
     for (const clang::FunctionDecl *Each :
          concat<const clang::FunctionDecl *const>(ArrayRef(Function.Source),
@@ -427,6 +430,15 @@ Rounding roundingOf(Unit &U, const Flattened &Function,
       if (!Result.FastMaths)
         Result.FastMaths = findFastMaths(U, *Each);
   return Result;
+}
+
+Rounding roundingOf(Unit &U, const Flattened &Function,
+                    function_ref<bool(const Place &)> IsWithin) {
+  return examine(U, Function, IsWithin, /*IsNest=*/false);
+}
+
+Rounding roundingOfNest(Unit &U, const Flattened &Nest) {
+  return examine(U, Nest, nullptr, /*IsNest=*/true);
 }
 
 Rounding roundingOf(Unit &U, const clang::FunctionDecl &Source,
@@ -438,13 +450,17 @@ Rounding roundingOf(Unit &U, const clang::FunctionDecl &Source,
             .Fusion = Rounding::Woken,
             .Fuses = {U.placeOf(Source.getLocation()),
                       "hone cannot tell what the compiler would fuse"}};
-  ValueToValueMapTy Copies;
-  Flattened Copy{&Source, Original,
-                 ScratchFunction(CloneFunction(Original, Copies))};
-  Copy.Body->removeFnAttr(Attribute::OptimizeNone);
+  auto IsAnywhere = [](const Place &) { return true; };
+  return roundingOf(U, withCallees(U, Source, *Original),
+                    IsWithin ? IsWithin : IsAnywhere);
+}
+
+Flattened withCallees(Unit &U, const clang::FunctionDecl &Source,
+                      Function &Original) {
+  Flattened Copy = Flattened::copyOf(U, Source, Original);
   // Each callee is inlined a few times at most, which also ends a recursion.
   constexpr unsigned MaxCopies = 16;
-  DenseMap<const Function *, unsigned> Inlined{{Original, MaxCopies}};
+  DenseMap<const Function *, unsigned> Inlined{{&Original, MaxCopies}};
   inlineCallees(U, Copy, [&](const Function &Callee) {
     return Inlined[&Callee]++ < MaxCopies &&
            none_of(
@@ -455,8 +471,7 @@ Rounding roundingOf(Unit &U, const clang::FunctionDecl &Source,
                });
   });
   Passes().run("sroa<modify-cfg>,sroa<modify-cfg>", *Copy.Body);
-  auto IsAnywhere = [](const Place &) { return true; };
-  return roundingOf(U, Copy, IsWithin ? IsWithin : IsAnywhere);
+  return Copy;
 }
 
 } // namespace hone

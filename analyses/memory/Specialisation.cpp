@@ -131,7 +131,7 @@ std::vector<KnownArgument> knownArgumentsOf(Unit &U, const Flattened &Function,
 
   std::vector<KnownArgument> All;
   for (const Argument &Each : Function.Body->args()) {
-    const clang::ParmVarDecl *Parameter = Function.parameterOf(U, Each);
+    const clang::ParmVarDecl *Parameter = Function.parameterOf(Each);
     bool Divides = false;
     std::optional<KnownArgument::Effect> Does =
         effectOf(Each, Vectorises, Divides);

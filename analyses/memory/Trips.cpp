@@ -5,104 +5,89 @@ using namespace llvm;
 namespace hone {
 namespace {
 
-/// The test that keeps \p L going, if only an error can end it otherwise.
-std::optional<std::pair<const ICmpInst *, bool>> testOf(const Loop &L) {
-  SmallVector<Loop::Edge> Exits;
-  L.getExitEdges(Exits);
-  erase_if(Exits, [](const Loop::Edge &Each) {
-    return isa<UnreachableInst>(Each.second->getTerminator()) ||
-           Each.second->isEHPad();
-  });
-  const auto *Branch =
-      Exits.size() == 1 ? dyn_cast<BranchInst>(Exits[0].first->getTerminator())
-                        : nullptr;
-  if (!Branch || !isa<ICmpInst>(Branch->getCondition()))
-    return std::nullopt;
-  return std::pair(cast<ICmpInst>(Branch->getCondition()),
-                   L.contains(Branch->getSuccessor(0)));
-}
-
-/// About as many as the machine runs in one iteration.
-double instructionsIn(const Loop &L) {
-  double Count = 0;
-  for (const BasicBlock *Block : L.blocks())
-    for (const Instruction &I : *Block) {
-      bool IsFloat = I.getType()->isFPOrFPVectorTy();
-      // Most index arithmetic goes into addresses, or leaves the loop.
-      Count += isa<StoreInst, CmpInst, CallBase>(I) ||
-                       (isa<BinaryOperator>(I) && IsFloat)
-                   ? 1
-               : isa<LoadInst, BinaryOperator>(I) ? 0.5
-                                                  : 0;
-    }
-  return Count + 1;
-}
+using model::Condition;
+using model::Term;
 
 class TripCounter {
 public:
-  TripCounter(Values &Known, RangePool &Pool,
+  TripCounter(const Settled &Code, EntryValues &Entry, RangePool &Pool,
               function_ref<bool(const Range &)> IsAtHand)
-      : Known(Known), Pool(Pool), IsAtHand(IsAtHand) {}
+      : Code(Code), Known(Code.Terms), Entry(Entry), Pool(Pool),
+        IsAtHand(IsAtHand) {}
 
-  Work of(const Loop &L) {
+  Work of(ArrayRef<model::Step> Steps) {
+    Work Result;
+    for (const model::Step &Each : Steps)
+      if (Each.Kind == model::Step::Loop && !Each.IsFinal)
+        Result.add(ofLoop(Each.Number));
+    return Result;
+  }
+
+private:
+  Work ofLoop(int Loop) {
     double Share = 1;
-    const Range *Count = tripsOf(L, Share);
-    Work Result{.Cost = L.isInnermost() ? instructionsIn(L) : 0};
-    for (const Loop *Inner : L)
-      Result.add(of(*Inner));
+    const Range *Count = tripsOf(Loop, Share);
+    Work Result = of(Code.Model.Loops[Loop].Steps);
+    Result.Cost += Code.Model.Loops[Loop].Cost;
     Result.Cost *= Count ? Share : 1;
     Result.repeat(Count);
     return Result;
   }
 
-private:
+  /// The test that keeps \p Loop going, if only an error can end it otherwise.
+  const Condition *testOf(int Loop) const {
+    const std::vector<Condition> &All = Code.Model.Conditions;
+    const Condition *Test = &All[Code.Model.Loops[Loop].Continues];
+    while (Test->Kind == Condition::And && All[Test->Right].Right == 0)
+      Test = &All[Test->Left];
+    return Test;
+  }
+
   Polynomial unwrapped(const Polynomial &P) const {
     return P.substitute([&](AtomId Id) {
-      return Known[Id].Kind == Atom::Wrapped || Known[Id].Kind == Atom::Sum
-                 ? unwrapped(Known[Id].Operands[0])
-                 : Polynomial::term({Id});
+      return Known[Id].Kind == Term::Wrap ? unwrapped(Known[Id].Operands[0])
+                                          : Polynomial::term({Id});
     });
   }
 
   /// \p Share becomes the part of the result that really runs.
-  const Range *tripsOf(const Loop &L, double &Share) {
-    auto Test = testOf(L);
-    if (!Test || !L.getLoopLatch())
+  const Range *tripsOf(int Loop, double &Share) {
+    const Condition *Test = testOf(Loop);
+    bool NotEqual = Test->Kind == Condition::Not &&
+                    Code.Model.Conditions[Test->Left].Kind == Condition::Zero;
+    if (!NotEqual && Test->Kind != Condition::NotNegative)
       return nullptr;
-    for (const Comparison &Holds : Known.compare(*Test->first, Test->second))
-      for (const PHINode &Phi : L.getHeader()->phis()) {
-        std::optional<AtomId> Id = Known.counterOf(Phi);
-        Polynomial Room = unwrapped(Holds.Difference);
-        std::optional<int64_t> Slope =
-            Id ? Room.factorOf(*Id).value_or(0).asNumber() : std::nullopt;
-        if (Slope.value_or(0) == 0)
-          continue;
-        Polynomial Own = Polynomial::term({*Id}),
-                   First = unwrapped(Known[*Id].Operands[0]);
-        Polynomial Step =
-            unwrapped(Known.of(*Phi.getIncomingValueForBlock(L.getLoopLatch()),
-                               true)) -
-            Own;
-        if (Step == 0 || is_contained(Step.atoms(), *Id))
-          continue;
-        Room = Room + (First - Own) * *Slope;
-        if (Holds.NotEqual && (*Slope > 0) == (Step.asNumber().value_or(1) > 0))
-          Room = -Room, Slope = -*Slope;
-        const Range *Stride = formulaOf(*Slope < 0 ? Step : -Step);
-        bool IsGiven = Stride->Op == Range::Given;
-        Share /=
-            std::abs(double(*Slope) *
-                     double(Step.asNumber().value_or(IsGiven ? 1 : FewTrips)));
-        Room = widest(Room + !Holds.NotEqual, Share);
-        First = widest(First, Share);
-        Courses[*Id] = *Slope < 0 ? std::pair(First, First + Room)
-                                  : std::pair(First - Room, First);
-        // A border costs the test an instruction, and hardly changes the count.
-        if (!Room.asNumber())
-          Room = Room - Room.coefficientOf({});
-        return IsGiven ? Pool.make(Range::Div, {formulaOf(Room), Stride})
-                       : formulaOf(Room);
-      }
+    const Polynomial Margin =
+        unwrapped((NotEqual ? Code.Model.Conditions[Test->Left] : *Test).Value);
+    for (AtomId Id : Margin.atoms()) {
+      Polynomial Room = Margin;
+      std::optional<int64_t> Slope = Room.factorOf(Id).value_or(0).asNumber();
+      if (Known[Id].Kind != Term::Counter || Known[Id].Loop != Loop ||
+          Slope.value_or(0) == 0)
+        continue;
+      Polynomial Own = Polynomial::term({Id}),
+                 First = unwrapped(Known[Id].Operands[0]),
+                 Step = unwrapped(Known[Id].Goes.Next) - Own;
+      if (Step == 0 || is_contained(Step.atoms(), Id))
+        continue;
+      Room = Room + (First - Own) * *Slope;
+      if (NotEqual && (*Slope > 0) == (Step.asNumber().value_or(1) > 0))
+        Room = -Room, Slope = -*Slope;
+      const Range *Stride = formulaOf(*Slope < 0 ? Step : -Step);
+      bool IsGiven = Stride->Op == Range::Given;
+      Share /=
+          std::abs(double(*Slope) *
+                   double(Step.asNumber().value_or(IsGiven ? 1 : FewTrips)));
+      Room = widest(Room + !NotEqual, Share);
+      First = widest(First, Share);
+      Courses[Id] = *Slope < 0 ? std::pair(First, First + Room)
+                               : std::pair(First - Room, First);
+      // A border costs the test an instruction, and hardly changes the count.
+      if (!Room.asNumber())
+        Room = Room - Room.coefficientOf({});
+      return IsGiven ? Pool.make(Range::Div, {formulaOf(Room), Stride})
+                     : formulaOf(Room);
+    }
     return nullptr;
   }
 
@@ -120,23 +105,25 @@ private:
   }
 
   const Range *formulaOf(const Polynomial &P) {
-    return hone::formulaOf(P, Pool,
-                           [&](AtomId Id) { return formulaOf(Known[Id]); });
+    return hone::formulaOf(P, Pool, [&](AtomId Id) { return formulaFor(Id); });
   }
 
-  const Range *formulaOf(const Atom &Value) {
-    if (Value.Kind == Atom::Given && IsAtHand(*Value.Input))
-      return Value.Input;
-    if (Value.Kind != Atom::Operation || Value.Operands.size() != 2)
+  const Range *formulaFor(AtomId Id) {
+    if (const Range *Given = Entry.givenFor(Id))
+      return IsAtHand(*Given) ? Given : Pool.any();
+    const Term &Value = Known[Id];
+    if (!Value.bound() || Value.Operands.size() != 2)
       return Pool.any();
     const Range *Left = formulaOf(unwrapped(Value.Operands[0])),
                 *Right = formulaOf(unwrapped(Value.Operands[1]));
-    if (Value.Op == Range::ShiftRight)
+    if (Value.Kind == Term::ShiftRight)
       return Pool.make(Range::Div, {Left, Pool.make(Range::Power, {Right})});
-    return Pool.make(Value.Op, {Left, Right});
+    return Pool.make(*Value.bound(), {Left, Right});
   }
 
-  Values &Known;
+  const Settled &Code;
+  const model::Terms &Known;
+  EntryValues &Entry;
   RangePool &Pool;
   function_ref<bool(const Range &)> IsAtHand;
   /// The least and the greatest value of each counter that was met.
@@ -145,13 +132,9 @@ private:
 
 } // namespace
 
-Work workOf(Values &Known, const LoopInfo &Loops, RangePool &Pool,
+Work workOf(const Settled &Code, EntryValues &Entry, RangePool &Pool,
             function_ref<bool(const Range &)> IsAtHand) {
-  TripCounter Counter(Known, Pool, IsAtHand);
-  Work Result;
-  for (const Loop *Each : Loops)
-    Result.add(Counter.of(*Each));
-  return Result;
+  return TripCounter(Code, Entry, Pool, IsAtHand).of(Code.Model.Steps);
 }
 
 } // namespace hone

@@ -4,12 +4,12 @@
 #define HONE_ANALYSES_MEMORY_TRIPS_H
 
 #include "hone/analyses/Work.h"
-#include "memory/Values.h"
+#include "memory/EntryValues.h"
 
 namespace hone {
 
 /// The result has only inputs that \p IsAtHand accepts.
-Work workOf(Values &Known, const llvm::LoopInfo &Loops, RangePool &Pool,
+Work workOf(const Settled &Code, EntryValues &Entry, RangePool &Pool,
             llvm::function_ref<bool(const Range &)> IsAtHand);
 
 } // namespace hone

@@ -96,13 +96,14 @@ void AccessTable::findLocals(const Unit &U, Function &Function) {
       Variables[&I] = Variable;
   }
 
-  if (isa<clang::CXXMethodDecl>(Source))
-    return;
   Source = Source->getDefinition();
+  const auto *Method = dyn_cast<clang::CXXMethodDecl>(Source);
+  bool HasThis = Method && Method->isImplicitObjectMemberFunction();
   for (Argument &Incoming : Function.args()) {
     // A struct in memory is its own storage; a scalar is stored on entry.
-    if (unsigned Number = parameterNumber(Incoming))
-      Variables[&Incoming] = Source->getParamDecl(Number - 1);
+    if (unsigned Number = parameterNumber(Incoming);
+        Number > HasThis && Number - HasThis <= Source->getNumParams())
+      Variables[&Incoming] = Source->getParamDecl(Number - 1 - HasThis);
     for (User *Use : Incoming.users()) {
       if (isa<CastInst>(Use) && Use->hasOneUser())
         Use = Use->user_back();

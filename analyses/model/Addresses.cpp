@@ -52,6 +52,23 @@ bool stepsFrom(const Value &Next, const PHINode &Phi) {
 
 } // namespace
 
+SmallVector<const Value *, 2> objectsOf(const Value &Pointer) {
+  SmallSetVector<const Value *, 8> Seen;
+  SmallVector<const Value *, 2> Objects;
+  Seen.insert(&Pointer);
+  for (size_t I = 0; I < Seen.size(); ++I) {
+    const Value *V = &withoutCasts(*Seen[I]);
+    if (isa<GEPOperator>(V))
+      Seen.insert(cast<User>(V)->getOperand(0));
+    else if (isa<PHINode, SelectInst>(V))
+      Seen.insert_range(
+          drop_begin(cast<User>(V)->operand_values(), isa<SelectInst>(V)));
+    else if (!isa<ConstantPointerNull, UndefValue>(V))
+      Objects.push_back(V);
+  }
+  return Objects;
+}
+
 const Value &withoutCasts(const Value &Pointer) {
   using namespace PatternMatch;
   const Value *Bare = &Pointer;
@@ -59,27 +76,6 @@ const Value &withoutCasts(const Value &Pointer) {
          match(Bare, m_Intrinsic<Intrinsic::threadlocal_address>()))
     Bare = cast<User>(Bare)->getOperand(0);
   return *Bare;
-}
-
-void Address::advance(const Subscript &By) {
-  if (By.Index == 0)
-    return;
-  if (Subscripts.empty() || Subscripts.back().Stride != By.Stride) {
-    Subscripts.push_back({By.Stride, By.Index});
-    return;
-  }
-  Subscript &Last = Subscripts.back();
-  Last.Index = Last.Index + By.Index;
-  std::optional<int64_t> Index = Last.Index.asNumber();
-  if (!Index || *Index < 0 || !Last.Extent || Last.Extent->asNumber() <= Index)
-    Last.Extent.reset();
-}
-
-Polynomial Address::bytes() const {
-  Polynomial Sum = Offset;
-  for (const Subscript &Each : Subscripts)
-    Sum = std::move(Sum) + Each.Stride * Each.Index;
-  return Sum;
 }
 
 // All arrays in dynamic shared memory start at one address.
@@ -91,7 +87,14 @@ std::string symbolOf(const GlobalVariable &Global) {
 
 int Modeller::addBase(Base Made) {
   Result.Bases.push_back(std::move(Made));
+  Pointers.push_back(nullptr);
   return Result.Bases.size() - 1;
+}
+
+const Value *Modeller::mergeBehind(int Number) const {
+  return isa_and_present<PHINode, SelectInst>(Pointers[Number])
+             ? Pointers[Number]
+             : nullptr;
 }
 
 Address Modeller::pseudoGlobal(StringRef Name) {
@@ -123,13 +126,15 @@ Address Modeller::deriveAddress(const Value &Pointer) {
   if (const auto *Load = dyn_cast<LoadInst>(&Pointer)) {
     // Loads of one value share an access, and so a base.
     int Access = accessOf(*Load);
-    for (auto [Number, Each] : enumerate(Result.Bases))
-      if (Each.Kind == Base::Loaded && Each.Number == Access)
-        return {int(Number)};
+    if (auto [Earlier, IsNew] =
+            LoadedBases.try_emplace(Access, Result.Bases.size());
+        !IsNew)
+      return {Earlier->second};
   }
   // A merge may lead back to itself, so its number comes first.
   int Number = addBase({});
   Addresses[&Pointer] = {Number};
+  Pointers[Number] = &Pointer;
   Base Made = describeBase(Pointer);
   Result.Bases[Number] = std::move(Made);
   // The constant that holds its address may be missing from the IR.
@@ -159,7 +164,7 @@ Address Modeller::follow(Address From, const GEPOperator &Step) {
     Polynomial Stride =
         Layout.getTypeAllocSize(At.getIndexedType()).getKnownMinValue();
     if (Outer && Outer->isArrayTy()) {
-      From.Subscripts.push_back({Stride, numberOf(Index, true)});
+      From.Subscripts.push_back({Stride, Known.of(Index, true)});
       // An array at the end of a struct is often longer than it says.
       const auto *Member = dyn_cast<GEPOperator>(Step.getPointerOperand());
       auto *Record = Member && Member->getNumIndices() == 2
@@ -176,12 +181,12 @@ Address Modeller::follow(Address From, const GEPOperator &Step) {
     }
     model::Subscript By{Stride};
     if (Promoted::isScaledByRow(Index)) {
-      By.Stride =
-          settle(Stride * numberOf(*cast<User>(Index).getOperand(1), true),
-                 loopOf(Step));
-      By.Index = numberOf(*cast<User>(Index).getOperand(0), true);
+      By.Stride = Known.settle(
+          Stride * Known.of(*cast<User>(Index).getOperand(1), true),
+          loopOf(Step));
+      By.Index = Known.of(*cast<User>(Index).getOperand(0), true);
     } else {
-      By.Index = numberOf(Index, true);
+      By.Index = Known.of(Index, true);
     }
     const auto *Instruction = dyn_cast<GetElementPtrInst>(&Step);
     if (Instruction && Promoted::isInVariableRow(*Instruction) &&
@@ -206,18 +211,7 @@ std::optional<Address> Modeller::walkOf(const PHINode &Phi) {
     return std::nullopt;
   Address Walk =
       addressOf(*Phi.getIncomingValueForBlock(Around.getLoopPreheader()));
-  AtomId Walked = addTerm({.Loop = loopOf(Phi)});
-  Walk.Subscripts.push_back({1, Polynomial::term({Walked})});
-  Addresses[&Phi] = Walk;
-
-  Polynomial Bytes;
-  for (; isa<GetElementPtrInst>(Next); Next = cast<User>(Next)->getOperand(0))
-    Bytes = Bytes + follow({}, *cast<GEPOperator>(Next)).bytes();
-  if (Next == &Phi && Bytes.isExact()) {
-    Result.Terms[Walked].Kind = model::Term::Counter;
-    Result.Terms[Walked].Operands = {0, Bytes};
-    CounterSteps[&Phi] = Bytes;
-  }
+  Walk.Subscripts.push_back({1, Known.walkOf(Phi)});
   return Walk;
 }
 
@@ -268,10 +262,11 @@ Base Modeller::describeBase(const Value &Pointer) {
                              .Name = Global->getName().str()},
                             U.accesses().variableOf(*Global));
   if (const auto *Incoming = dyn_cast<Argument>(&Pointer)) {
-    const clang::VarDecl *Variable = U.accesses().variableOf(
-        *Code.Function.Original->getArg(Incoming->getArgNo()));
+    const clang::VarDecl *Variable =
+        Code.Function.Arguments[Incoming->getArgNo()].Variable;
     if (Incoming->hasByValAttr())
-      return describeVariable({Base::Local}, Variable);
+      return describeVariable({Base::Local, int(Incoming->getArgNo())},
+                              Variable);
     if (Incoming->hasStructRetAttr())
       for (const clang::VarDecl *Each : make_first_range(Text.DeclaredIn))
         if (Each->isNRVOVariable() &&
@@ -289,7 +284,8 @@ Base Modeller::describeBase(const Value &Pointer) {
   Base Made{.Loop = loopOf(Pointer)};
   if (const auto *Storage = dyn_cast<AllocaInst>(&Pointer)) {
     Made.Kind = Base::Local;
-    if (const clang::VarDecl *Variable = Code.Variables.lookup(Storage))
+    if (const clang::VarDecl *Variable =
+            Code.Function.Variables.lookup(Storage))
       return describeVariable(Made, Variable);
     if (Storage->isStaticAlloca())
       Made.Loop = homeOf(*Storage);

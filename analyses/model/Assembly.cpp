@@ -56,8 +56,8 @@ bool leavesScopeOpen(StringRef Text) {
 
 // A piece must not read a carry or a register that another one set: in a
 // clone the compiler may move the two apart.
-CallEffect effectOfStatements(StringRef Text) {
-  CallEffect Effect = CallEffect::None;
+std::optional<LibraryCall::Behaviour> effectOfStatements(StringRef Text) {
+  LibraryCall::Behaviour Effect = LibraryCall::Computes;
   StringSet<> Own{"WARP_SZ", "_"};
   bool HasCarry = false;
   for (StringRef Statement : split(Text, ';')) {
@@ -69,22 +69,22 @@ CallEffect effectOfStatements(StringRef Text) {
       // Later pieces would see the register.
       if (leavesScopeOpen(Text) ||
           !leavesScopeOpen(Text.take_front(Statement.data() - Text.data())))
-        return CallEffect::Unknown;
+        return std::nullopt;
       Own.insert_range(Names);
       continue;
     }
     size_t Predicates = Statement.starts_with("@");
     if (Names.size() <= Predicates)
-      return CallEffect::Unknown;
+      return std::nullopt;
     StringRef Opcode = Names[Predicates];
     Names.erase(Names.begin() + Predicates);
     if (!all_of(Names, [&](StringRef Each) { return Own.contains(Each); }))
-      return CallEffect::Unknown;
+      return std::nullopt;
     if (isAmong(WarpWide, Opcode))
-      Effect = CallEffect::Barrier;
+      Effect = LibraryCall::Barrier;
     else if (!isAmong(Arithmetic, Opcode) &&
              !(HasCarry && isAmong(WithCarry, Opcode)))
-      return CallEffect::Unknown;
+      return std::nullopt;
     HasCarry |= Predicates == 0 && Statement.contains(".cc");
   }
   return Effect;
@@ -103,7 +103,7 @@ AssemblyEffect effectOfAssembly(const CallBase &Call) {
       !readsOnlyHarmlessRegisters(Text))
     return {};
   if (Text.trim("; \t\r\n") == "trap")
-    return {CallEffect::Aborts};
+    return {LibraryCall::Leaves};
   return {effectOfStatements(Text), Text.contains("%lane")};
 }
 

@@ -3,12 +3,12 @@
 #ifndef HONE_ANALYSES_MODEL_ASSEMBLY_H
 #define HONE_ANALYSES_MODEL_ASSEMBLY_H
 
-#include "model/CallEffects.h"
+#include "model/LibraryCalls.h"
 
 namespace hone {
 
 struct AssemblyEffect {
-  CallEffect Effect = CallEffect::Unknown;
+  std::optional<LibraryCall::Behaviour> Does;
   bool ReadsLane = false;
 };
 

@@ -17,6 +17,7 @@ using namespace llvm;
 namespace hone {
 namespace {
 
+constexpr StringLiteral Scratch = "hone.scratch";
 constexpr unsigned MaxInstructions = 20'000;
 
 struct PendingCall {
@@ -73,10 +74,36 @@ inlineCallees(const Unit &U, Flattened &Result,
   return std::nullopt;
 }
 
+bool isInScratch(const User &Use) {
+  const auto *I = dyn_cast<Instruction>(&Use);
+  return I && I->getFunction()->hasFnAttribute(Scratch);
+}
+
+Flattened Flattened::copyOf(const Unit &U, const clang::FunctionDecl &Source,
+                            Function &Original) {
+  ValueToValueMapTy Copies;
+  Flattened Result;
+  Result.Source = &Source;
+  Result.Original = &Original;
+  Result.Body = ScratchFunction(CloneFunction(&Original, Copies));
+  Result.Body->removeFnAttr(Attribute::OptimizeNone);
+  Result.Body->addFnAttr(Scratch);
+  for (const Argument &Each : Original.args()) {
+    const clang::VarDecl *Variable = U.accesses().variableOf(Each);
+    Result.Arguments.push_back(
+        {Variable, Variable && Variable->getType()->isRecordType()});
+  }
+  for (const Instruction &I : instructions(Original))
+    if (const clang::VarDecl *Variable =
+            isa<AllocaInst>(I) ? U.accesses().variableOf(I) : nullptr)
+      Result.Variables[Copies.lookup(&I)] = Variable->getCanonicalDecl();
+  return Result;
+}
+
 const clang::ParmVarDecl *
-Flattened::parameterOf(const Unit &U, const Argument &Argument) const {
+Flattened::parameterOf(const Argument &Argument) const {
   return dyn_cast_or_null<clang::ParmVarDecl>(
-      U.accesses().variableOf(*Original->getArg(Argument.getArgNo())));
+      Arguments[Argument.getArgNo()].Variable);
 }
 
 std::string libraryEntryOf(const Unit &U, const Instruction &Inlined) {
@@ -106,32 +133,6 @@ std::string calleeName(const Unit &U, const CallBase &Call) {
       Load && U.accesses().locationOf(*Load).Root)
     return U.accesses().locationOf(*Load).name();
   return Callee ? sourceName(U, *Callee) : "a function pointer";
-}
-
-OrDecline<Flattened> flatten(Unit &U, const clang::FunctionDecl &Source) {
-  Place Start = U.placeOf(Source.getLocation());
-  Function *Original = U.irOf(Source);
-  if (!Original)
-    return Decline{Reason::UnsupportedDeclaration, Start,
-                   "Clang generates no code for it"};
-  ValueToValueMapTy Copies;
-  Flattened Result{&Source, Original,
-                   ScratchFunction(CloneFunction(Original, Copies))};
-  Function &Body = *Result.Body;
-  Body.removeFnAttr(Attribute::OptimizeNone);
-  if (std::optional<Decline> Refused =
-          inlineCallees(U, Result, [](const Function &) { return true; }))
-    return *Refused;
-
-  removeUnreachableBlocks(Body);
-  // The second round sees through pointers to locals that the first exposed.
-  Passes Runner;
-  Runner.run("sroa<modify-cfg>,sroa<modify-cfg>,loop-simplify", Body);
-  ReversePostOrderTraversal<const Function *> Order(&Body);
-  if (containsIrreducibleCFG<const BasicBlock *>(
-          Order, Runner.get<LoopAnalysis>(Body)))
-    return Decline{Reason::TooComplex, Start, "it jumps into a loop"};
-  return Result;
 }
 
 } // namespace hone

@@ -13,8 +13,19 @@ using model::Condition;
 
 constexpr int Always = 0;
 
+/// Whether \p Block only ends the program, as a failed `assert` does.
+static bool isDeadEnd(const BasicBlock &Block) {
+  SmallPtrSet<const BasicBlock *, 4> Seen;
+  for (const BasicBlock *At = &Block; At && Seen.insert(At).second;
+       At = At->getSingleSuccessor())
+    if (isa<UnreachableInst>(At->getTerminator()))
+      return true;
+  return false;
+}
+
 int Modeller::addCondition(Condition Made) {
-  auto [Number, IsNew] = Conditions.try_emplace(Made, Result.Conditions.size());
+  auto [Number, IsNew] = Conditions.try_emplace(
+      {Made.Kind, Made.Value, Made.Left, Made.Right}, Result.Conditions.size());
   if (IsNew)
     Result.Conditions.push_back(std::move(Made));
   return Number->second;
@@ -23,7 +34,9 @@ int Modeller::addCondition(Condition Made) {
 int Modeller::negation(int Number) {
   const Condition &Of = Result.Conditions[Number];
   if (Of.Kind == Condition::NotNegative)
-    return addCondition({Condition::NotNegative, -Of.Value - 1});
+    return addCondition({.Kind = Condition::NotNegative,
+                         .Value = -Of.Value - 1,
+                         .Compared = Of.Compared});
   return Of.Kind == Condition::Not
              ? Of.Left
              : addCondition({.Kind = Condition::Not, .Left = Number});
@@ -56,43 +69,79 @@ int Modeller::conditionOf(const Value &Flag) {
 
 int Modeller::deriveCondition(const Value &Flag) {
   const Value *Inner = nullptr;
-  if (const auto *Constant = dyn_cast<ConstantInt>(&Flag))
-    return Constant->isOne() ? Always : negation(Always);
   if (match(&Flag, m_Not(m_Value(Inner))))
     return negation(conditionOf(*Inner));
   if (const auto *Compare = dyn_cast<ICmpInst>(&Flag))
-    if (std::optional<int> Compared = comparisonOf(*Compare))
-      return *Compared;
-  if (const auto *Phi = dyn_cast<PHINode>(&Flag);
-      Phi && !Code.Loops.isLoopHeader(Phi->getParent())) {
-    int Any = negation(Always);
-    for (auto [Choice, From] : zip(Phi->incoming_values(), Phi->blocks()))
-      Any = either(Any, both(guardOfEdge(*From, *Phi->getParent()),
-                             conditionOf(*Choice)));
-    return Any;
-  }
-  return negation(addCondition({Condition::Zero, numberOf(Flag, false)}));
+    return comparisonOf(*Compare);
+  if (std::optional<int> Truth = truthOf(Flag))
+    return *Truth;
+  return negation(addCondition({Condition::Zero, Known.of(Flag, false)}));
 }
 
-std::optional<int> Modeller::comparisonOf(const ICmpInst &Compare) {
-  CmpInst::Predicate Test = Compare.getPredicate();
-  Polynomial Lead;
-  if (Compare.getOperand(0)->getType()->isPointerTy()) {
-    Lead =
-        identityOf(*Compare.getOperand(0)) - identityOf(*Compare.getOperand(1));
-    if (ICmpInst::isLT(Test) || ICmpInst::isLE(Test))
-      Lead = -Lead;
-    Lead = Lead - int64_t(CmpInst::isStrictPredicate(Test));
-  } else if (SmallVector<Comparison, 2> Facts = Known.compare(Compare, true);
-             !Facts.empty()) {
-    Lead = convert(Facts.front().Difference);
-  } else {
-    return std::nullopt;
+/// When \p Flag is 1, if it is plainly 0 or 1.
+std::optional<int> Modeller::truthOf(const Value &Flag, unsigned Depth) {
+  constexpr unsigned MaxDepth = 12;
+  auto Of = [&](const Value *Part) {
+    return Part->getType()->isIntegerTy(1) ? conditionOf(*Part)
+           : Depth < MaxDepth              ? truthOf(*Part, Depth + 1)
+                                           : std::nullopt;
+  };
+  const Value *A = nullptr, *B = nullptr;
+  if (match(&Flag, m_ZeroInt()) || match(&Flag, m_One()))
+    return match(&Flag, m_One()) ? Always : negation(Always);
+  if (match(&Flag, m_ZExt(m_Value(A))) || match(&Flag, m_Trunc(m_Value(A))) ||
+      (Flag.getType()->getScalarSizeInBits() > 8 &&
+       match(&Flag, m_SExt(m_Value(A))) && !A->getType()->isIntegerTy(1)) ||
+      match(&Flag, m_Intrinsic<Intrinsic::expect>(m_Value(A))))
+    return Of(A);
+  if (bool IsAnd = match(&Flag, m_And(m_Value(A), m_Value(B)));
+      IsAnd || match(&Flag, m_Or(m_Value(A), m_Value(B)))) {
+    std::optional<int> Left = Of(A), Right = Left ? Of(B) : std::nullopt;
+    if (!Right)
+      return std::nullopt;
+    return IsAnd ? both(*Left, *Right) : either(*Left, *Right);
   }
-  int Holds = addCondition(
-      {Compare.isEquality() ? Condition::Zero : Condition::NotNegative,
-       settle(Lead, loopOf(Compare))});
-  return Test == CmpInst::ICMP_NE ? negation(Holds) : Holds;
+
+  const auto *Phi = dyn_cast<PHINode>(&Flag);
+  if (!Phi || Code.Loops.isLoopHeader(Phi->getParent()))
+    return std::nullopt;
+  int Any = negation(Always);
+  for (auto [Choice, From] : zip(Phi->incoming_values(), Phi->blocks())) {
+    std::optional<int> Own = Of(Choice);
+    if (!Own)
+      return std::nullopt;
+    Any = either(Any, both(guardOfEdge(*From, *Phi->getParent()), *Own));
+  }
+  return Any;
+}
+
+int Modeller::comparisonOf(const ICmpInst &Compare) {
+  std::optional<int> Differs =
+      Compare.isEquality() && match(Compare.getOperand(1), m_ZeroInt()) &&
+              Compare.getOperand(0)->getType()->isIntegerTy()
+          ? truthOf(*Compare.getOperand(0))
+          : std::nullopt;
+  if (!Differs) {
+    auto [Lead, Left] = Known.compare(Compare);
+    int Holds =
+        addCondition({.Kind = Compare.isEquality() ? Condition::Zero
+                                                   : Condition::NotNegative,
+                      .Value = Known.settle(Lead, loopOf(Compare)),
+                      .Compared = Left.isExact() ? Left : 0});
+    if (!Compare.isEquality())
+      return Holds;
+    Differs = negation(Holds);
+  }
+  return Compare.getPredicate() == CmpInst::ICMP_NE ? *Differs
+                                                    : negation(*Differs);
+}
+
+int Modeller::guardOfChoice(const Instruction &Merge, unsigned Number) {
+  if (const auto *Phi = dyn_cast<PHINode>(&Merge))
+    return guardOfEdge(*Phi->getIncomingBlock(Number), *Phi->getParent());
+  int First = conditionOf(*Merge.getOperand(0));
+  return both(guardOf(*Merge.getParent()),
+              Number == 0 ? First : negation(First));
 }
 
 /// That \p Chooser, by rules unknown, picks \p To from \p Targets.
@@ -101,7 +150,7 @@ int Modeller::choice(const void *Chooser, int Loop,
   if (Targets.size() == 1)
     return Always;
   if (!Selectors.contains(Chooser))
-    Selectors[Chooser] = opaque(Loop);
+    Selectors[Chooser] = Known.opaque(Loop);
   Polynomial Lead = Selectors[Chooser] - (find(Targets, &To) - Targets.begin());
   if (&To == Targets.front() || &To == Targets.back())
     return addCondition(
@@ -126,13 +175,16 @@ int Modeller::guardOfEdge(const BasicBlock &From, const BasicBlock &To) {
   if (const auto *Branch = dyn_cast<BranchInst>(End);
       Branch && !From.getUniqueSuccessor()) {
     Taken = conditionOf(*Branch->getCondition());
-    Taken = Branch->getSuccessor(0) == &To ? Taken : negation(Taken);
+    bool IsFirst = Branch->getSuccessor(0) == &To;
+    Taken = IsFirst ? Taken : negation(Taken);
+    if (Code.IsExcerpt && isDeadEnd(*Branch->getSuccessor(IsFirst)))
+      Taken = addCondition({Condition::And, 0, Taken, Always});
   } else if (const auto *Switch = dyn_cast<SwitchInst>(End);
              Switch &&
              Switch->getCondition()->getType()->getIntegerBitWidth() <= 32) {
     // The default is taken unless a case leads elsewhere.
     bool IsDefault = Switch->getDefaultDest() == &To;
-    Polynomial Tested = numberOf(*Switch->getCondition(), true);
+    Polynomial Tested = Known.of(*Switch->getCondition(), true);
     Taken = negation(Always);
     for (const auto &Case : Switch->cases())
       if ((Case.getCaseSuccessor() == &To) != IsDefault)

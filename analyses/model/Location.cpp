@@ -4,6 +4,8 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/RecordLayout.h"
 
 using namespace clang;
 
@@ -19,16 +21,28 @@ int64_t strideOf(QualType Type, const ASTContext &AST) {
   return AST.getTypeSizeInChars(Type).getQuantity();
 }
 
-/// The variable that \p Field holds for a lambda, if it does.
-std::optional<std::string> captureIn(const FieldDecl &Field) {
-  const auto *Closure = dyn_cast<CXXRecordDecl>(Field.getParent());
-  if (!Closure || !Closure->isLambda())
-    return std::nullopt;
-  const LambdaCapture &Capture =
-      Closure->captures_begin()[Field.getFieldIndex()];
-  return Capture.capturesVariable()
-             ? Capture.getCapturedVar()->getNameAsString()
-             : "this";
+/// The class and its element, if \p Type is one of the library's arrays.
+std::pair<StringRef, QualType> containerOf(QualType Type) {
+  const auto *Made = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Type->getAsCXXRecordDecl());
+  if (!Made || !Made->isInStdNamespace() ||
+      !llvm::is_contained({"vector", "span", "unique_ptr"}, Made->getName()))
+    return {};
+  const TemplateArgumentList &Arguments = Made->getTemplateArgs();
+  QualType Element = Arguments[0].getAsType();
+  // Another allocator or deleter may have state, or pointers of its own.
+  const CXXRecordDecl *Policy =
+      Arguments[1].getKind() == TemplateArgument::Type
+          ? Arguments[1].getAsType()->getAsCXXRecordDecl()
+          : nullptr;
+  if (Element->isBooleanType() ||
+      (Made->getName() != "span" &&
+       !(Policy && Policy->hasDefinition() && Policy->isEmpty())))
+    return {};
+  if (const ArrayType *Array = Element->getAsArrayTypeUnsafe();
+      Array && Made->getName() == "unique_ptr")
+    Element = Array->getElementType();
+  return {Made->getName(), Element};
 }
 
 class Descent {
@@ -76,8 +90,57 @@ private:
     return true;
   }
 
+  /// libstdc++ and libc++ both put the pointer first, and then a vector's end
+  /// or a span's size.
+  bool contents(StringRef Container, QualType Element) {
+    if (Size != sizeof(uint64_t) || !Strides.empty() ||
+        (Offset != 0 && Offset != int64_t(Size)))
+      return false;
+    Location::Step::StepKind Kind = Container == "unique_ptr"
+                                        ? Location::Step::Get
+                                    : Offset == 0         ? Location::Step::Data
+                                    : Container == "span" ? Location::Step::Size
+                                                          : Location::Step::End;
+    Result.Path.push_back({Kind});
+    Result.Type = Kind == Location::Step::Size ? AST.getSizeType()
+                                               : AST.getPointerType(Element);
+    return false;
+  }
+
   bool member() {
-    const RecordDecl *Record = Result.Type->getAsRecordDecl();
+    if (auto [Container, Element] = containerOf(Result.Type);
+        !Container.empty())
+      return contents(Container, Element);
+    return memberOf(Result.Type->getAsRecordDecl());
+  }
+
+  bool inheritedBy(const CXXRecordDecl &Class) {
+    for (const CXXBaseSpecifier &Each : Class.bases()) {
+      const CXXRecordDecl *Base = Each.getType()->getAsCXXRecordDecl();
+      if (Each.isVirtual() || Each.getAccessSpecifier() != AS_public)
+        continue;
+      int64_t Start =
+          AST.getASTRecordLayout(&Class).getBaseClassOffset(Base).getQuantity();
+      Descent Trial = *this;
+      Trial.Offset -= Start;
+      // The name must lead to this member, and to no other.
+      if (Trial.Offset < 0 || !Trial.memberOf(Base) ||
+          !Class.lookup(Trial.Result.Path.back().Field->getDeclName())
+               .empty() ||
+          llvm::count_if(
+              Class.bases(),
+              [](const CXXBaseSpecifier &Other) {
+                return !Other.getType()->getAsCXXRecordDecl()->isEmpty();
+              }) > 1)
+        continue;
+      Result = Trial.Result;
+      Offset = Trial.Offset;
+      return true;
+    }
+    return false;
+  }
+
+  bool memberOf(const RecordDecl *Record) {
     if (!Record || !Record->getDefinition() || Record->isUnion())
       return false;
     for (const FieldDecl *Field : Record->getDefinition()->fields()) {
@@ -96,7 +159,8 @@ private:
       Result.Path.push_back({Location::Step::Member, Field});
       return true;
     }
-    return false;
+    const auto *Class = dyn_cast<CXXRecordDecl>(Record->getDefinition());
+    return Class && inheritedBy(*Class);
   }
 
   Location Result;
@@ -107,6 +171,31 @@ private:
 };
 
 } // namespace
+
+const LambdaCapture *captureIn(const FieldDecl &Field) {
+  const auto *Closure = dyn_cast<CXXRecordDecl>(Field.getParent());
+  return Closure && Closure->isLambda()
+             ? &Closure->captures_begin()[Field.getFieldIndex()]
+             : nullptr;
+}
+
+std::string Location::plainName() const {
+  std::string Name = name();
+  for (StringRef Part : {".data()", ".get()", "this->"})
+    for (size_t At = 0; (At = Name.find(Part)) != std::string::npos;)
+      Name.erase(At, Part.size());
+  return Name;
+}
+
+const VarDecl *Location::variable() const {
+  if (Path.empty())
+    return Root;
+  const LambdaCapture *Captured =
+      Path.back().Field ? captureIn(*Path.back().Field) : nullptr;
+  return Captured && Captured->capturesVariable()
+             ? dyn_cast<VarDecl>(Captured->getCapturedVar())
+             : nullptr;
+}
 
 Location Location::of(const VarDecl &Variable) {
   return {Variable.getCanonicalDecl(), {}, Variable.getType()};
@@ -128,14 +217,27 @@ std::string Location::name(bool Qualified) const {
   bool IsReference = Root->getType()->isReferenceType();
   bool Starred = false; // A `*` that is not yet written.
   for (const Step &Next : Path) {
+    if (Next.Kind > Step::Member) {
+      static constexpr StringRef Calls[] = {"data()", "get()", "size()",
+                                            "end()"};
+      Name += (std::exchange(Starred, false) ? "->" : ".") +
+              Calls[Next.Kind - Step::Data].str();
+      IsReference = false;
+      continue;
+    }
     if (Next.Kind == Step::Member) {
-      std::optional<std::string> Captured = captureIn(*Next.Field);
-      if (Captured && Name == "this") {
-        Name = *Captured;
+      if (const LambdaCapture *Captured = captureIn(*Next.Field)) {
+        // Another lambda's copy is not the variable.
+        bool IsCopy = Captured->getCaptureKind() == LCK_ByCopy &&
+                      !isa<ImplicitParamDecl>(Root);
+        Name = (IsCopy ? Name + "." : "") +
+               (Captured->capturesVariable()
+                    ? Captured->getCapturedVar()->getNameAsString()
+                    : "this");
         Starred = false;
       } else if (!Next.Field->isAnonymousStructOrUnion()) {
         Name += (std::exchange(Starred, false) ? "->" : ".") +
-                Captured.value_or(Next.Field->getNameAsString());
+                Next.Field->getNameAsString();
       }
       IsReference = Next.Field->getType()->isReferenceType();
       continue;

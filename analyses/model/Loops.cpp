@@ -10,6 +10,22 @@ namespace hone {
 
 using model::None;
 
+/// About as many as the machine runs in one iteration.
+static double instructionsIn(const Loop &L) {
+  double Count = 0;
+  for (const BasicBlock *Block : L.blocks())
+    for (const Instruction &I : *Block) {
+      bool IsFloat = I.getType()->isFPOrFPVectorTy();
+      // Most index arithmetic goes into addresses, or leaves the loop.
+      Count += isa<StoreInst, CmpInst, CallBase>(I) ||
+                       (isa<BinaryOperator>(I) && IsFloat)
+                   ? 1
+               : isa<LoadInst, BinaryOperator>(I) ? 0.5
+                                                  : 0;
+    }
+  return Count + 1;
+}
+
 int Modeller::loopOf(const BasicBlock &Block) const {
   return LoopNumbers.lookup_or(Code.Loops.getLoopFor(&Block), None);
 }
@@ -28,7 +44,7 @@ int Modeller::loopDeclaring(const clang::VarDecl *Variable) const {
 /// A macro gives several loops one position. They match in order, if all have
 /// code.
 void Modeller::matchLoops() {
-  std::map<Position, SmallVector<const Loop *, 1>> Compiled;
+  std::map<LineAndColumn, SmallVector<const Loop *, 1>> Compiled;
   for (const Loop *Each : Code.Loops.getLoopsInPreorder()) {
     LoopNumbers[Each] = Result.Loops.size();
     Result.Loops.push_back(
@@ -40,14 +56,15 @@ void Modeller::matchLoops() {
       if (DebugLoc Start = Each->getStartLoc())
         Compiled[{Start.getLine(), Start.getCol()}].push_back(Each);
 
-  std::map<Position, SmallVector<int, 1>> Written;
+  std::map<LineAndColumn, SmallVector<int, 1>> Written;
   auto PositionOf = [&](clang::SourceLocation Loc) {
     clang::PresumedLoc At = U.sources().getPresumedLoc(Loc);
-    return At.isValid() ? Position(At.getLine(), At.getColumn()) : Position();
+    return At.isValid() ? LineAndColumn(At.getLine(), At.getColumn())
+                        : LineAndColumn();
   };
   for (auto [Number, Each] : enumerate(Text.Loops)) {
     clang::SourceLocation Start = Each.Statement->getBeginLoc();
-    Position Spelled = PositionOf(U.sources().getFileLoc(Start));
+    LineAndColumn Spelled = PositionOf(U.sources().getFileLoc(Start));
     Written[Compiled.contains(Spelled) ? Spelled : PositionOf(Start)].push_back(
         Number);
   }
@@ -72,7 +89,7 @@ int Modeller::loopStartedBy(const Instruction &I) const {
     Site = Site->getInlinedAt();
   if (!Site)
     return None;
-  Position At(Site->getLine(), Site->getColumn());
+  LineAndColumn At(Site->getLine(), Site->getColumn());
   auto Found = find_if(Starts, [&](const Start &Each) {
     return Each.First <= At && At <= Each.Last &&
            Result.Loops[Each.Loop].Parent == loopOf(I);
@@ -119,9 +136,9 @@ model::Scalar Modeller::describeScalar(const ScalarUse &Use, const Loop &Loop) {
   if (!Phi || Phi->getParent() != Loop.getHeader() ||
       !Phi->getType()->isIntOrPtrTy())
     return Made;
-  identityOf(*Phi);
-  if (CounterSteps.contains(Phi))
-    Made.Step = CounterSteps[Phi];
+  Known.identityOf(*Phi);
+  Known.finish();
+  Made.Step = Known.stepOf(*Phi);
   clang::QualType Pointee = Use.Variable
                                 ? Use.Variable->getType()->getPointeeType()
                                 : clang::QualType();
@@ -139,6 +156,10 @@ model::Scalar Modeller::describeScalar(const ScalarUse &Use, const Loop &Loop) {
 void Modeller::describeLoop(const Loop &Loop) {
   model::Loop &Made = Result.Loops[LoopNumbers[&Loop]];
   Made.Continues = guardOfEdge(*Loop.getLoopLatch(), *Loop.getHeader());
+  if (Code.IsExcerpt) {
+    Made.HasOneExit = Loop.getExitingBlock() != nullptr;
+    Made.Cost = Loop.isInnermost() ? instructionsIn(Loop) : 0;
+  }
   if (!SourceOf.contains(&Loop))
     return;
   int Number = SourceOf[&Loop];
@@ -178,7 +199,7 @@ void Modeller::describeLoop(const Loop &Loop) {
       Made.InHeader.push_back(variableNumber(Each));
 
   auto OnlyReads = [&](const clang::FunctionDecl &Callee) {
-    return Code.Callees.onlyReads(Callee);
+    return Code.Callees->onlyReads(Callee);
   };
   for (auto &[Variable, Found] :
        updatesIn(*Source.Statement, U.ast(), OnlyReads)) {

@@ -1,12 +1,11 @@
-// Turns one function's IR into its model. Numbers.cpp, Addresses.cpp,
+// Turns one function's IR into its model. Addresses.cpp,
 // Guards.cpp, Steps.cpp, Loops.cpp and FirstValues.cpp each hold a part.
 
 #ifndef HONE_ANALYSES_MODEL_MODELLER_H
 #define HONE_ANALYSES_MODEL_MODELLER_H
 
-#include "memory/Values.h"
-#include "model/CallEffects.h"
-#include "model/Promoted.h"
+#include "model/LibraryCalls.h"
+#include "model/Numbers.h"
 #include "model/SourceLoops.h"
 
 namespace hone {
@@ -16,31 +15,32 @@ constexpr llvm::StringLiteral ErrnoFunction = "__errno_location";
 std::string symbolOf(const llvm::GlobalVariable &Global);
 const llvm::Value &withoutCasts(const llvm::Value &Pointer);
 
-class Modeller {
+/// The values from which \p Pointer is derived by arithmetic and merges.
+llvm::SmallVector<const llvm::Value *, 2> objectsOf(const llvm::Value &Pointer);
+
+struct MemoryOperand {
+  const llvm::Instruction *Access;
+  const llvm::Value *Address;
+  llvm::Type *Type;          ///< Null for a copy or fill,
+  const llvm::Value *Length; ///< which has this instead.
+  bool Reads, Writes;
+};
+
+class Modeller final : Numbers::Context {
 public:
   using GlobalNumbers = llvm::function_ref<int(llvm::StringRef)>;
 
   Modeller(const Unit &U, const Promoted &Code, const SourceLoops &Text,
            GlobalNumbers Globals, model::Function &Result);
   void run();
+  model::Address addressOf(const llvm::Value &Pointer) override;
+
+  /// For each base, the value that it stands for, if any.
+  std::vector<const llvm::Value *> Pointers;
 
 private:
-  // Numbers.cpp
-  void addArguments();
-  Polynomial numberOf(const llvm::Value &V, bool Signed);
-  /// A number that is equal for equal values, whatever their type.
-  Polynomial identityOf(const llvm::Value &V);
-  Polynomial settle(Polynomial P, int Loop);
-  Polynomial convert(const Polynomial &P);
-  AtomId addTerm(model::Term Made);
-  Polynomial opaque(int Loop);
-  AtomId termOf(AtomId Id);
-  model::Term describe(AtomId Id);
-  model::Term describe(const llvm::Instruction &I);
-  model::Term describeCounter(AtomId Id);
-
   // Addresses.cpp
-  model::Address addressOf(const llvm::Value &Pointer);
+  const llvm::Value *mergeBehind(int Base) const override;
   model::Address deriveAddress(const llvm::Value &Pointer);
   model::Address follow(model::Address From, const llvm::GEPOperator &Step);
   std::optional<model::Address> walkOf(const llvm::PHINode &Phi);
@@ -58,7 +58,9 @@ private:
   int either(int Left, int Right);
   int conditionOf(const llvm::Value &Flag);
   int deriveCondition(const llvm::Value &Flag);
-  std::optional<int> comparisonOf(const llvm::ICmpInst &Compare);
+  std::optional<int> truthOf(const llvm::Value &Flag, unsigned Depth = 0);
+  int comparisonOf(const llvm::ICmpInst &Compare);
+  int guardOfChoice(const llvm::Instruction &Merge, unsigned Number) override;
   int choice(const void *Chooser, int Loop,
              llvm::ArrayRef<llvm::BasicBlock *> Targets,
              const llvm::BasicBlock &To);
@@ -74,8 +76,9 @@ private:
   /// Or a subtraction; it matters only if both are pointers.
   void addComparison(const llvm::Value &Left, const llvm::Value &Right);
   void addInstruction(const llvm::Instruction &I);
+  void addAnchors(const llvm::Instruction &I);
   void addLoad(const llvm::LoadInst &Load);
-  int accessOf(const llvm::LoadInst &Load);
+  int accessOf(const llvm::LoadInst &Load) override;
   model::Access describeAccess(const MemoryOperand &Operand);
   model::Access accessBy(const llvm::Instruction &I, model::Address At);
   int addAccess(model::Access Made, const llvm::Instruction &I);
@@ -96,7 +99,7 @@ private:
                      model::Loop &Made);
   model::Scalar describeScalar(const ScalarUse &Use, const llvm::Loop &Loop);
   int loopOf(const llvm::BasicBlock &Block) const;
-  int loopOf(const llvm::Value &V) const;
+  int loopOf(const llvm::Value &V) const override;
   int loopDeclaring(const clang::VarDecl *Variable) const;
 
   // FirstValues.cpp
@@ -114,15 +117,14 @@ private:
   model::Function &Result;
   const llvm::DataLayout &Layout;
 
-  RangePool Pool;
-  Provenance Pointers;
-  Values Known;
+  Numbers Known;
 
-  llvm::DenseMap<AtomId, AtomId> Terms;
-  llvm::DenseMap<const llvm::Value *, Polynomial> Identities, CounterSteps;
+  /// The blocks from which the function can return.
+  llvm::DenseSet<const llvm::BasicBlock *> Returning;
   llvm::DenseMap<const llvm::Value *, model::Address> Addresses;
   llvm::StringMap<int> GlobalBases;
-  std::map<model::Condition, int> Conditions;
+  llvm::DenseMap<int, int> LoadedBases; ///< By access.
+  std::map<std::tuple<int, Polynomial, int, int>, int> Conditions;
   llvm::DenseMap<const llvm::Value *, int> Flags, Guards, Loads, Calls;
   llvm::DenseMap<const void *, Polynomial> Selectors;
   /// The loads of the current block that nothing may have overwritten since.
@@ -134,10 +136,10 @@ private:
   /// The phis of the reductions for which startsWith() has held.
   llvm::DenseMap<const llvm::Value *, FirstValue> Reduced;
 
-  using Position = std::pair<unsigned, unsigned>; ///< A line and a column.
+  using LineAndColumn = std::pair<unsigned, unsigned>;
   /// The text from a loop's keyword to the end of its first value or range.
   struct Start {
-    Position First, Last;
+    LineAndColumn First, Last;
     int Loop;
   };
   std::vector<Start> Starts;

@@ -2,10 +2,11 @@
 
 #include "frontend/Passes.h"
 #include "hone/analyses/AccessTable.h"
-#include "model/CallEffects.h"
+#include "model/LibraryCalls.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -146,9 +147,8 @@ bool Leaves::onlyReads(const llvm::Function &Callee) {
     return Cached->second;
   auto IsHarmless = [&](const Instruction &I) {
     if (const auto *Call = dyn_cast<CallBase>(&I))
-      return effectOf(*Call) == CallEffect::None ||
-             (Call->getCalledFunction() &&
-              onlyReads(*Call->getCalledFunction()));
+      return onlyComputes(*Call) || (Call->getCalledFunction() &&
+                                     onlyReads(*Call->getCalledFunction()));
     return !I.mayWriteToMemory() ||
            (isa<StoreInst>(I) &&
             isa<AllocaInst>(getUnderlyingObject(I.getOperand(1))));
@@ -158,8 +158,7 @@ bool Leaves::onlyReads(const llvm::Function &Callee) {
                           all_of(Callee.users(),
                                  [](const User *By) {
                                    return isa<CallBase>(By) &&
-                                          effectOf(*cast<CallBase>(By)) ==
-                                              CallEffect::None;
+                                          onlyComputes(*cast<CallBase>(By));
                                  })
                     : !Callee.isInterposable() &&
                           all_of(instructions(Callee), IsHarmless);
@@ -201,12 +200,8 @@ bool Promoted::isInVariableRow(const GetElementPtrInst &Step) {
 
 Promoted::Promoted(Unit &U, const clang::FunctionDecl &Source,
                    llvm::Function &Original, Leaves &Inlined, bool Catches)
-    : Callees(Inlined) {
-  ValueToValueMapTy Copies;
-  Function = {&Source, &Original,
-              ScratchFunction(CloneFunction(&Original, Copies))};
+    : Callees(&Inlined), Function(Flattened::copyOf(U, Source, Original)) {
   llvm::Function &Body = *Function.Body;
-  Body.removeFnAttr(Attribute::OptimizeNone);
   // Only the function's own variables count; those of callees are temporaries.
   inlineCallees(U, Function, [&](const llvm::Function &Callee) {
     bool IsLeaf = Inlined.contains(Callee);
@@ -219,24 +214,9 @@ Promoted::Promoted(Unit &U, const clang::FunctionDecl &Source,
         Invoke && !Catches)
       changeToCall(Invoke);
   removeUnreachableBlocks(Body);
-  for (const Instruction &I : instructions(Original))
-    if (const clang::VarDecl *Variable =
-            isa<AllocaInst>(I) ? U.accesses().variableOf(I) : nullptr;
-        Variable && Copies.lookup(&I))
-      Variables[Copies.lookup(&I)] = Variable->getCanonicalDecl();
 
   markVariableRows(U, Body);
-  Dominators.recalculate(Body);
-  Loops.analyze(Dominators);
-  for (Loop *Each : to_vector(Loops))
-    simplifyLoop(Each, &Dominators, &Loops, nullptr, nullptr, nullptr,
-                 /*PreserveLCSSA=*/false);
-  ReversePostOrderTraversal<const llvm::Function *> Order(&Body);
-  IsReducible =
-      !containsIrreducibleCFG<const BasicBlock *>(Order, Loops) &&
-      all_of(Loops.getLoopsInPreorder(),
-             std::mem_fn(&Loop::getLoopPreheader)) &&
-      all_of(Loops.getLoopsInPreorder(), std::mem_fn(&Loop::getLoopLatch));
+  findLoops();
   if (!IsReducible)
     return;
 
@@ -250,12 +230,61 @@ Promoted::Promoted(Unit &U, const clang::FunctionDecl &Source,
   promoteScalars();
 }
 
+Promoted::Promoted(const Unit &U, Flattened Whole)
+    : IsExcerpt(true), Function(std::move(Whole)) {
+  llvm::Function &Body = *Function.Body;
+  removeUnreachableBlocks(Body);
+  markVariableRows(U, Body);
+  Function.Variables.clear();
+  // The second round sees through pointers to locals that the first exposed.
+  Passes Runner;
+  Runner.run("sroa<modify-cfg>,sroa<modify-cfg>", Body);
+  // As Clang would have done with a const local.
+  for (BasicBlock *Block : ReversePostOrderTraversal(&Body)) {
+    for (Instruction &I : *Block)
+      if (Constant *Folded =
+              isa<ICmpInst, CastInst>(I)
+                  ? ConstantFoldInstruction(&I, Body.getDataLayout())
+                  : nullptr)
+        I.replaceAllUsesWith(Folded);
+    ConstantFoldTerminator(Block);
+  }
+  removeUnreachableBlocks(Body);
+  findLoops();
+  for (Instruction &I : make_early_inc_range(instructions(Body)))
+    if (auto *Load = dyn_cast<LoadInst>(&I);
+        Load && !Loops.isLoopHeader(I.getParent()))
+      loadBeforeMerge(*Load);
+}
+
+Promoted::Promoted(Flattened Alone) : Function(std::move(Alone)) {
+  removeUnreachableBlocks(*Function.Body);
+  findLoops();
+  if (IsReducible)
+    promoteScalars();
+}
+
+void Promoted::findLoops() {
+  llvm::Function &Body = *Function.Body;
+  Dominators.recalculate(Body);
+  Loops.analyze(Dominators);
+  for (Loop *Each : to_vector(Loops))
+    simplifyLoop(Each, &Dominators, &Loops, nullptr, nullptr, nullptr,
+                 /*PreserveLCSSA=*/false);
+  ReversePostOrderTraversal<const llvm::Function *> Order(&Body);
+  IsReducible =
+      !containsIrreducibleCFG<const BasicBlock *>(Order, Loops) &&
+      all_of(Loops.getLoopsInPreorder(),
+             std::mem_fn(&Loop::getLoopPreheader)) &&
+      all_of(Loops.getLoopsInPreorder(), std::mem_fn(&Loop::getLoopLatch));
+}
+
 /// Sees through the `this` and the references of callees that were inlined.
 void Promoted::splitTemporaries() {
   Passes Runner;
   std::vector<Instruction *> Pins;
   for (Instruction &I : instructions(*Function.Body))
-    if (Variables.contains(&I))
+    if (Function.Variables.contains(&I))
       Pins.push_back(pin(I, *I.getParent()->getTerminator()));
   Runner.run("sroa<preserve-cfg>,sroa<preserve-cfg>", *Function.Body);
   for (Instruction &I : make_early_inc_range(instructions(*Function.Body)))
@@ -289,7 +318,7 @@ void Promoted::promoteScalars() {
 
   Scalars = scalarUsesOf(*this, Promotable);
   for (const AllocaInst *Each : Promotable)
-    Variables.erase(Each);
+    Function.Variables.erase(Each);
   PromoteMemToReg(Promotable, Dominators);
 }
 

@@ -43,26 +43,31 @@ public:
   /// Unless the function \p Catches, exceptions simply leave it.
   Promoted(Unit &U, const clang::FunctionDecl &Source, llvm::Function &Original,
            Leaves &Inlined, bool Catches);
+  /// For an excerpt, which has no traits and keeps no variable for them.
+  Promoted(const Unit &U, Flattened Whole);
+  /// For the alias tree, which names every variable that is left in memory.
+  explicit Promoted(Flattened Alone);
 
   /// Whether \p Step subscripts a row of a variable-length array.
   static bool isInVariableRow(const llvm::GetElementPtrInst &Step);
   /// Whether \p Index is a subscript times the size of such a row.
   static bool isScaledByRow(const llvm::Value &Index);
 
-  Leaves &Callees;
+  Leaves *Callees = nullptr;
+  bool IsExcerpt = false;
   Flattened Function;
   llvm::DominatorTree Dominators;
   llvm::LoopInfo Loops;
   bool IsReducible = true;
   llvm::SmallSetVector<const llvm::Function *, 4> InlinedCallees;
 
-  llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> Variables;
   llvm::DenseMap<const llvm::Loop *, std::vector<ScalarUse>> Scalars;
   /// Variables in memory whose address a block stores.
   std::vector<std::pair<const llvm::Value *, const llvm::BasicBlock *>>
       Captures;
 
 private:
+  void findLoops();
   void splitTemporaries();
   void promoteScalars();
 };

@@ -64,7 +64,7 @@ public:
     SmallVector<BasicBlock *> Exits;
     Around.getExitBlocks(Exits);
     for (auto [Number, Use] : enumerate(Uses)) {
-      Use.Variable = Function.Variables.lookup(Scalars[Number]);
+      Use.Variable = Function.Function.Variables.lookup(Scalars[Number]);
       Use.IsAlwaysWritten = Certain[Around.getLoopLatch()][Number];
       Use.IsLiveAfter = any_of(Exits, [&](const BasicBlock *Exit) {
         return Blocks[Exit].Live[Number];

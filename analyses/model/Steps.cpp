@@ -1,6 +1,8 @@
 // Lists what a function does, in an order that every run follows.
 
 #include "hone/analyses/AccessTable.h"
+#include "hone/analyses/Anchors.h"
+#include "hone/analyses/NamedConstants.h"
 #include "model/Modeller.h"
 #include "model/Types.h"
 
@@ -27,6 +29,35 @@ bool mayChangeType(const MemTransferInst &Copy) {
       dyn_cast<GlobalVariable>(getUnderlyingObject(Copy.getSource()));
   return !Copy.hasMetadata(LLVMContext::MD_tbaa_struct) &&
          !(Source && Source->isConstant());
+}
+
+SmallVector<MemoryOperand, 2> memoryOperandsOf(const Instruction &I) {
+  SmallVector<MemoryOperand, 2> Operands;
+  if (const auto *Load = dyn_cast<LoadInst>(&I))
+    Operands.push_back(
+        {&I, Load->getPointerOperand(), I.getType(), nullptr, true, false});
+  else if (isa<StoreInst>(I))
+    Operands.push_back({&I, I.getOperand(1), I.getOperand(0)->getType(),
+                        nullptr, false, true});
+  else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
+    Operands.push_back(
+        {&I, I.getOperand(0), I.getOperand(1)->getType(), nullptr, true, true});
+  else if (const auto *Fill = dyn_cast<MemIntrinsic>(&I))
+    Operands.push_back(
+        {&I, Fill->getRawDest(), nullptr, Fill->getLength(), false, true});
+  if (const auto *Copy = dyn_cast<MemTransferInst>(&I))
+    Operands.push_back(
+        {&I, Copy->getRawSource(), nullptr, Copy->getLength(), true, false});
+  return Operands;
+}
+
+/// Whether an atomic access to \p I's memory could serve as a lock or a flag.
+bool canSignal(const Instruction &I, Side Where) {
+  const auto *Update = dyn_cast<AtomicRMWInst>(&I);
+  // CUDA's atomic functions are relaxed, although Clang marks them otherwise.
+  if (Where == Side::Device)
+    return !Update || Update->getOperation() == AtomicRMWInst::Xchg;
+  return !Update || Update->getOrdering() != AtomicOrdering::Monotonic;
 }
 
 bool isThroughRestrict(const Location &Spelled) {
@@ -60,16 +91,16 @@ bool isFollowed(const Use &Operand) {
 Modeller::Modeller(const Unit &U, const Promoted &Code, const SourceLoops &Text,
                    GlobalNumbers Globals, model::Function &Result)
     : U(U), Code(Code), Text(Text), Globals(Globals), Result(Result),
-      Layout(Code.Function.Body->getDataLayout()),
-      Pointers(U, Code.Function, /*IsGuarded=*/false),
-      Known(U, Code.Function, Pointers, Code.Dominators, Code.Loops, Pool) {}
+      Layout(Code.Function.Body->getDataLayout()), Known(U, Code, *this) {}
 
 void Modeller::run() {
   const Function &Body = *Code.Function.Body;
   matchLoops();
-  addArguments();
+  for (const BasicBlock &Block : Body)
+    if (isa<ReturnInst>(Block.getTerminator()))
+      Returning.insert_range(inverse_depth_first(&Block));
   for (const Argument &Each : Body.args())
-    if (Each.hasByValAttr())
+    if (Each.hasByValAttr() && !Code.IsExcerpt)
       addAccess({.At = addressOf(Each), .Writes = true, .MovesBytes = true},
                 Body.getEntryBlock().front());
 
@@ -80,13 +111,25 @@ void Modeller::run() {
     Available.clear();
     for (const Instruction &I : *Block) {
       size_t Before = stepsOf(*Block).size();
+      if (Code.IsExcerpt)
+        addAnchors(I);
       addInstruction(I);
-      ArrayRef<Step> Added = ArrayRef(stepsOf(*Block)).drop_front(Before);
-      int Started =
-          !Added.empty() || isa<LoadInst>(I) ? loopStartedBy(I) : None;
+      auto Added = MutableArrayRef(stepsOf(*Block)).drop_front(Before);
+      if (const DILocation *At = I.getDebugLoc();
+          Code.IsExcerpt && At && !Added.empty() &&
+          (isInlined(I) || isa<CallBase>(I))) {
+        while (At->getInlinedAt())
+          At = At->getInlinedAt();
+        for (Step &Each : Added)
+          Each.Site = U.placeOf(At).Offset;
+      }
+      const auto *Load = dyn_cast<LoadInst>(&I);
+      int Started = !Added.empty() || (Load && !U.constants().loadedBy(*Load))
+                        ? loopStartedBy(I)
+                        : None;
       if (Started == None)
         continue;
-      if (const auto *Load = dyn_cast<LoadInst>(&I)) // It may share its step.
+      if (Load) // It may share its step.
         Result.Loops[Started].Start.push_back({Step::Access, accessOf(*Load)});
       else
         append_range(Result.Loops[Started].Start, Added);
@@ -96,6 +139,43 @@ void Modeller::run() {
     describeLoop(*Each);
   for (auto [Object, Block] : Code.Captures)
     Result.Captures.emplace_back(addressOf(*Object).Base, loopOf(*Block));
+  // A lead or a guard may meet further merges.
+  for (size_t Number = 0; Number < Pointers.size(); ++Number) {
+    if (const Value *Merge = Code.IsExcerpt ? mergeBehind(Number) : nullptr) {
+      Polynomial Lead = Known.of(*Merge, true);
+      Result.Bases[Number].Lead = std::move(Lead);
+    }
+    Known.finish();
+  }
+  Known.finish();
+  Result.Terms = Known.Table.list();
+  if (Code.IsExcerpt)
+    Result.Names.assign(Known.Names.begin(), Known.Names.end());
+}
+
+void Modeller::addAnchors(const Instruction &I) {
+  for (const DbgVariableRecord &Each : filterDbgVars(I.getDbgRecordRange())) {
+    int Number = Anchors::numberOf(Each);
+    if (Number == None || Each.isKillLocation() ||
+        Each.getExpression()->getNumElements())
+      continue;
+    const BasicBlock &Block = *I.getParent();
+    model::Anchor Made{.Number = Number,
+                       .At = {loopOf(Block), guardOf(Block)},
+                       .IsFinal = !Returning.contains(&Block)};
+    const Value &V = *Each.getValue();
+    const auto *E = dyn_cast<clang::Expr>(&U.anchors()[Number]);
+    Made.Value =
+        E && V.getType()->isIntegerTy()
+            ? Known.of(V, E->getType()->isSignedIntegerOrEnumerationType())
+            : Known.identityOf(V);
+    if (const auto *Load = dyn_cast<LoadInst>(&V);
+        Load && Loads.contains(Load) && Anchors::numberOf(*Load) == Number)
+      Made.Access = Loads[Load];
+    if (V.getType()->isPointerTy())
+      Made.Target = addressOf(V);
+    Result.Anchors.push_back(std::move(Made));
+  }
 }
 
 int Modeller::variableNumber(const clang::VarDecl *Variable) {
@@ -115,7 +195,9 @@ std::vector<Step> &Modeller::stepsOf(const BasicBlock &Block) {
 }
 
 void Modeller::addStep(Step::StepKind Kind, int Number, const BasicBlock &In) {
-  stepsOf(In).push_back({Kind, Number, guardOf(In)});
+  int Guard = guardOf(In);
+  stepsOf(In).push_back({Kind, Number, Guard, None, !Returning.contains(&In),
+                         int(In.getNumber())});
 }
 
 void Modeller::escape(const Value &Pointer) {
@@ -144,7 +226,7 @@ void Modeller::addInstruction(const Instruction &I) {
   if (I.mayWriteToMemory())
     Available.clear();
   if (const auto *Load = dyn_cast<LoadInst>(&I))
-    return addLoad(*Load);
+    return U.constants().loadedBy(*Load) ? void() : addLoad(*Load);
   if (isa<ReturnInst>(I) && I.getNumOperands() &&
       I.getOperand(0)->getType()->isPointerTy())
     Result.Returned.push_back(addressOf(*I.getOperand(0)));
@@ -210,11 +292,16 @@ Access Modeller::describeAccess(const MemoryOperand &Operand) {
   Access Made = accessBy(I, addressOf(*Operand.Address));
   Made.Size = Operand.Type
                   ? Layout.getTypeStoreSize(Operand.Type).getKnownMinValue()
-                  : numberOf(*Operand.Length, false);
+                  : Known.of(*Operand.Length, false);
   Made.Reads = Operand.Reads;
   Made.Writes = Operand.Writes;
   Made.Type = typeOf(I, *getUnderlyingObject(Operand.Address));
   Made.IsShared = I.isVolatile() || I.isAtomic();
+  Made.IsAtomic = I.isAtomic();
+  Made.MaySignal = I.isVolatile() || (I.isAtomic() && canSignal(I, U.side()));
+  Made.IsAnswered = I.isAtomic() && !I.use_empty();
+  if (Made.IsShared && Code.IsExcerpt)
+    Made.Callee = libraryEntryOf(U, I);
 
   const Value *Stored = isa<StoreInst>(I) ? I.getOperand(0) : nullptr;
   if (Stored && Stored->getType()->isPointerTy())
@@ -225,6 +312,23 @@ Access Modeller::describeAccess(const MemoryOperand &Operand) {
   else if (const auto *Copy = dyn_cast<MemTransferInst>(&I))
     Made.MovesBytes = mayChangeType(*Copy);
 
+  // What an accessor reads is best known as a member of the caller's object.
+  if (const auto *Object =
+          isInlined(I) && I.getType()->isIntOrPtrTy() &&
+                  Made.At.bytes().asNumber()
+              ? dyn_cast_or_null<Argument>(Pointers[Made.At.Base])
+              : nullptr)
+    if (const clang::VarDecl *Named =
+            Code.Function.Arguments[Object->getArgNo()].Variable;
+        Named && !Code.IsExcerpt)
+      if (Location Member = Location::of(*Named).at(
+              Named->getType()->isPointerOrReferenceType(),
+              *Made.At.bytes().asNumber(), {},
+              Layout.getTypeStoreSize(I.getType()));
+          Member.Root) {
+        Made.Location = Member.plainName();
+        return Made;
+      }
   const Location &Spelled = U.accesses().locationOf(I);
   if (!Spelled.Root || (isa<MemTransferInst>(I) && Operand.Reads))
     return Made;
@@ -262,6 +366,11 @@ void Modeller::addLibraryCall(const CallBase &Call, const LibraryCall &Effect) {
     Made.MovesBytes = MovesBytes;
     addAccess(std::move(Made), Call);
   };
+  if (std::string Read = geometryReadBy(Call); !Read.empty())
+    Result.Geometry.insert(Read);
+  if (readsLane(Call))
+    Result.Geometry.insert({"threadIdx.x", "threadIdx.y", "threadIdx.z"});
+  Result.ThreadsDiffer |= identifiesThread(Call);
   if (Call.getIntrinsicID() == Intrinsic::threadlocal_address) {
     int Variable = addressOf(Call).Base;
     return addEvent(Event::PerThread, Call, Result.Bases[Variable].Name);
@@ -294,8 +403,10 @@ void Modeller::addLibraryCall(const CallBase &Call, const LibraryCall &Effect) {
     addEvent(Event::InputOutput, Call);
   else if (Effect.Does == LibraryCall::Leaves)
     addEvent(Event::Leaves, Call);
-  else if (Effect.Does == LibraryCall::Synchronises)
+  else if (Effect.Does == LibraryCall::Fence)
     addEvent(Event::Synchronises, Call);
+  else if (Effect.Does == LibraryCall::Barrier)
+    addEvent(Event::Barrier, Call);
 }
 
 int Modeller::callNumber(const CallBase &Call) {
@@ -308,15 +419,24 @@ int Modeller::callNumber(const CallBase &Call) {
 void Modeller::addCall(const CallBase &Call) {
   if (Call.getCalledOperand()->getName() == ErrnoFunction)
     return addEvent(Event::PerThread, Call, model::Errno);
+  if (Code.IsExcerpt && onlyComputes(Call))
+    return;
   const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
   model::Call Made{.Symbol = Callee ? Callee->getName().str() : "",
                    .Name = calleeName(U, Call),
                    .Where = U.placeOf(Call),
                    .IsCaught = isa<InvokeInst>(Call)};
+  Made.Callee = !libraryEntryOf(U, Call).empty() ? model::Call::InLibrary
+                : Call.isInlineAsm()             ? model::Call::Assembly
+                : !Callee                        ? model::Call::Indirect
+                : Callee->isDeclaration()        ? model::Call::Named
+                : Callee->isVarArg() || Callee->isInterposable()
+                    ? model::Call::Replaceable
+                    : model::Call::Directed;
   for (const Use &Each : Call.args()) {
     model::Call::Argument Passed;
     if (Each->getType()->isIntegerTy()) {
-      Passed = {.Value = numberOf(*Each, true),
+      Passed = {.Value = Known.of(*Each, true),
                 .Bits = Each->getType()->getIntegerBitWidth()};
     } else if (Type *Copied = Call.getParamByValType(Each.getOperandNo())) {
       Access Copy = accessBy(Call, addressOf(*Each));

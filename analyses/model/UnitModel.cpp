@@ -4,6 +4,9 @@
 #include "model/Modeller.h"
 
 #include "hone/analyses/AccessTable.h"
+#include "hone/analyses/Anchors.h"
+#include "hone/analyses/Constructs.h"
+#include "hone/analyses/Usage.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 
@@ -31,6 +34,32 @@ bool printsErrno(const GlobalVariable &Global) {
     return !Call || !is_contained({"strftime", "strptime"},
                                   Call->getCalledOperand()->getName());
   });
+}
+
+std::set<std::string> unsteadyNamesIn(const clang::FunctionDecl &Source) {
+  Usage Uses(Source);
+  std::set<std::string> Names;
+  DenseSet<std::pair<const clang::VarDecl *, const clang::Stmt *>> Seen;
+  std::function<void(const clang::Stmt &, const clang::Stmt *)> Visit =
+      [&](const clang::Stmt &S, const clang::Stmt *Loop) {
+        Loop = !Loop && isLoop(S) ? &S : Loop;
+        if (const clang::VarDecl *Each =
+                isa<clang::DeclRefExpr>(S) ? variableNamedBy(&S) : nullptr;
+            Each && Seen.insert({Each, Loop}).second) {
+          // It may be declared first, and get its one value later.
+          unsigned Allowed = !Each->isLocalVarDecl() ? 0
+                             : Each->hasInit()       ? 1
+                                                     : 2;
+          if (Uses.hasNamesake(*Each) ||
+              Uses.changesIn(*Each, *Source.getBody()) > Allowed ||
+              (Loop && Uses.changesIn(*Each, *Loop)))
+            Names.insert(Each->getNameAsString());
+        }
+        for (const clang::Stmt *Child : childrenOf(S))
+          Visit(*Child, Loop);
+      };
+  Visit(*Source.getBody(), nullptr);
+  return Names;
 }
 
 class UnitModeller {
@@ -91,6 +120,8 @@ private:
       Opaque.insert(&Source);
       return;
     }
+    if (!Text.Loops.empty())
+      Made.Unsteady = unsteadyNamesIn(Source);
     addModelledBlocks(Original, Text.Catches);
     for (const Function *Each : Code.InlinedCallees)
       Made.Inlined.push_back(Each->getName().str());
@@ -116,7 +147,7 @@ private:
   bool isUsedElsewhere(const Value &V) const {
     return any_of(V.users(), [&](const User *By) {
       if (const auto *I = dyn_cast<Instruction>(By))
-        return !Modelled.contains(I->getParent());
+        return !Modelled.contains(I->getParent()) && !isInScratch(*I);
       return !isa<GEPOperator, AddrSpaceCastOperator>(By) ||
              isUsedElsewhere(*By);
     });
@@ -126,8 +157,9 @@ private:
     return Callee.getCallingConv() == CallingConv::PTX_Kernel ||
            any_of(Callee.uses(), [&](const Use &Each) {
              const auto *Call = dyn_cast<CallBase>(Each.getUser());
-             return !Call || !Call->isCallee(&Each) ||
-                    !Modelled.contains(Call->getParent());
+             return !isInScratch(*Each.getUser()) &&
+                    (!Call || !Call->isCallee(&Each) ||
+                     !Modelled.contains(Call->getParent()));
            });
   }
 

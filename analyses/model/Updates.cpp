@@ -4,7 +4,7 @@
 #include "model/SourceLoops.h"
 
 #include "hone/analyses/Constructs.h"
-#include "model/CallEffects.h"
+#include "model/LibraryCalls.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"

@@ -5,14 +5,14 @@
 
 #include "hone/analyses/Unit.h"
 #include "program/aliases/Groups.h"
-#include "program/aliases/Uses.h"
+#include "program/aliases/Locations.h"
 
 using namespace llvm;
 
 namespace hone {
 namespace {
 
-AliasNode ordinaryNode(const Group &Own, Reaches &Memory) {
+AliasNode ordinaryNode(const Group &Own, Objects &Memory) {
   AliasNode Node{AliasNode::Ordinary};
   std::vector<AliasNest *> Inner;
   for (AliasNest *Each : Own) {
@@ -26,7 +26,7 @@ AliasNode ordinaryNode(const Group &Own, Reaches &Memory) {
 
 /// Calls, and pointers with several targets, would merge all that they touch.
 /// They go into an unknown node instead, above the groups of the rest.
-AliasNode outermostNode(const Group &Own, Reaches &Memory) {
+AliasNode outermostNode(const Group &Own, Objects &Memory) {
   auto IsCall = [](const AliasNest *Each) { return !Each->Call.empty(); };
   Group Wide, Narrow;
   for (AliasNest *Each : Own)
@@ -53,7 +53,7 @@ AliasNode outermostNode(const Group &Own, Reaches &Memory) {
 
 AliasNode aliasTreeOf(Unit &U, const clang::FunctionDecl &Function) {
   llvm::Function &IR = *U.irOf(Function);
-  Reaches Memory(IR);
+  Objects Memory(U, Function, IR);
   Nesting Locations = locationsOf(U, IR, Memory);
   AliasNode Root;
   for (const Group &Each : groupsOf(Locations.outermost(), Memory))

@@ -22,10 +22,14 @@ bool haveSameClauses(const LoopTraits &A, const LoopTraits &B) {
 }
 
 void merge(LoopTraits &Into, LoopTraits Other) {
-  if (!Into.isParallel())
-    return;
-  if (!Other.isParallel()) {
-    Into = std::move(Other);
+  if (Into.isParallel() && !Other.isParallel())
+    std::swap(Into, Other);
+  if (!Into.isParallel()) {
+    if (Into.ConditionalDirective !=
+        (Other.isParallel() ? Other.Directive : Other.ConditionalDirective))
+      Into.ConditionalDirective.clear();
+    if (!Other.isParallel() && Other.Provisos != Into.Provisos)
+      Into.Provisos.clear();
     return;
   }
   if (!haveSameClauses(Into, Other)) {

@@ -14,6 +14,9 @@ struct Relation {
   bool IsSometimesApart = false;
 
   bool isApart() const { return !IsUnknown && Leads.empty(); }
+  bool mayBeApart() const {
+    return IsUnknown || IsSometimesApart || Leads.empty();
+  }
 };
 
 class Relations {

@@ -6,6 +6,19 @@ using namespace clang;
 
 namespace hone::reuse {
 
+static bool onlyAdvances(const Expr &Increment, const VarDecl &Variable,
+                         const Usage &Uses) {
+  const Expr *Next = Increment.IgnoreParens();
+  const auto *Update = dyn_cast<BinaryOperator>(Next);
+  return Uses.changesIn(Variable, *Next) == 1 && !Next->children().empty() &&
+         variableNamedBy(*Next->child_begin()) == &Variable &&
+         (isa<UnaryOperator>(Next) ||
+          (Update &&
+           llvm::is_contained({BO_Assign, BO_AddAssign, BO_SubAssign},
+                              Update->getOpcode()) &&
+           !Update->getRHS()->HasSideEffects(Variable.getASTContext())));
+}
+
 std::optional<Counter> Builder::counterOf(const ForStmt &Loop) {
   auto [Variable, First] = startOf(Loop);
   if (!Variable || !Variable->getType()->isIntegerType() ||
@@ -14,56 +27,36 @@ std::optional<Counter> Builder::counterOf(const ForStmt &Loop) {
       Uses.changesIn(*Variable, *Loop.getBody()) ||
       Uses.changesIn(*Variable, *Loop.getCond()))
     return std::nullopt;
-  Polynomial Own = Values.intern({.Kind = Atom::Name,
-                                  .Declaration = Variable,
-                                  .Type = typeOf(Variable->getType()).code()});
-  Counter Counts{Variable, *Own.asAtom(), First};
-  if (Polynomial Start = valueOf(*First); !mayChange(Start, Loop))
-    Counts.Start = Start;
-  Counts.Stride = strideOf(Loop, *Variable);
+  const model::Anchor *Read = nullptr;
+  contains(*Loop.getCond(), [&](const Stmt &Part) {
+    const auto *Cast = dyn_cast<ImplicitCastExpr>(&Part);
+    return Cast && Cast->getCastKind() == CK_LValueToRValue &&
+           variableNamedBy(Cast) == Variable && (Read = Code.anchorAt(Part));
+  });
+  std::optional<AtomId> Id = Read ? Read->Value.asAtom() : std::nullopt;
+  if (!Id || Values[*Id].Kind != model::Term::Counter ||
+      Values[*Id].Loop != Result.loopOf(Loop))
+    return std::nullopt;
+  const model::Term &Own = Values[*Id];
+  Counter Counts{Variable, *Id, First};
+  if (isRepeatable(*First))
+    Counts.Start = Own.Operands[0];
+  if (const std::optional<Polynomial> &Step = Own.Goes.Step;
+      Step && *Step != 0 && !Result.variesIn(*Step, Loop) &&
+      onlyAdvances(*Loop.getInc(), *Variable, Uses))
+    Counts.Stride = Step;
   bound(Counts, Loop);
 
-  // A step of 1 cannot pass a strict bound in the counter's own type.
-  std::optional<int64_t> Step = Counts.step();
-  bool IsStopped =
-      Counts.Test && Step && Counts.Bound &&
-      typeOf(Counts.Bound->getType()) == typeOf(Variable->getType()) &&
-      Counts.Approach == (*Step == 1 ? BO_LT : BO_GT) && std::abs(*Step) == 1;
-  if (wraps(Variable->getType()) && !IsStopped) {
+  // A step of 1 cannot pass a bound that it is sure to meet.
+  bool IsStopped = Counts.Test && Counts.Test->getOpcode() == BO_NE;
+  if ((Own.Goes.MayWrap && !IsStopped) || !Own.Goes.Step) {
     Counts.Start = Counts.Stride = std::nullopt;
-    if (!typeOf(Variable->getType()).Signed && !Counts.Least)
+    if (!Own.Type.Signed && !Counts.Least)
       Counts.Least = 0;
-  } else if (Step && Counts.Start) {
-    (*Step > 0 ? Counts.Least : Counts.Most) = Counts.Start;
+  } else if (Counts.step() && Counts.Start) {
+    (*Counts.step() > 0 ? Counts.Least : Counts.Most) = Counts.Start;
   }
   return Counts;
-}
-
-std::optional<Polynomial> Builder::strideOf(const ForStmt &Loop,
-                                            const VarDecl &Variable) {
-  const Expr *Next = Loop.getInc()->IgnoreParens();
-  if (Uses.changesIn(Variable, *Next) != 1 || Next->children().empty() ||
-      variableNamedBy(*Next->child_begin()) != &Variable)
-    return std::nullopt;
-  if (const auto *Unary = dyn_cast<UnaryOperator>(Next);
-      Unary && Unary->isIncrementDecrementOp())
-    return Unary->isIncrementOp() ? 1 : -1;
-
-  // In another type the sum would be converted back, and that wraps around.
-  const auto *Update = dyn_cast<BinaryOperator>(Next);
-  if (!Update || !AST.hasSameUnqualifiedType(Update->getRHS()->getType(),
-                                             Variable.getType()))
-    return std::nullopt;
-  Polynomial Stride = valueOf(*Update->getRHS());
-  if (Update->getOpcode() == BO_SubAssign)
-    Stride = -Stride;
-  else if (Update->getOpcode() == BO_Assign)
-    Stride = Stride - valueOf(*Update->getLHS());
-  else if (Update->getOpcode() != BO_AddAssign)
-    return std::nullopt;
-  if (mayChange(Stride, Loop) || Stride == 0)
-    return std::nullopt;
-  return Stride;
 }
 
 // A signed counter that started beyond its bound would overflow, unless the
@@ -75,40 +68,20 @@ Builder::approachOf(const Counter &Counts, const Expr &Bound,
   int64_t Step = Counts.step().value_or(0);
   if (std::abs(Step) != 1 || !AST.hasSameUnqualifiedType(Type, Bound.getType()))
     return std::nullopt;
+  int Own = Result.loopOf(Loop);
   bool IsSure =
-      wraps(Type)
+      Values[Counts.Id].Goes.MayWrap || Type->isUnsignedIntegerType()
           ? Type->isUnsignedIntegerType() && Step == 1 &&
                 Counts.Start == Polynomial(0)
-          : !contains(Loop, [&](const Stmt &S) {
-              return isa<BreakStmt, ReturnStmt, GotoStmt, CXXThrowExpr>(S) ||
-                     constructOf(S) ||
-                     (isa<CallExpr>(S) &&
-                      !isSelfContained(U, cast<CallExpr>(S)));
-            });
+          : Code.Model.Loops[Own].HasOneExit &&
+                !contains(
+                    Loop,
+                    [](const Stmt &S) { return constructOf(S).has_value(); }) &&
+                llvm::none_of(Code.Actions, [&](const Settled::Action &Each) {
+                  return Each.Kind == model::Step::Call &&
+                         Code.isWithin(Each.Loop, Own);
+                });
   return IsSure ? std::optional(Step == 1 ? BO_LT : BO_GT) : std::nullopt;
-}
-
-void Builder::addFacts(const Expr &Test, bool Holds, Node &Block) {
-  const Expr *E = Test.IgnoreParenImpCasts();
-  if (const auto *Not = dyn_cast<UnaryOperator>(E);
-      Not && Not->getOpcode() == UO_LNot)
-    return addFacts(*Not->getSubExpr(), !Holds, Block);
-  const auto *Binary = dyn_cast<BinaryOperator>(E);
-  if (Binary && Binary->getOpcode() == (Holds ? BO_LAnd : BO_LOr)) {
-    addFacts(*Binary->getLHS(), Holds, Block);
-    return addFacts(*Binary->getRHS(), Holds, Block);
-  }
-  if (!Binary || !Binary->isRelationalOp() ||
-      !Binary->getLHS()->getType()->isIntegerType())
-    return;
-  BinaryOperatorKind Op =
-      Holds ? Binary->getOpcode()
-            : BinaryOperator::negateComparisonOp(Binary->getOpcode());
-  Polynomial Fact = (valueOf(*Binary->getLHS()) - valueOf(*Binary->getRHS())) *
-                        (Op == BO_GT || Op == BO_GE ? 1 : -1) -
-                    int64_t(Op == BO_GT || Op == BO_LT);
-  if (!mayChange(Fact, *Block.Parent->Core))
-    Block.Facts.push_back(Fact);
 }
 
 void Builder::bound(Counter &Counts, const ForStmt &Loop) {
@@ -130,7 +103,7 @@ void Builder::bound(Counter &Counts, const ForStmt &Loop) {
     return;
   if (Op == BO_NE) {
     std::optional<BinaryOperatorKind> Side = approachOf(Counts, *Bound, Loop);
-    if (!Side || Test != Condition || mayChange(valueOf(*Bound), Loop))
+    if (!Side || Test != Condition || Result.variesIn(valueOf(*Bound), Loop))
       return;
     Op = *Side;
   }
@@ -144,7 +117,7 @@ void Builder::bound(Counter &Counts, const ForStmt &Loop) {
   Counts.AlwaysRuns = Counts.Test && Op == BO_LE &&
                       Counts.Start == Polynomial(0) &&
                       Bound->getType()->isUnsignedIntegerType();
-  if (mayChange(Limit, Loop))
+  if (Result.variesIn(Limit, Loop))
     return;
   int64_t Sign = Op == BO_LT || Op == BO_LE ? 1 : -1;
   Polynomial Last = Limit - (Op == BO_LT || Op == BO_GT ? Sign : 0);

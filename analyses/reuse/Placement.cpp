@@ -1,5 +1,7 @@
 #include "hone/analyses/reuse/Placement.h"
 
+#include "hone/analyses/Names.h"
+
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -58,10 +60,24 @@ bool Placement::isCurrent(const VarDecl &Variable) const {
   return true;
 }
 
+// The device's copy of a struct may be older, and point elsewhere.
+bool Placement::isCurrent(const Location &Source) const {
+  ArrayRef<Location::Step> Path = Source.Path;
+  if (Path.empty() ||
+      (Path.size() == 1 && Source.Root->getType()->isReferenceType()))
+    return isCurrent(*Source.Root);
+  return isOnHostAlone();
+}
+
+std::string nameInFront(const ValueDecl &D) {
+  return isGloballyNamed(D) ? globalName(D) : D.getNameAsString();
+}
+
 Space Placement::spaceOf(const Base &Memory) const {
+  if (!Region.isOffload())
+    return Space::Host;
   const VarDecl &Variable = *Memory.Variable;
-  if (!Region.isOffload() ||
-      (Memory.Kind != Base::Pointee &&
+  if ((Memory.Kind != Base::Pointee &&
        Variable.getType().getNonReferenceType()->isScalarType() &&
        isCurrent(Variable)))
     return Space::Host;

@@ -87,16 +87,16 @@ private:
   /// Whether \p P may take other values in each iteration. \p Inner is the
   /// innermost loop around it.
   bool differs(const Polynomial &P, const Node *Inner) const {
-    return Code.Values.anyIn(P, [&](const Atom &Each) {
-      if (!Each.variable() ||
-          !Code.Uses.changesIn(*Each.variable(), Code.Whole))
-        return Each.Kind == Atom::Unknown;
+    return Code.Values.mentions(P, [&](AtomId Id) {
+      const model::Term &Each = Code.Values[Id];
       for (const Node *At = Inner; At; At = At->Enclosing)
-        if (At->Counts && At->Counts->Variable == Each.variable())
+        if (At->Counts && At->Counts->Id == Id)
           return At->isWithin(Loop) &&
-                 (At == &Loop || !At->Counts->Start || !At->Counts->Lead ||
-                  differs(*At->Counts->Start, At->Enclosing));
-      return true; // It may be the thread's number.
+                 (At == &Loop || !At->Counts->Start || !At->Counts->Lead);
+      // It may be the thread's number.
+      return llvm::is_contained({model::Term::Opaque, model::Term::Load,
+                                 model::Term::Counter, model::Term::Choice},
+                                Each.Kind);
     });
   }
 

@@ -10,6 +10,13 @@ using namespace clang;
 
 namespace hone::reuse {
 
+/// Whether \p Variable comes and goes without running any code.
+static bool isInert(const VarDecl &Variable) {
+  return !Variable.getType()->isVariablyModifiedType() &&
+         !Variable.getType().isDestructedType() &&
+         !Variable.hasAttr<CleanupAttr>() && !isa<DecompositionDecl>(Variable);
+}
+
 static bool asksToVectorise(const Stmt &Loop) {
   const auto *Hinted = dyn_cast<AttributedStmt>(&Loop);
   return Hinted && llvm::any_of(Hinted->getAttrs(), [](const Attr *Each) {
@@ -33,10 +40,10 @@ void Builder::run() {
             (Each.Role == Operand::Private ||
              (Each.Role == Operand::FirstPrivate &&
               !(Each.IsWhole && Each.Variable->getType()->isPointerType()))))
-          Privatised.insert(Each.Variable);
+          Result.Privatised.insert(Each.Variable);
   });
   // Nothing can be put around a directive that is the region.
-  addBlock(Result.Whole).TakesStatements = isa<CompoundStmt>(Result.Whole);
+  addBlock(Result.Whole).TakesStatements = !constructOf(Result.Whole);
 }
 
 Node &Builder::open(Node::NodeKind Kind, const Stmt &Whole, const Stmt &Core) {
@@ -60,12 +67,14 @@ void Builder::close() {
 }
 
 void Builder::fence(Reason Why, const Stmt &At, const Twine &Text) {
+  Decline Made{Why, U.placeOf(At.getBeginLoc()), Text.str()};
   // These order only the threads of the region, whose stores are all in sight.
-  Result.MayWriteAnywhere |=
+  if (constructOf(At) &&
       !isa<OMPBarrierDirective, OMPSingleDirective, OMPMasterDirective,
-           OMPMaskedDirective, OMPSectionsDirective, OMPSectionDirective>(At);
+           OMPMaskedDirective, OMPSectionsDirective, OMPSectionDirective>(At))
+    Result.Synchronises = Made;
   if (!Current->Fence)
-    Current->Fence = {Why, U.placeOf(At.getBeginLoc()), Text.str()};
+    Current->Fence = Made;
 }
 
 Node &Builder::addBlock(const Stmt &S) {
@@ -165,29 +174,8 @@ void Builder::addJump(const Stmt &Jump) {
     (isa<BreakStmt>(Jump) ? At->IsBrokenOff : At->IsContinued) = true;
 }
 
-// Without synchronisation in between, another thread's change would be a race.
-bool Builder::mayChange(const Polynomial &P, const Stmt &S) const {
-  auto IsChangedElsewhere = [&](const Atom &Each) {
-    const VarDecl *Variable = Each.variable();
-    return Variable && Uses.changesIn(*Variable, Result.Whole) &&
-           !Uses.isFixed(*Variable) && !Uses.isOnlyCounter(*Variable);
-  };
-  auto MaySynchronise = [&](const Stmt &Part) {
-    if (const auto *Call = dyn_cast<CallExpr>(&Part))
-      return !isSelfContained(U, *Call);
-    if (const auto *E = dyn_cast<Expr>(&Part))
-      return isa<AtomicExpr, CXXConstructExpr>(E) ||
-             E->getType()->isAtomicType() || E->getType().isVolatileQualified();
-    std::optional<Construct> Directive = constructOf(Part);
-    return isa<AsmStmt>(Part) ||
-           (Directive && Directive->Schedule != Construct::Sequential);
-  };
-  return Result.variesIn(P, S) ||
-         (Values.anyIn(P, IsChangedElsewhere) && contains(S, MaySynchronise));
-}
-
 /// A definition holds to the end of its block if nothing there changes the
-/// variable again, or what its value depends on.
+/// variable again.
 void Builder::define(const VarDecl &Variable, const Expr &Value) {
   const Stmt &Block = *Current->Core;
   QualType Type = Variable.getType();
@@ -196,22 +184,18 @@ void Builder::define(const VarDecl &Variable, const Expr &Value) {
       (!IsReference &&
        (Uses.isExposed(Variable) || Uses.changesIn(Variable, Block) != 1)))
     return;
-  unsigned Before = Unknowns;
+  if (!isRepeatable(Value) ||
+      !(IsReference || Type->isPointerType() || Type->isIntegerType()))
+    return;
+  // One declaration may define several, each from the one before.
+  forEachIn(Value, [&](const Stmt &S) {
+    if (isa<DeclRefExpr>(S))
+      definitionAt(cast<Expr>(S));
+  });
   Definition Made{&Value};
-  if (IsReference)
-    Made.Target = addressOf(Value);
-  else if (Type->isPointerType())
-    Made.Target = targetOf(Value);
-  else if (Type->isIntegerType())
-    Made.Number = valueOf(Value);
-  else
-    return;
-  if (Unknowns != Before || mayChange(Made.Number, Block) ||
-      (!Type->isIntegerType() && Result.variesIn(Made.Target, Block)) ||
-      llvm::any_of(Made.Target.Path, [&](const Step &Each) {
-        return mayChange(Each.Index, Block);
-      }))
-    return;
+
+  if (!Type->isIntegerType())
+    Made.Target = IsReference ? addressOf(Value) : targetOf(Value);
   // Programs use the address of a first row to run through all the rows.
   ArrayRef<Step> Path = Made.Target.Path;
   if (Type->isPointerType() && Path.size() > 1 &&
@@ -255,7 +239,8 @@ void Builder::addLoop(const Stmt &Whole, const Stmt &Core) {
     addBlock(*Do->getBody());
     evaluateMaybe(Do->getCond());
   } else {
-    fence(Reason::OpaqueCall, Core, "hone does not follow a range's iterators");
+    fence(Reason::UnsupportedRegion, Core,
+          "no element stays in a variable across a range-based loop");
     addBlock(*cast<CXXForRangeStmt>(Core).getBody());
   }
   close();
@@ -275,10 +260,6 @@ void Builder::addBranch(const Stmt &Whole, const Stmt &Core) {
     for (const Stmt *Arm : {If->getThen(), If->getElse()})
       if (Arm)
         addBlock(*Arm);
-    // A `case` in an arm is reached without the test.
-    if (If->getCond() && !contains(Core, llvm::IsaPred<SwitchCase>))
-      for (Node *Arm : Current->Children)
-        addFacts(*If->getCond(), Arm == Current->Children.front(), *Arm);
   } else {
     AddHeader(cast<SwitchStmt>(Core));
     llvm::SaveAndRestore Outer(DefinedAtSwitch, Defined);
@@ -289,12 +270,15 @@ void Builder::addBranch(const Stmt &Whole, const Stmt &Core) {
 
 void Builder::addConstruct(const Stmt &Whole, const Construct &Directive) {
   for (const Operand &Each : Directive.Operands)
-    Result.MayWriteAnywhere |=
-        Each.Written->HasSideEffects(AST, false) ||
-        contains(*Each.Written, [&](const Stmt &Part) {
+    if (Each.Written->HasSideEffects(AST, false) ||
+        contains(*Each.Written, [](const Stmt &Part) {
           return isa<CallExpr>(Part) &&
-                 !isSelfContained(U, cast<CallExpr>(Part));
-        });
+                 !cast<CallExpr>(Part).getBuiltinCallee() &&
+                 !extremeTakenBy(Part);
+        }))
+      Result.Synchronises = {Reason::OpaqueCall,
+                             U.placeOf(Each.Written->getBeginLoc()),
+                             "this clause may change any memory"};
   llvm::SaveAndRestore Bound(Binder, std::optional(Directive));
   llvm::SaveAndRestore Count(LoopsToBind, Directive.Loops);
   if (Directive.Loops && Directive.Schedule == Construct::Sequential &&
@@ -328,10 +312,30 @@ void Builder::addConstruct(const Stmt &Whole, const Construct &Directive) {
   close();
 }
 
+Body::Body(Region &Model) : Model(Model) { Builder(*this).run(); }
+
+int Body::loopOf(const Stmt &Loop) const {
+  const model::Anchor *Inside = Model.Code.anchorAt(Loop, Anchors::Body),
+                      *Before = Model.Code.anchorAt(Loop);
+  return Inside && (!Before || Before->At.Loop != Inside->At.Loop)
+             ? Inside->At.Loop
+             : model::None;
+}
+
+ArrayRef<int> Body::loopsIn(const Stmt &S) const {
+  auto [Known, IsNew] = Loops.try_emplace(&S);
+  if (!IsNew || isa<Expr>(S))
+    return Known->second;
+  if (isLoop(S) && loopOf(S) != model::None)
+    return Known->second = {loopOf(S)};
+  for (const Stmt *Child : childrenOf(S))
+    llvm::append_range(Known->second, loopsIn(*Child));
+  return Known->second;
+}
+
 bool Body::variesIn(const Polynomial &P, const Stmt &S) const {
-  return !P.isExact() || Values.anyIn(P, [&](const Atom &Each) {
-    return Each.Kind == Atom::Unknown ||
-           (Each.variable() && Uses.changesIn(*Each.variable(), S));
+  return !P.isExact() || llvm::any_of(loopsIn(S), [&](int Loop) {
+    return Model.Code.variesIn(P, Loop);
   });
 }
 
@@ -348,16 +352,6 @@ Address Body::shifted(Address A, const Counter &Loop, int64_t Iterations) {
     A.IsExact &= Each.Index.isExact();
   }
   return A;
-}
-
-std::unique_ptr<Body> modelBody(const Unit &U, const Usage &Uses,
-                                const NamedConstants &Constants,
-                                const Stmt &Whole, Trust Given) {
-  auto Result = std::make_unique<Body>(Uses, Whole);
-  Builder(U, Constants, Given, *Result).run();
-  if (Result->MayWriteAnywhere && !Result->Trusted.empty())
-    return modelBody(U, Uses, Constants, Whole, Trust::Nothing);
-  return Result;
 }
 
 std::string quoted(const Unit &U, const Expr &E) {

@@ -64,6 +64,7 @@ Implementation implementationOf(Range::Operation Op) {
 #undef HONE_CASE
   case Range::Span:
   case Range::Given:
+  case Range::Scan:
     break;
   }
   llvm_unreachable("not a function");
@@ -104,6 +105,23 @@ std::vector<const Range *> partsOf(ArrayRef<const Range *> Roots) {
   return {Parts.begin(), Parts.end()};
 }
 
+std::vector<const Range *> needsOf(ArrayRef<const Range *> Roots) {
+  SetVector<const Range *> Needs;
+  for (const Range *Part : partsOf(Roots))
+    for (const Range *Each : Part->Source.Needs) {
+      if (!Needs.contains(Each))
+        Needs.insert_range(needsOf(Each));
+      Needs.insert(Each);
+    }
+  return {Needs.begin(), Needs.end()};
+}
+
+std::vector<const Range *> partsAndNeedsOf(ArrayRef<const Range *> Roots) {
+  std::vector<const Range *> All = needsOf(Roots);
+  append_range(All, Roots);
+  return partsOf(All);
+}
+
 bool Range::isBounded() const {
   auto IsUsable = [](hone_range R) { return !hone_empty(R) && hone_finite(R); };
   return any_of(Samples, IsUsable) || all_of(Samples, hone_empty);
@@ -137,6 +155,16 @@ const Range *RangePool::given(const Input &Source, hone_range Possible) {
       StringRef(Source.Spelling).contains("Idx"))
     Made.Samples = {hone_span(0, 7), hone_span(0, 7)};
   return Known = &Made;
+}
+
+const Range *RangePool::scan(const Input &Source, const Range *Subscripts,
+                             const Range *Count, hone_range Possible) {
+  return &All.emplace_back(
+      Range{.Op = Range::Scan,
+            .Operands = {Subscripts, Count},
+            .Source = Source,
+            .Always = Possible,
+            .Samples = {hone_span(0, 7), hone_span(0, 7)}});
 }
 
 const Range *RangePool::make(Range::Operation Op,

@@ -5,7 +5,7 @@ using namespace clang;
 namespace hone {
 namespace {
 
-NamedMemory memoryOf(const Region &Memory) {
+NamedMemory memoryOf(const Buffer &Memory) {
   return {Memory.Parameter    ? NamedMemory::Parameter
           : Memory.IsVariable ? NamedMemory::Global
                               : NamedMemory::Loaded,
@@ -32,10 +32,10 @@ std::optional<Decline> separateUnbounded(Unit &U, Callers &Known,
                                          const FunctionDecl &Function,
                                          Footprint &Accessed) {
   Place Where = U.placeOf(Function.getLocation());
-  for (Region &Each : Accessed.Regions) {
+  for (Buffer &Each : Accessed.Buffers) {
     if (!Each.Unbounded || U.side() == Side::Device)
       continue;
-    for (const Region &Other : Accessed.Regions)
+    for (const Buffer &Other : Accessed.Buffers)
       if (&Other != &Each && (Each.Written || Other.Written) &&
           !Known.program().areAlwaysApart(Where, memoryOf(Each),
                                           memoryOf(Other)))
@@ -51,8 +51,8 @@ std::optional<Decline> separateUnbounded(Unit &U, Callers &Known,
 
 std::vector<Separation> separationsOf(const Footprint &Accessed) {
   std::vector<Separation> Pairs;
-  for (const Region &A : Accessed.Regions)
-    for (const Region &B : Accessed.Regions) {
+  for (const Buffer &A : Accessed.Buffers)
+    for (const Buffer &B : Accessed.Buffers) {
       if (&A >= &B || !A.Parameter || !B.Parameter ||
           (!A.Written && !B.Written))
         continue;

@@ -4,6 +4,7 @@
 #define HONE_REWRITERS_RESTRICT_CALLSITES_H
 
 #include "hone/analyses/Callers.h"
+#include "hone/analyses/Footprint.h"
 #include "hone/analyses/Launches.h"
 #include "hone/rewriters/Plan.h"
 

@@ -9,7 +9,7 @@ namespace hone {
 constexpr int64_t MaxParameterBytes = 2000;
 
 bool canRestrictMember(const Unit &U, const FunctionDecl &Kernel,
-                       const Region &Memory) {
+                       const Buffer &Memory) {
   if (!Memory.Member || Memory.Shared || U.side() != Side::Device ||
       Kernel.getTemplatedKind() != FunctionDecl::TK_NonTemplate ||
       !Kernel.getDeclContext()

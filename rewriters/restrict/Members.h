@@ -5,12 +5,13 @@
 #define HONE_REWRITERS_RESTRICT_MEMBERS_H
 
 #include "hone/analyses/Footprint.h"
+#include "hone/analyses/Unit.h"
 
 namespace hone {
 
 /// Whether \p Memory's pointer is such a member.
 bool canRestrictMember(const Unit &U, const clang::FunctionDecl &Kernel,
-                       const Region &Memory);
+                       const Buffer &Memory);
 
 bool holdsPointer(clang::QualType Type);
 

@@ -1,5 +1,7 @@
 #include "restrict/Proof.h"
 
+#include "hone/analyses/Region.h"
+
 #include "hone/analyses/AccessTable.h"
 #include "restrict/Members.h"
 #include "version/Cloneable.h"
@@ -17,7 +19,7 @@ namespace {
 constexpr size_t MaxGuardOperations = 600;
 
 /// Such a parameter could point to `errno`, which the guard cannot name.
-bool isOneInt(const Region &Memory, const ASTContext &AST) {
+bool isOneInt(const Buffer &Memory, const ASTContext &AST) {
   return Memory.Offsets->isNumber(0) &&
          AST.hasSameUnqualifiedType(
              Memory.Parameter->getType()->getPointeeType(), AST.IntTy);
@@ -28,18 +30,18 @@ std::optional<Decline> chooseParameters(const Unit &U, const FunctionText &Text,
                                         Proof &Result) {
   const FunctionDecl &Function = Text.declaration();
   Place Start = U.placeOf(Function.getLocation());
-  const std::vector<Region> &Regions = Result.Accessed.Regions;
-  if (llvm::none_of(Regions, [](const Region &Each) { return Each.Written; }))
+  const std::vector<Buffer> &Buffers = Result.Accessed.Buffers;
+  if (llvm::none_of(Buffers, [](const Buffer &Each) { return Each.Written; }))
     return Decline{Reason::NothingToSeparate, Start,
                    "it writes through no pointer"};
-  if (Regions.size() < 2)
+  if (Buffers.size() < 2)
     return Decline{Reason::NothingToSeparate, Start,
-                   "it accesses only '" + Regions.front().Name + "'"};
+                   "it accesses only '" + Buffers.front().Name + "'"};
 
   const Message *Shared = nullptr;
   Decline Unqualified{Reason::NothingToSeparate, Start,
                       "no parameter is left that could be qualified"};
-  for (const Region &Each : Regions) {
+  for (const Buffer &Each : Buffers) {
     if (canRestrictMember(U, *Result.Instance, Each))
       Result.Members.push_back(&Each);
     if (!Each.Parameter)
@@ -76,7 +78,7 @@ std::optional<Decline> checkGuardable(const Unit &U,
                                       const Footprint &Accessed,
                                       bool MayAskCallers) {
   std::vector<const Range *> Offsets;
-  for (const Region &Each : Accessed.Regions) {
+  for (const Buffer &Each : Accessed.Buffers) {
     if (Each.Unbounded && U.side() == Side::Host && !MayAskCallers)
       return Decline{Reason::UnboundedAccess, Each.Unbounded->Where,
                      Each.Unbounded->Text};
@@ -134,14 +136,16 @@ std::optional<Decline> checkStaticAddresses(const Unit &U,
 
 OrDecline<Proof> prove(Unit &U, const FunctionText &Text,
                        const FunctionDecl &Instance, bool MayAskCallers) {
-  OrDecline<Flattened> Flat = flatten(U, Instance);
-  if (auto *Refused = std::get_if<Decline>(&Flat))
+  auto Uses = std::make_unique<Usage>(Instance);
+  OrDecline<std::unique_ptr<Excerpt>> Cut = Excerpt::of(U, *Uses);
+  if (auto *Refused = std::get_if<Decline>(&Cut))
     return *Refused;
-  const Flattened &Function = std::get<Flattened>(Flat);
+  const Excerpt &Code = *std::get<0>(Cut);
+  const Flattened &Function = Code.code();
   for (const FunctionDecl *Callee : Function.Callees)
     if (std::optional<Decline> Refused = findDirectiveIn(U, *Callee))
       return *Refused;
-  OrDecline<Footprint> Accessed = footprintOf(U, Function);
+  OrDecline<Footprint> Accessed = Region(Code, Trust::Values).footprint();
   if (auto *Refused = std::get_if<Decline>(&Accessed))
     return *Refused;
 
@@ -161,8 +165,8 @@ OrDecline<Proof> prove(Unit &U, const FunctionText &Text,
     return *Refused;
   Result.Assumed = std::move(std::get<Configuration>(Assumed));
 
-  std::vector<const Region *> Qualified;
-  for (const Region &Each : Result.Accessed.Regions)
+  std::vector<const Buffer *> Qualified;
+  for (const Buffer &Each : Result.Accessed.Buffers)
     if (Each.Parameter &&
         llvm::is_contained(Result.Qualified,
                            Each.Parameter->getFunctionScopeIndex()))
@@ -174,6 +178,8 @@ OrDecline<Proof> prove(Unit &U, const FunctionText &Text,
   if (U.side() == Side::Host)
     Result.Arguments =
         knownArgumentsOf(U, Function, Result.Gain.IsVectorisable);
+  Result.Uses = std::move(Uses);
+  Result.Code = std::move(std::get<0>(Cut));
   return Result;
 }
 

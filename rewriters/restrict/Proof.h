@@ -5,6 +5,7 @@
 
 #include "hone/analyses/Benefit.h"
 #include "hone/analyses/Configuration.h"
+#include "hone/analyses/Excerpt.h"
 #include "version/Version.h"
 
 namespace hone {
@@ -16,12 +17,14 @@ struct Proof {
   const clang::FunctionDecl *Instance;
   Configuration Assumed;
   std::vector<unsigned> Qualified, Excluded;
-  std::vector<const Region *> Members; ///< That keep that promise.
+  std::vector<const Buffer *> Members; ///< That keep that promise.
   Benefit Gain;
   bool IsInlined = false;
   Rounding Rounds;
   std::vector<KnownArgument> Arguments;
   std::optional<Decline> AgainstCopy;
+  std::unique_ptr<Usage> Uses;
+  std::unique_ptr<Excerpt> Code;
 };
 
 /// \p Instance is the function of \p Text, or an instantiation of it.

@@ -12,6 +12,8 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace clang;
 
@@ -61,19 +63,19 @@ Premises premisesOf(const Unit &U, const Proof &Proved) {
   const Footprint &Accessed = Proved.Accessed;
   if (!Accessed.IgnoredIndices.empty())
     Result.OnEntry.emplace_back(premise::Ignores{Accessed.IgnoredIndices});
-  for (const Region &Each : Accessed.Regions) {
-    auto IsRival = [&](const Region &Other) {
+  for (const Buffer &Each : Accessed.Buffers) {
+    auto IsRival = [&](const Buffer &Other) {
       return &Each != &Other && !Other.IsApart &&
              (Each.Written || Other.Written);
     };
     if (Each.IsApart)
       Result.OnEntry.emplace_back(premise::ApartInAllCalls{Each.Name});
-    else if (llvm::any_of(Accessed.Regions, IsRival))
+    else if (llvm::any_of(Accessed.Buffers, IsRival))
       Result.Memory.push_back(
-          {Each.Name, Each.Address, Each.Unit, Each.Offsets, Each.Written,
-           Each.IsVariable && U.side() == Side::Device ? Bytes::DeviceVariable
-           : Each.Unbounded                            ? Bytes::Allocated
-                                                       : Bytes::Indexed});
+          Bytes::of(Each, Each.IsVariable && U.side() == Side::Device
+                              ? Bytes::DeviceVariable
+                          : Each.Unbounded ? Bytes::Allocated
+                                           : Bytes::Indexed));
   }
   for (size_t A = 0; A < Result.Memory.size(); ++A)
     for (size_t B = A + 1; B < Result.Memory.size(); ++B)
@@ -82,12 +84,64 @@ Premises premisesOf(const Unit &U, const Proof &Proved) {
   return Result;
 }
 
+/// Lets a call pass the output of an element-wise function as one of its
+/// inputs.
+void allowInPlace(const Proof &Proved, Version &Fast) {
+  constexpr size_t MaxInputs = 2;
+  const std::vector<Buffer> &Buffers = Proved.Accessed.Buffers;
+  auto IsQualified = [&](const Buffer &Each) {
+    return Each.Parameter && Each.Parameter->getType()->isPointerType() &&
+           Each.OnlyOffset && !Each.OnlyOffset->asNumber() && !Each.IsApart &&
+           llvm::is_contained(Fast.Restricted,
+                              Each.Parameter->getFunctionScopeIndex());
+  };
+  auto Output = llvm::find_if(Buffers, std::mem_fn(&Buffer::Written));
+  if (!IsQualified(*Output) ||
+      llvm::count_if(Buffers, std::mem_fn(&Buffer::Written)) > 1)
+    return;
+  Fast.Output = Output->Parameter->getFunctionScopeIndex();
+  Premises &Needs = Fast.Needs.front();
+  std::string NoOther;
+  for (const Buffer &Input : Buffers) {
+    if (Input.Written || !IsQualified(Input) ||
+        Input.OnlyOffset != Output->OnlyOffset ||
+        Fast.InPlace.size() == MaxInputs)
+      continue;
+    QualType From = Input.Parameter->getType()->getPointeeType(),
+             To = Output->Parameter->getType()->getPointeeType();
+    if (To.hasQualifiers() ||
+        From.getCanonicalType().getUnqualifiedType() != To.getCanonicalType() ||
+        From.getUnqualifiedType().getAsString() != To.getAsString())
+      continue;
+    Fast.InPlace.push_back(Input.Parameter->getFunctionScopeIndex());
+    std::string Same = Input.Address + " == " + Output->Address;
+    for (Premise &Each : Needs.OnEntry)
+      if (auto *Pair = std::get_if<premise::Apart>(&Each);
+          Pair && std::minmax(Needs.Memory[Pair->First].Address,
+                              Needs.Memory[Pair->Second].Address) ==
+                      std::minmax(Input.Address, Output->Address))
+        Pair->Unless = NoOther.empty() ? Same : "(" + Same + NoOther + ")";
+    NoOther += " && " + Input.Address + " != " + Output->Address;
+    llvm::erase_if(Fast.Outline.Separations, [&](const Separation &Each) {
+      return std::minmax(Each.First, Each.Second) ==
+             std::minmax(Input.Name, Output->Name);
+    });
+  }
+}
+
 class Planner {
 public:
   Planner(Unit &U, Callers &Known, const Settings &Given)
       : U(U), Known(Known), Given(Given), Writer(U, Given) {}
 
   void plan(const FunctionDecl &Function, Candidate &Result) {
+    // Each function of a chain of calls would be modelled with all below it.
+    if (U.side() == Side::Host && !Given.IsForced(Result) &&
+        !mayLoop(Function)) {
+      Result.Declined = {Reason::TooLittleWork, Result.Where,
+                         "it has no loop that could repay a guard"};
+      return;
+    }
     OrDecline<FunctionText> Text =
         FunctionText::of(U, Function, Statics::Shared);
     if (auto *Refused = std::get_if<Decline>(&Text)) {
@@ -129,12 +183,33 @@ public:
   std::vector<Candidate> &exports() { return Writer.Exports; }
 
 private:
+  bool mayLoop(const FunctionDecl &Function) {
+    const llvm::Function *Code = U.irOf(Function);
+    return !Code || mayLoop(*Code);
+  }
+  bool mayLoop(const llvm::Function &Code) {
+    if (auto [Known, IsNew] = Looping.try_emplace(&Code, true); !IsNew)
+      return Known->second;
+    SmallVector<std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>>
+        BackEdges;
+    if (!Code.isDeclaration())
+      llvm::FindFunctionBackedges(Code, BackEdges);
+    bool Loops =
+        !BackEdges.empty() ||
+        llvm::any_of(llvm::instructions(Code), [&](const llvm::Instruction &I) {
+          const auto *Call = dyn_cast<llvm::CallBase>(&I);
+          return Call && Call->getCalledFunction() &&
+                 mayLoop(*Call->getCalledFunction());
+        });
+    return Looping[&Code] = Loops;
+  }
+
   /// One copy serves all instantiations, so they must agree on its text.
   CloneEdits editsFor(ArrayRef<Proof> Proofs, Version &Fast, unsigned Budget) {
     std::vector<CloneEdits> All;
     for (const Proof &Each : Proofs) {
       All.push_back(
-          tuneClone(U, *Each.Instance, Fast.Restricted, Budget, Each.Assumed));
+          tuneClone(U, *Each.Code, Fast.Restricted, Budget, Each.Assumed));
       if (All.back().Edits != All.front().Edits)
         return {};
     }
@@ -174,6 +249,9 @@ private:
     Fast.Changes = Tuned.Edits;
     recordBudget(Fast.Outline, Budget);
     Fast.Outline.Separations = separationsOf(Proofs.front().Accessed);
+    if (U.side() == Side::Host && Tuned.Edits.empty() && Proofs.size() == 1 &&
+        !needsCopy(Function) && !Function.isTemplated())
+      allowInPlace(Proofs.front(), Fast);
     weigh(Proofs, About.Where, Fast);
     if (!Tuned.Edits.empty())
       Fast.Outline.NoBenefit.reset();
@@ -213,6 +291,7 @@ private:
   Callers &Known;
   const Settings &Given;
   VersionWriter Writer;
+  llvm::DenseMap<const llvm::Function *, bool> Looping;
 };
 
 } // namespace

@@ -88,6 +88,15 @@ std::vector<Assumption> typesOf(ArrayRef<Temporary> Chosen) {
   return Tests;
 }
 
+std::vector<const NamedConstant *> constantsIn(const Body &Code) {
+  std::vector<const NamedConstant *> Found;
+  for (AtomId Id = 0; Id < Code.Values.size(); ++Id)
+    if (const model::Term &Each = Code.Values[Id];
+        Each.Kind == model::Term::Constant && Each.Type.Bits)
+      Found.push_back(&Code.Model.Code.Code.U.constants()[Each.Number]);
+  return Found;
+}
+
 void addBenefit(const Choice &Made, std::map<std::string, int> &Benefit) {
   struct Counts {
     int Loads = 0, Stores = 0;

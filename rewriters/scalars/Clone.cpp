@@ -15,12 +15,8 @@ using namespace reuse;
 
 class RestrictClone : public Surroundings {
 public:
-  std::optional<Decline> objectionTo(const Reference &,
-                                     const Reference &Other) override {
-    const Base &Memory = *Other.At.From;
-    if (Memory.Kind == Base::Object || isa<ParmVarDecl>(Memory.Variable))
-      return std::nullopt;
-    return Decline{Reason::IndirectPointer};
+  std::optional<Decline> objectionTo(const Base &, const Base &) override {
+    return std::nullopt;
   }
   bool canAssumePositive(const Polynomial &) override { return false; }
 };
@@ -75,36 +71,36 @@ CloneEdits addLanes(Unit &U, Body &Code, const Spelling &Spelled) {
 
 } // namespace
 
-CloneEdits tuneClone(Unit &U, const FunctionDecl &Function,
+CloneEdits tuneClone(Unit &U, const Excerpt &Function,
                      ArrayRef<unsigned> Qualified, unsigned Budget,
                      const Configuration &Assumed) {
-  const Stmt &Whole = *Function.getBody();
+  const Stmt &Whole = Function.whole();
   // The clone is compiled in every configuration, and its braces must balance.
   if (contains(Whole, resistsEdits) ||
       !U.directives().touching(Whole.getSourceRange()).empty())
     return {};
-  Usage Uses(Function);
-  std::unique_ptr<Body> Code =
-      modelBody(U, Uses, U.constants(), Whole, Trust::Nothing);
-  for (Reference &Each : Code->References) {
-    const auto *Parameter = Each.IsReplaceable
-                                ? dyn_cast<ParmVarDecl>(Each.At.From->Variable)
-                                : nullptr;
+  Region Model(Function, Trust::Nothing);
+  Body Code(Model);
+  for (Reference &Each : Code.References) {
+    const auto *Parameter =
+        Each.IsReplaceable
+            ? dyn_cast_or_null<ParmVarDecl>(Each.At.From->Variable)
+            : nullptr;
     Each.IsReplaceable =
         Parameter &&
         llvm::is_contained(Qualified, Parameter->getFunctionScopeIndex());
   }
 
   FileText Text(U, Whole.getBeginLoc());
-  Spelling Spelled(U, Text, *Code);
+  Spelling Spelled(U, Text, Code);
   CloneEdits Result = U.side() == Side::Device
-                          ? keepElements(U, *Code, Spelled, Budget)
-                          : addLanes(U, *Code, Spelled);
+                          ? keepElements(U, Code, Spelled, Budget)
+                          : addLanes(U, Code, Spelled);
   if (Result.Edits.empty())
     return {};
-  for (const Atom &Each : Code->Values)
-    if (Assumed.Nameable.contains(Each.Named))
-      Result.Needs.push_back(typeTestOf(U, *Each.Named));
+  for (const NamedConstant *Each : constantsIn(Code))
+    if (Assumed.Nameable.contains(Each))
+      Result.Needs.push_back(typeTestOf(U, *Each));
   return Result;
 }
 

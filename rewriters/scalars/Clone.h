@@ -5,6 +5,7 @@
 #define HONE_REWRITERS_SCALARS_CLONE_H
 
 #include "hone/analyses/Configuration.h"
+#include "hone/analyses/Excerpt.h"
 #include "hone/rewriters/Plan.h"
 
 namespace hone {
@@ -18,7 +19,7 @@ struct CloneEdits {
 /// For a clone of \p Function that runs only if no argument or variable
 /// overlaps one that is written, and whose threads exchange nothing through the
 /// parameters in \p Qualified.
-CloneEdits tuneClone(Unit &U, const clang::FunctionDecl &Function,
+CloneEdits tuneClone(Unit &U, const Excerpt &Function,
                      llvm::ArrayRef<unsigned> Qualified, unsigned Budget,
                      const Configuration &Assumed);
 

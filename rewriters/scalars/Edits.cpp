@@ -34,8 +34,7 @@ public:
 
     keepVariablesUsed();
     insertInto(Code.Nodes.front());
-    for (const auto &[Part, New] : Replacements)
-      Edits.push_back({Part.Begin, Part.End - Part.Begin, New});
+    llvm::append_range(Edits, Spelled.Expanded.editsFor(Replacements));
     return std::move(Edits);
   }
 
@@ -43,16 +42,22 @@ private:
   /// `p[i].x` gives `p_i_x`. What stays the same all along is left out.
   std::string stemOf(const Reference &Use, bool WithSubscripts) const {
     llvm::SetVector<StringRef> Words;
-    Words.insert(Use.At.From->Variable->getName().rtrim('_'));
+    std::string Array = hone::stemOf(Use.At.From->Name);
+    Words.insert(StringRef(Array).rtrim('_'));
     for (const Step &Each : Use.At.Path) {
-      if (Each.Member && Each.Member->getIdentifier())
+      if (Each.Member && Each.Member->getIdentifier() &&
+          U.isUserCode(Each.Member->getLocation()))
         Words.insert(Each.Member->getName().trim('_'));
-      Code.Values.anyIn(Each.Index, [&](const Atom &Part) {
-        if (WithSubscripts && Part.variable() &&
-            Code.Uses.changesIn(*Part.variable(), Code.Whole))
-          Words.insert(Part.variable()->getName().trim('_'));
+      std::set<AtomId> Parts;
+      Code.Values.mentions(WithSubscripts ? Each.Index : 0, [&](AtomId Id) {
+        Parts.insert(Id);
         return false;
       });
+      for (AtomId Id : Parts)
+        if (const model::Term &Part = Code.Values[Id];
+            !Part.Name.empty() && Part.Kind != model::Term::Geometry &&
+            !Code.Model.Code.isInvariant(Polynomial::term({Id})))
+          Words.insert(StringRef(Part.Name).trim('_'));
     }
     return llvm::join(Words, "_") +
            (WithSubscripts && Words.size() == 1 ? "_value" : "");
@@ -64,8 +69,9 @@ private:
       Extent Part = *Spelled.extentOf(*Use);
       bool GoesThrough = Use->Writes && Made.Kind != Temporary::Delayed;
       Replacements[Part] = Use == Made.Declaring ? Made.Type + " " + Name
-                           : GoesThrough ? Text[Part].str() + " = " + Name
-                                         : Name;
+                           : GoesThrough
+                               ? Spelled.Expanded[Part].str() + " = " + Name
+                               : Name;
       // Clang warns of `x = x`.
       if (llvm::any_of(Slot.Uses, [&](const Reference *Other) {
             const auto *Set = dyn_cast_or_null<BinaryOperator>(Other->Update);
@@ -73,7 +79,8 @@ private:
           }))
         Replacements[Part] = "(+" + Name + ")";
       // `(a[i])` and `*(a + i)` need no space next to a word, but a name does.
-      if (isAsciiIdentifierContinue(Text.all()[Part.Begin - 1]))
+      if (isAsciiIdentifierContinue(
+              Spelled.Expanded[{Part.Begin - 1, Part.Begin}][0]))
         Replacements[Part].insert(0, " ");
       if (!GoesThrough)
         forEachIn(*Use->Written, [&](const Stmt &S) { Removed.insert(&S); });
@@ -154,7 +161,8 @@ private:
       for (const Reference *Use : Only.Uses)
         if (Use->In == Each && Use->Reads) {
           Before[Each].push_back(("if (!" + Held + ") " + Name + " = " +
-                                  Text[*Spelled.extentOf(*Use)] + ";")
+                                  Spelled.Expanded[*Spelled.extentOf(*Use)] +
+                                  ";")
                                      .str());
           break;
         }
@@ -261,7 +269,9 @@ private:
 
   // Text that goes to one place must be added in the order in which it reads.
   void insertInto(const Node &N) {
-    bool NeedsBraces = N.Kind == Node::Block && !N.IsBraced &&
+    // A nest's copy has a block to itself.
+    bool IsAlone = !N.Parent && !N.IsBraced;
+    bool NeedsBraces = N.Kind == Node::Block && !N.IsBraced && !IsAlone &&
                        (Before.contains(N.Children.front()) ||
                         After.contains(N.Children.front()));
     if (NeedsBraces) {
@@ -273,7 +283,13 @@ private:
         Edits.push_back({Opener.end(), 0, " {"});
     }
     for (const Node *Child : N.Children) {
-      if (auto Added = Before.find(Child); Added != Before.end())
+      if (auto Added = Before.find(Child); Added != Before.end() && IsAlone)
+        for (const std::string &Line : Added->second)
+          Edits.push_back(
+              {startOf(*Child), 0,
+               Line + "\n" +
+                   Text.gapAfter(startOf(*Child), startOf(*Child)).Indent});
+      else if (Added != Before.end())
         insert(*Text.tokenBefore(*Child), *Child, Added->second);
       if (Ordered.contains(Child))
         markSequential(*Child);

@@ -72,7 +72,8 @@ Decline Finder::inMacro(const Reference &Use) const {
 }
 
 bool Finder::hasRoomAround(Span Statements) const {
-  return Spelled.Text.tokenBefore(*Statements.front()) &&
+  return (Statements.front()->Whole == &Code.Whole ||
+          Spelled.Text.tokenBefore(*Statements.front())) &&
          Spelled.Text.lastTokenOf(*Statements.back()->Whole);
 }
 
@@ -80,6 +81,10 @@ std::optional<Decline> Finder::separate(Temporary &Made, Span Statements,
                                         ArrayRef<Address> Elements) {
   References Own = Made.uses();
   std::string Name = quoted(U, *Own.front()->Written);
+  // Rows are told apart by a test too.
+  if (std::optional<Decline> Refused =
+          Around.objectionTo(*Elements.front().From, *Elements.front().From))
+    return Refused;
   for (const Node *Each : Statements)
     if (std::optional<Decline> Refused = Each->Fence) {
       Refused->Text += ", while " + Name + " would be in a variable";
@@ -108,9 +113,9 @@ std::optional<Decline> Finder::separate(Temporary &Made, Span Statements,
     }
     if (Other.At.From->IsLocal)
       continue;
-    for (const Reference *Each : Own)
-      if (std::optional<Decline> Refused = Around.objectionTo(*Each, Other))
-        return Refused;
+    if (std::optional<Decline> Refused =
+            Around.objectionTo(*Elements.front().From, *Other.At.From))
+      return Refused;
     Made.Apart.push_back(&Other);
   }
   return std::nullopt;

@@ -58,6 +58,8 @@ bool fitsArrays(const ASTContext &AST, Body &Code, const Node &Loop,
   const Counter &Counts = *Loop.Counts;
   for (const Reference &Each : Code.referencesIn(Loop)) {
     const Base &From = *Each.At.From;
+    if (!From.Variable)
+      continue;
     QualType Type = From.Variable->getType().getNonReferenceType();
     for (const Step &Part : Each.At.Path) {
       const ArrayType *Array = AST.getAsArrayType(Type);

@@ -16,47 +16,48 @@ namespace hone::reuse {
 
 class RegionGuard : public Surroundings {
 public:
-  RegionGuard(Unit &U, Callers &Known, const Body &Code, const FileText &Text,
+  RegionGuard(Unit &U, Callers &Known, Body &Code, const FileText &Text,
               const Construct &Region, const Placement &Data);
 
-  std::optional<Decline> objectionTo(const Reference &A,
-                                     const Reference &B) override;
+  std::optional<Decline> objectionTo(const Base &A, const Base &B) override;
   bool canAssumePositive(const Polynomial &P) override;
 
-  /// Takes on that no store reaches the variables that the model trusts.
-  std::optional<Decline> protectTrusted();
+  /// Takes on that no store reaches the steady \p Loads, or takes on nothing.
+  std::optional<Decline> protect(llvm::ArrayRef<int> Loads);
+  std::optional<Decline> objectionToProtecting(llvm::ArrayRef<int> Loads);
   void require(const Temporary &Made);
-
-  /// All that was required, in the configuration \p Build.
-  Premises premises(Configuration Build);
-  Work work() { return workOf(Code.Nodes.front()); }
+  /// All that was required.
+  Premises premises();
+  Work work(const Premises &Needs);
 
 private:
   enum class Method { Nothing, Callers, Host, HostAndDevice };
-  OrDecline<Method> methodFor(const Reference &A, const Reference &B);
-  bool areApartByDeclaration(const Base &A, const Base &B) const;
+
+  using Pair = std::pair<const Base *, const Base *>;
+
+  OrDecline<std::vector<Pair>> pairsFor(llvm::ArrayRef<int> Loads);
+  OrDecline<Method> methodFor(const Base &First, const Base &Second);
+  bool needsNoTest(const Base &A, const Base &B) const;
   bool areApartInAllCalls(const Base &A, const Base &B);
+  const OrDecline<const Buffer *> &bufferOf(const Base &Memory);
+  std::optional<std::string> staleIn(llvm::ArrayRef<const Range *> Formulas);
+  bool canScanOnDevice(const Location &Element) const;
   Space spaceOf(const Base &Memory) const;
   std::optional<std::vector<std::string>>
   sectionTests(const Base &Memory) const;
   std::optional<std::string> spellOperand(const clang::Expr &Value) const;
   std::optional<std::string> probeClauses() const;
-  void require(const Reference &A, const Reference &B);
-
-  std::string addressOf(const Base &Memory) const;
-  Work workOf(const Node &Part);
+  void require(const Base &A, const Base &B);
 
   Unit &U;
   Callers &Known;
-  const Body &Code;
+  Body &Code;
   const FileText &Text;
   const Placement &Data;
-  Extents Ranges;
-  std::map<const Reference *, OrDecline<const Range *>> Rows;
+  std::map<const Base *, OrDecline<const Buffer *>> Buffers;
 
-  using Pair = std::pair<const Base *, const Base *>;
   llvm::MapVector<Pair, Method> Pairs;
-  llvm::MapVector<const Base *, llvm::SetVector<const Range *>> Tested;
+  llvm::SetVector<const Base *> Tested;
   llvm::SetVector<const Range *> Positive;
 };
 

@@ -29,8 +29,7 @@ private:
   /// A CPU reads an element again as an instruction's operand, so only what
   /// leaves a loop repays a guard there.
   bool isFreeOnHost() const {
-    return Region && Region->Kind == Construct::HostParallel &&
-           Made.Kind != Temporary::Window &&
+    return Region && Region->isOnHost() && Made.Kind != Temporary::Window &&
            llvm::all_of(Own, [&](const Reference *Use) {
              return Use->Repeater == Start.Enclosing;
            });
@@ -42,8 +41,8 @@ private:
       return false;
     // Polly overlaps the recurrences of several rows only in memory.
     if (Region)
-      return Region->Kind == Construct::HostParallel &&
-             Made.Kind == Temporary::Window && usesPolly(U);
+      return Region->isOnHost() && Made.Kind == Temporary::Window &&
+             usesPolly(U);
     // nvcc splits a loop at a test like `j != i`, and then moves more out of
     // its parts than it can with a flag in them.
     return Start.Counts && contains(*Start.Core, [&](const Stmt &S) {
@@ -70,7 +69,9 @@ private:
           AST.getTypeSize(A) == AST.getTypeSize(B)))
       return false;
     if (Other.At.From != Use.At.From)
-      return Region != nullptr;
+      return Region &&
+             (Region->Kind != Construct::Nest || !Other.At.From ||
+              !areApartByDeclaration(*Other.At.From, *Use.At.From, Code.Uses));
     return !areDistinct(Code, Other.At, Use.At, nullptr);
   }
 
@@ -107,7 +108,7 @@ private:
     bool Recurs = llvm::any_of(Own, std::mem_fn(&Reference::Writes));
     // Without a recurrence the loop could be vectorised, or shared out.
     if (!Recurs && Region &&
-        (Region->Kind == Construct::HostParallel ||
+        (Region->isOnHost() ||
          (Region->Kind == Construct::Kernels && !Start.Binder)))
       return false;
     // Compilers carry a value for one iteration by themselves, but not nvcc.

@@ -11,10 +11,12 @@ using namespace clang;
 namespace hone::reuse {
 namespace {
 
+bool isName(const Stmt &S) { return isa<DeclRefExpr, CXXThisExpr>(S); }
+
 const Stmt *firstNameIn(const Stmt &S) {
   const Stmt *Found = nullptr;
   contains(S, [&](const Stmt &Part) {
-    return (Found = isa<DeclRefExpr>(Part) ? &Part : nullptr) != nullptr;
+    return (Found = isName(Part) ? &Part : nullptr) != nullptr;
   });
   return Found;
 }
@@ -25,8 +27,6 @@ bool isOneToken(StringRef Text) {
 
 } // namespace
 
-// A macro may use its argument several times. The argument can be replaced only
-// if each of those uses is a reference to the same element.
 /// The uses of macros that may do more with an argument than evaluate it.
 static std::vector<SourceRange> quotingMacroCalls(Unit &U) {
   auto Quotes = [](const Token &Each) {
@@ -40,14 +40,17 @@ static std::vector<SourceRange> quotingMacroCalls(Unit &U) {
   return Calls;
 }
 
+// A macro may use its argument several times. The argument can be replaced only
+// if each of those uses is a reference to the same element.
 Spelling::Spelling(Unit &U, const FileText &Text, const Body &Code)
-    : Text(Text), U(U), Code(Code), QuotingCalls(quotingMacroCalls(U)) {
+    : Text(Text), Expanded(U, Text), U(U), Code(Code),
+      QuotingCalls(quotingMacroCalls(U)) {
   llvm::DenseMap<SourceLocation, unsigned> Expansions;
   auto SourceOf = [&](const Stmt &Name) {
     return U.sources().getFileLoc(Name.getBeginLoc());
   };
   forEachIn(Code.Whole, [&](const Stmt &S) {
-    if (isa<DeclRefExpr>(S))
+    if (isName(S))
       ++Expansions[SourceOf(S)];
   });
   std::map<Extent, std::vector<const Reference *>> Sharing;
@@ -62,7 +65,7 @@ Spelling::Spelling(Unit &U, const FileText &Text, const Body &Code)
     SourceLocation Source = SourceOf(*firstNameIn(*First.Written));
     unsigned InEach = 0;
     forEachIn(*First.Written, [&](const Stmt &S) {
-      InEach += isa<DeclRefExpr>(S) && SourceOf(S) == Source;
+      InEach += isName(S) && SourceOf(S) == Source;
     });
     if (Expansions[Source] == InEach * Uses.size() &&
         !(First.Written->getBeginLoc().isMacroID() && isQuotedByMacro(Part)) &&
@@ -71,14 +74,29 @@ Spelling::Spelling(Unit &U, const FileText &Text, const Body &Code)
       for (const Reference *Each : Uses)
         Extents[Each] = Part;
   }
+
+  // Only a statement's version pins the definitions of all its macros.
+  if (!Code.Model.Code.Code.Part)
+    return;
+  std::vector<Extent> Edited(llvm::make_first_range(Sharing).begin(),
+                             llvm::make_first_range(Sharing).end());
+  for (const Reference &Each : Code.References) {
+    SourceRange Tokens = Each.Written->getSourceRange();
+    if (!Each.IsReplaceable || Text.extentOf(Tokens))
+      continue;
+    Expanded.addUseOf(Tokens, Edited);
+    if (std::optional<Extent> Part = Expanded.extentOf(Tokens))
+      Extents[&Each] = *Part;
+  }
 }
 
 /// A macro with several definitions may do anything with its argument.
 bool Spelling::isQuotedByMacro(Extent Part) const {
-  return llvm::any_of(QuotingCalls, [&](SourceRange Call) {
-    return Call.getBegin() < Text.locationOf(Part.Begin) &&
-           Text.locationOf(Part.End) <= Call.getEnd();
-  });
+  return Part.End <= Text.all().size() &&
+         llvm::any_of(QuotingCalls, [&](SourceRange Call) {
+           return Call.getBegin() < Text.locationOf(Part.Begin) &&
+                  Text.locationOf(Part.End) <= Call.getEnd();
+         });
 }
 
 std::optional<Extent> Spelling::extentOf(const Reference &Use) const {
@@ -155,8 +173,9 @@ std::optional<std::string> Spelling::asOperand(const Expr &Value,
 std::optional<std::string> Spelling::moved(const Expr &E,
                                            const Destination &To) const {
   const auto &[Statements, Loop, Later] = To;
-  std::optional<Extent> Whole = Text.extentOf(E.getSourceRange());
-  if (!Whole || Text[*Whole].contains('#') || Text[*Whole].contains("//"))
+  std::optional<Extent> Whole = Expanded.extentOf(E.getSourceRange());
+  if (!Whole || Expanded[*Whole].contains('#') ||
+      Expanded[*Whole].contains("//"))
     return std::nullopt;
   std::map<Extent, std::string> Changes;
   bool Fails = contains(E, [&](const Stmt &Part) {
@@ -171,7 +190,7 @@ std::optional<std::string> Spelling::moved(const Expr &E,
     bool IsCounter = Loop && Loop->Counts->Variable == Variable;
     const Expr *Value = IsCounter ? Loop->Counts->First
                                   : Code.Definitions.lookup(cast<Expr>(&Part));
-    std::optional<Extent> Name = Text.extentOf(Part.getSourceRange());
+    std::optional<Extent> Name = Expanded.extentOf(Part.getSourceRange());
     std::optional<std::string> New =
         Value ? asOperand(*Value, *Variable, To) : std::nullopt;
     if (int64_t Steps = IsCounter ? Later * *Loop->Counts->step() : 0;
@@ -179,7 +198,7 @@ std::optional<std::string> Spelling::moved(const Expr &E,
       New = "(" + *New + (Steps < 0 ? " - " : " + ") +
             std::to_string(std::abs(Steps)) + ")";
     if (!New || !Name || Name->Begin < Whole->Begin || Name->End > Whole->End ||
-        Text[*Name] != Variable->getName() || isQuotedByMacro(*Name))
+        Expanded[*Name] != Variable->getName() || isQuotedByMacro(*Name))
       return true;
     Changes[*Name] = *New;
     return false;
@@ -190,7 +209,7 @@ std::optional<std::string> Spelling::moved(const Expr &E,
   Edits.reserve(Changes.size());
   for (const auto &[Name, New] : Changes)
     Edits.push_back({Name.Begin - Whole->Begin, Name.End - Name.Begin, New});
-  return applyEdits(Text[*Whole], Edits);
+  return applyEdits(Expanded[*Whole], Edits);
 }
 
 std::optional<std::string> Spelling::moved(const Reference &Use,
@@ -285,9 +304,16 @@ std::optional<std::string> Spelling::typeOf(const Reference &Use,
                                             StringRef Element) const {
   const DeclaratorDecl *Declared = Use.At.From->Variable;
   for (const Step &Each : Use.At.Path)
-    Declared = Each.Member ? Each.Member : Declared;
+    if (Each.Member && Declared)
+      Declared = Each.Member->getAccess() == AS_private ||
+                         Each.Member->getAccess() == AS_protected
+                     ? nullptr
+                     : Each.Member;
   QualType Type = Use.Written->getType();
-  if (const TypeSourceInfo *Info = Declared->getTypeSourceInfo()) {
+  if (const TypeSourceInfo *Info =
+          Declared && Use.At.From->Variable->getTypeSourceInfo()
+              ? Declared->getTypeSourceInfo()
+              : nullptr) {
     TypeLoc Innermost = Info->getTypeLoc();
     while (TypeLoc Next = Innermost.getNextTypeLoc())
       Innermost = Next;

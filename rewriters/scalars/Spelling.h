@@ -4,7 +4,7 @@
 #define HONE_REWRITERS_SCALARS_SPELLING_H
 
 #include "hone/analyses/reuse/Dependences.h"
-#include "text/FileText.h"
+#include "scalars/Expansions.h"
 
 namespace hone::reuse {
 
@@ -32,6 +32,7 @@ public:
                                     llvm::StringRef Element) const;
 
   const FileText &Text;
+  Expansions Expanded; ///< The extents of references are in this.
 
 private:
   struct Destination {

@@ -16,6 +16,9 @@ double weightOf(const Node *Loop);
 /// Whether the command has Polly reorder its loops.
 bool usesPolly(const Unit &U);
 
+/// Whether the two cannot overlap on the host, given that one is written.
+bool areApartByDeclaration(const Base &A, const Base &B, const Usage &Uses);
+
 struct Savings {
   /// Accesses that a compiler could not remove by itself, and all of them,
   /// by weight.
@@ -69,9 +72,8 @@ class Surroundings {
 public:
   virtual ~Surroundings() = default;
 
-  /// Why two references with different bases cannot be kept apart, if so.
-  virtual std::optional<Decline> objectionTo(const Reference &A,
-                                             const Reference &B) = 0;
+  /// Why two bases, or the rows of one, cannot be kept apart; if so.
+  virtual std::optional<Decline> objectionTo(const Base &A, const Base &B) = 0;
   virtual bool canAssumePositive(const Polynomial &P) = 0;
 
   /// The region's directive. Null in a kernel, whose compiler knows that the
@@ -97,6 +99,9 @@ std::vector<Edit> editsFor(Unit &U, const Body &Code, const Spelling &Spelled,
 /// Tests that each variable still has its element's type, which is declared
 /// outside the text that is copied.
 std::vector<Assumption> typesOf(llvm::ArrayRef<Temporary> Chosen);
+
+/// The named constants that subscripts and bounds are made of.
+std::vector<const NamedConstant *> constantsIn(const Body &Code);
 
 /// Adds what \p Made saves in its best loop, and takes, to a plan's benefit.
 void addBenefit(const Choice &Made, std::map<std::string, int> &Benefit);

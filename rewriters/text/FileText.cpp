@@ -1,5 +1,7 @@
 #include "text/FileText.h"
 
+#include "llvm/ADT/TypeSwitch.h"
+
 #include "clang/AST/StmtCXX.h"
 #include "clang/Lex/Lexer.h"
 
@@ -106,6 +108,17 @@ std::optional<unsigned> FileText::lastTokenOf(const Stmt &S) const {
     if (Each.Kind != RawToken::Comment)
       return Each.is(";") ? std::optional(Each.Offset) : std::nullopt;
   return std::nullopt;
+}
+
+bool FileText::introduces(const Stmt &Parent, const RawToken &Token) const {
+  if (!Token.is(")"))
+    return llvm::is_contained({";", "{", "}", ":", "else", "do"}, Token.Text);
+  SourceLocation Close =
+      llvm::TypeSwitch<const Stmt *, SourceLocation>(&Parent)
+          .Case<ForStmt, CXXForRangeStmt, WhileStmt, IfStmt>(
+              [](const auto *Each) { return Each->getRParenLoc(); })
+          .Default(SourceLocation());
+  return Close.isValid() && endingAt(Close) == Token.Offset;
 }
 
 std::optional<unsigned> FileText::openerOf(const Node &Block) const {

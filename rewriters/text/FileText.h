@@ -37,6 +37,8 @@ public:
   Gap gapAfter(unsigned Begin, unsigned Last) const;
   /// The tokens of the directive \p S without its statement.
   clang::SourceRange rangeOfDirective(const clang::Stmt &S) const;
+  /// Whether \p Token is one of \p Parent's own, or ends a statement.
+  bool introduces(const clang::Stmt &Parent, const RawToken &Token) const;
   /// The token after which the statement \p N starts.
   std::optional<unsigned> tokenBefore(const Node &N) const;
   /// The token after which the first statement of \p Block starts.

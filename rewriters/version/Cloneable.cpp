@@ -257,11 +257,41 @@ std::optional<Decline> findObstacleIn(Unit &U, const FunctionDecl &Function) {
   return std::nullopt;
 }
 
-std::optional<Decline> findMovingMacro(Unit &U, SourceRange Text) {
+/// Whether \p S ends the program or throws, once it has said why.
+bool isFailure(const Stmt &S) {
+  if (const auto *Block = dyn_cast<CompoundStmt>(&S))
+    return !Block->body_empty() && isFailure(*Block->body_back()) &&
+           llvm::all_of(Block->body(), [](const Stmt *Each) {
+             return isa<Expr>(Each) &&
+                    isa<CallExpr, CXXThrowExpr>(
+                        cast<Expr>(Each)->IgnoreImplicit()->IgnoreParenCasts());
+           });
+  const auto *E = dyn_cast<Expr>(&S);
+  const auto *Call = E ? dyn_cast<CallExpr>(E->IgnoreImplicit()) : nullptr;
+  return (E && isa<CXXThrowExpr>(E->IgnoreImplicit())) ||
+         (Call && Call->getDirectCallee() &&
+          Call->getDirectCallee()->isNoReturn());
+}
+
+/// Any generated block moves the lines below it, so the line that a failure
+/// names is no result.
+bool namesLineOfFailure(const MacroUse &Use, const Stmt &Code, const Unit &U) {
+  return isInAssert(Use.NameLoc, U) ||
+         (Use.Name->isStr("__LINE__") && contains(Code, [&](const Stmt &S) {
+            return isFailure(S) &&
+                   U.sources().isBeforeInTranslationUnit(S.getBeginLoc(),
+                                                         Use.NameLoc) &&
+                   U.sources().isBeforeInTranslationUnit(Use.NameLoc,
+                                                         S.getEndLoc());
+          }));
+}
+
+std::optional<Decline> findMovingMacro(Unit &U, const Stmt &Code,
+                                       SourceRange Text) {
   for (const MacroUse &Use : U.macroUses())
     if ((Use.Name->isStr("__LINE__") || Use.Name->isStr("__COUNTER__")) &&
         Text.fullyContains(U.sources().getExpansionLoc(Use.NameLoc)) &&
-        !isInAssert(Use.NameLoc, U))
+        !namesLineOfFailure(Use, Code, U))
       return Decline{
           Reason::NamesItself, U.placeOf(Use.NameLoc),
           ("'" + Use.Name->getName() + "' would differ in the clone").str()};
@@ -309,7 +339,8 @@ findObstacleToCloning(Unit &U, const FunctionDecl &Function, Statics Kept) {
   if (Checker.Refusal || Kept == Statics::Shared)
     return Checker.Refusal;
   return findMovingMacro(
-      U, U.sources().getExpansionRange(Function.getSourceRange()).getAsRange());
+      U, *Function.getBody(),
+      U.sources().getExpansionRange(Function.getSourceRange()).getAsRange());
 }
 
 std::optional<Decline> findObstacleToCloning(Unit &U,
@@ -320,7 +351,8 @@ std::optional<Decline> findObstacleToCloning(Unit &U,
     return Refused;
   BodyChecker Checker(U, Function, /*StaysInside=*/true);
   Checker.TraverseStmt(&Statement);
-  return Checker.Refusal ? Checker.Refusal : findMovingMacro(U, Text);
+  return Checker.Refusal ? Checker.Refusal
+                         : findMovingMacro(U, Statement, Text);
 }
 
 } // namespace hone

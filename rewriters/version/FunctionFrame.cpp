@@ -263,6 +263,24 @@ private:
       declare(Start + CloneHere.str() + "\n}", Text.body(D.Fast.Changes));
     else
       declare(Start + Return + call(Body) + ";\n}");
+    std::string Call = call(Name);
+    for (unsigned Input : llvm::reverse(D.Fast.InPlace))
+      Call = Text.nameOf(Input) + " == " + Text.nameOf(D.Fast.Output) + " ? " +
+             defineInPlace(Input) + " : " + Call;
+    return Call;
+  }
+
+  /// The body gets the output in place of \p Input, so it reaches that array by
+  /// one restrict pointer alone.
+  std::string defineInPlace(unsigned Input) {
+    std::string Name = D.name("_on_" + Text.nameOf(Input));
+    std::vector<std::string> Passed;
+    for (unsigned I : llvm::seq(Function.getNumParams()))
+      Passed.push_back(Text.nameOf(I == Input ? D.Fast.Output : I));
+    declare(Text.head(Name, "HONE_APART static", D.Fast.Restricted) +
+            " {\nHONE_KEEP;\n(void)" + Text.nameOf(Input) + ";\n" + Return +
+            Body + Text.templateArguments() + "(" + llvm::join(Passed, ", ") +
+            ");\n}");
     return call(Name);
   }
 

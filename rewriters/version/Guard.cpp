@@ -68,7 +68,8 @@ public:
   StageWriter(Unit &U, const Premises &Needs, RangePrinter::Namer NameFor,
               const std::string &Launch)
       : Needs(Needs), NameFor(std::move(NameFor)), Launch(Launch),
-        Printer(U.ast().getLangOpts().CPlusPlus, Needs.Build, Launch) {}
+        Printer(U.ast().getLangOpts().CPlusPlus, Needs.Build, Launch,
+                Needs.ScansOnDevice) {}
 
   std::vector<Stage> run() {
     Ranges.Statements = Printer.declare(Needs.ranges(), NameFor);
@@ -93,6 +94,18 @@ private:
   std::string bytesOf(const Bytes &Memory, const std::string &Address) const {
     if (Memory.Kind == Bytes::DeviceVariable)
       return "hone_symbol(*" + Address + ")";
+    std::string Hull;
+    for (const Corner &Each : Memory.Corners) {
+      std::string Element = Each.Text.front();
+      for (auto [Subscript, After] :
+           zip(Each.Subscripts, drop_begin(Each.Text)))
+        Element += Printer.printPoint(*Subscript) + After;
+      Element = "hone_element(" + Element + ")";
+      Hull =
+          Hull.empty() ? Element : "hone_either(" + Hull + ", " + Element + ")";
+    }
+    if (!Hull.empty())
+      return Hull;
     const auto *Formula = std::get_if<const Range *>(&Memory.Indices);
     return (Memory.Kind == Bytes::Allocated ? "HONE_ALLOCATED("
                                             : "HONE_BYTES(") +
@@ -154,8 +167,9 @@ private:
   }
   void add(const premise::Apart &Each) {
     std::string First = onHost(Each.First);
-    Ranges.Tests.push_back("hone_apart(" + First + ", " + onHost(Each.Second) +
-                           ")");
+    std::string Test = "hone_apart(" + First + ", " + onHost(Each.Second) + ")";
+    Ranges.Tests.push_back(
+        Each.Unless.empty() ? Test : "(" + Each.Unless + " || " + Test + ")");
   }
   void add(const premise::ApartOnDevice &Each) {
     Clauses = Each.Clauses;
@@ -175,16 +189,26 @@ private:
   void add(const premise::RowsApart &Each) {
     std::string Name = NameFor("ranges");
     std::vector<std::pair<std::string, bool>> Firsts;
+    std::string Count = utostr(Needs.Memory.size());
     for (auto [Number, Memory] : enumerate(Needs.Memory)) {
       std::string Add =
           (Memory.IsWritten ? "hone_list_written(&" : "hone_list_read(&") +
           Name + ", ";
-      if (!Memory.Rows) {
+      std::optional<SpelledInterval> Rows = Memory.Rows;
+      if (Memory.RowNumbers) {
+        std::string Own = NameFor(stemOf(Memory.Name) + "rows");
+        Ranges.Statements += "const hone_range " + Own + " = " +
+                             Printer.print(*Memory.RowNumbers) + ";\n";
+        Ranges.Tests.push_back("hone_fits(" + Own + ", -32)");
+        Rows = {Own + ".lo_", Own + ".hi_"};
+        Count += " + " + Own + ".hi_ - " + Own + ".lo_";
+      }
+      if (!Rows) {
         List.Statements += Add + onHost(Number) + ");\n";
         continue;
       }
       const std::string &Row = Memory.RowCounter;
-      const auto &[Low, High, IsUnsigned] = *Memory.Rows;
+      const auto &[Low, High, IsUnsigned] = *Rows;
       List.Statements += "for (long " + Row + " = " + Low + "; " + Row +
                          " <= " + High + "; " + Row + "++)\n" + Add +
                          bytesOf(Memory, Memory.Address) + ");\n";
@@ -201,8 +225,8 @@ private:
     if (Opening.Tests.empty())
       Opening.Statements.clear();
     Opening.Statements += "hone_list " + Name + ";\n";
-    Opening.Tests.push_back("hone_list_open(&" + Name + ", " + Each.Count +
-                            ")");
+    Opening.Tests.push_back("hone_list_open(&" + Name + ", " +
+                            (Each.Count.empty() ? Count : Each.Count) + ")");
     List.Tests.push_back("hone_list_close(&" + Name + ")");
   }
 
@@ -218,6 +242,10 @@ private:
 
 std::string allOf(ArrayRef<std::string> Tests) {
   return Tests.empty() ? "HONE_ENABLED" : join(Tests, " && ");
+}
+
+std::string anyOf(const std::set<std::string> &Tests) {
+  return Tests.size() == 1 ? *Tests.begin() : "(" + join(Tests, ") || (") + ")";
 }
 
 /// Statements that return whether \p Needs hold on entry.
@@ -254,8 +282,7 @@ std::string bodyFor(Unit &U, ArrayRef<Premises> Cases,
     auto [Directive, Body] = Variant;
     if (Variants.size() == 1 && Directive.empty() && Tests.contains(""))
       return Body;
-    std::string Test =
-        Tests.size() == 1 ? *Tests.begin() : "(" + join(Tests, ") || (") + ")";
+    std::string Test = anyOf(Tests);
     if (Variants.size() == 1 && Directive.empty())
       return "if (!(" + Test + "))\nreturn 0;\n" + Body;
     Body = "if (" + (Tests.contains("") ? "HONE_ENABLED" : Test) + ") {\n" +
@@ -274,10 +301,36 @@ std::vector<const Range *> Premises::ranges() const {
     if (const auto *Sign = std::get_if<premise::Positive>(&Each))
       All.insert(Sign->Value);
   std::vector<const Range *> Roots = All.takeVector();
-  for (const Bytes &Each : Memory)
-    if (const auto *Formula = std::get_if<const Range *>(&Each.Indices))
+  for (const Bytes &Each : Memory) {
+    if (const auto *Formula = std::get_if<const Range *>(&Each.Indices);
+        Formula && *Formula)
       Roots.push_back(*Formula);
+    if (Each.RowNumbers)
+      Roots.push_back(Each.RowNumbers);
+    for (const Corner &Call : Each.Corners)
+      append_range(Roots, Call.Subscripts);
+  }
   return Roots;
+}
+
+std::vector<const Range *> Premises::needs() const {
+  std::vector<const Range *> Own = Readable;
+  for (const Bytes &Each : Memory)
+    append_range(Own, Each.Needs);
+  SetVector<const Range *, std::vector<const Range *>> All;
+  for (const Range *Each : Own) {
+    All.insert_range(needsOf(Each));
+    All.insert(Each);
+  }
+  All.insert_range(needsOf(ranges()));
+  return All.takeVector();
+}
+
+Bytes Bytes::of(const Buffer &Memory, BytesKind Kind) {
+  return {Memory.Name,     Memory.Address,         Memory.Unit,
+          Memory.Offsets,  Memory.Written,         Kind,
+          std::nullopt,    hone::RowCounter.str(), Memory.Rows,
+          Memory.RowCount, Memory.Corners,         Memory.Needs};
 }
 
 Assumption typeTestOf(const Unit &U, const NamedConstant &Constant) {
@@ -288,7 +341,9 @@ Assumption typeTestOf(const Unit &U, const NamedConstant &Constant) {
 
 std::string buildTestsOf(const Unit &U, const Premises &Needs) {
   Premises All{Needs.Build};
-  for (const Range *Part : partsOf(Needs.ranges()))
+  std::vector<const Range *> Formulas = Needs.ranges();
+  append_range(Formulas, Needs.needs());
+  for (const Range *Part : partsOf(Formulas))
     if (Needs.Build.Nameable.contains(Part->Source.Named))
       All.assume(typeTestOf(U, *Part->Source.Named));
   std::vector<std::string> Tests;
@@ -312,6 +367,8 @@ double costOf(const Premises &Needs) {
   double Operations = count_if(partsOf(Needs.ranges()), [](const Range *Part) {
     return !Part->Operands.empty();
   });
+  for (const Bytes &Each : Needs.Memory)
+    Operations += Each.Corners.size();
   for (const Bytes &Each : Needs.Memory)
     if (const auto *Spelled = std::get_if<SpelledExtent>(&Each.Indices))
       for (const std::vector<SpelledInterval> &Factors : *Spelled)
@@ -373,11 +430,14 @@ Guard guardFunction(Unit &U, const FunctionText &Function, StringRef Name,
                      bodyFor(U, Cases, Taken, Launch), Statics, Launch);
 }
 
-std::string guardStatements(Unit &U, const Premises &Needs,
-                            const std::string &Flag, const std::string &First) {
+/// Statements that set \p Flag if \p First and then all of \p Needs hold.
+static std::string statementsFor(Unit &U, const Premises &Needs,
+                                 const std::string &Flag,
+                                 const std::string &First,
+                                 const std::string &Leave) {
   std::set<std::string> Names{Flag};
   auto NameFor = [&](StringRef Wanted) { return freshName(U, Wanted, Names); };
-  std::string Launch, Build = buildTestsOf(U, Needs);
+  std::string Launch;
   std::vector<Stage> All = StageWriter(U, Needs, NameFor, Launch).run();
   if (All.empty())
     All.emplace_back();
@@ -386,12 +446,32 @@ std::string guardStatements(Unit &U, const Premises &Needs,
   for (const Stage &Each : reverse(drop_end(All)))
     Text =
         Each.Statements + "if (" + allOf(Each.Tests) + ") {\n" + Text + "}\n";
-  Text = "if (HONE_ENABLED && " + First +
-         (Build.empty() ? "" : " && " + Build) + ") {\n" + Text + "}\n";
-  std::string Directives = directivesOf(Needs.Build);
-  return "int " + Flag + " = 0;\n" +
-         (Directives.empty() ? Text
-                             : "#if " + Directives + "\n" + Text + "#endif\n");
+  RangePrinter Printer(U.ast().getLangOpts().CPlusPlus, Needs.Build, Launch);
+  std::vector<std::string> Reads;
+  for (const Range *Each : Needs.needs())
+    Reads.push_back(Printer.printPositive(*Each));
+  return (Reads.empty() ? ""
+                        : "if (!(" + allOf(Reads) + "))\n" + Leave + "\n") +
+         "if (" + First + ") {\n" + Text + "}\n";
+}
+
+std::string guardStatements(Unit &U, ArrayRef<Premises> Cases,
+                            const std::string &Flag, const std::string &First,
+                            const std::string &Leave) {
+  std::map<std::pair<std::string, std::string>, std::set<std::string>> Variants;
+  for (const Premises &Case : Cases)
+    Variants[{directivesOf(Case.Build),
+              statementsFor(U, Case, Flag, First, Leave)}]
+        .insert(buildTestsOf(U, Case));
+  std::string Text;
+  for (const auto &[Variant, Tests] : Variants) {
+    auto [Directives, Body] = Variant;
+    if (!Tests.contains(""))
+      Body = "if (" + anyOf(Tests) + ") {\n" + Body + "}\n";
+    Text += Directives.empty() ? Body
+                               : "#if " + Directives + "\n" + Body + "#endif\n";
+  }
+  return Text;
 }
 
 } // namespace hone

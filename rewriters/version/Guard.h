@@ -31,10 +31,12 @@ Guard predicateOn(Unit &U, const FunctionText &Function,
                   std::string Body, llvm::ArrayRef<PassedVariable> Statics = {},
                   const std::string &Launch = "");
 
-/// Statements that declare \p Flag, and set it if \p First and then all of
-/// \p Needs hold.
-std::string guardStatements(Unit &U, const Premises &Needs,
-                            const std::string &Flag, const std::string &First);
+/// Statements that set \p Flag if \p First and then all the premises of some
+/// case hold. They run \p Leave where the original would not read what they
+/// need.
+std::string guardStatements(Unit &U, llvm::ArrayRef<Premises> Cases,
+                            const std::string &Flag, const std::string &First,
+                            const std::string &Leave);
 
 /// About how many instructions the tests take.
 double costOf(const Premises &Needs);

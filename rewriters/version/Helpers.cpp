@@ -49,7 +49,7 @@ std::string helpersText(HelperParts Wanted) {
 
 HelperParts helpersFor(StringRef Block) {
   return {.Launches = Block.contains("hone_launch"),
-          .Loops = Block.contains("_can_loop")};
+          .Loops = Block.contains("_can_loop") || Block.contains("hone_list")};
 }
 
 } // namespace hone

@@ -81,7 +81,7 @@ std::string callWithMembers(const Draft &D, const FunctionText &Text,
   for (unsigned I : llvm::seq(Text.declaration().getNumParams()))
     Arguments.push_back(Text.nameOf(I));
   std::string Statements;
-  for (const Region *Each : D.Fast.RestrictedMembers) {
+  for (const Buffer *Each : D.Fast.RestrictedMembers) {
     StringRef Holder = Each->Holder->getName(),
               Member = Each->Member->getName();
     std::string &Copy = Arguments[Each->Holder->getFunctionScopeIndex()];

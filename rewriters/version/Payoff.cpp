@@ -93,6 +93,36 @@ EntryTest sizeTestOf(const Draft &D) {
   return {Test};
 }
 
+/// A guard that goes through rows or indices needs enough work for each.
+std::vector<std::string> passTestsOf(const Draft &D) {
+  constexpr double PerRow = 100, PerIndex = 3;
+  const Premises &Needs = D.Fast.Needs.front();
+  MapVector<const Range *, double> Passes;
+  for (const Bytes &Each : Needs.Memory)
+    if (Each.RowCount)
+      Passes[Each.RowCount] += PerRow;
+  for (const Range *Part : partsOf(Needs.ranges()))
+    if (Part->Op == Range::Scan)
+      Passes[Part->Operands[1]] += PerIndex;
+  const Work &Effort = D.Fast.Pays.Effort;
+  std::vector<std::string> Tests, Factors;
+  for (const Range *Each : Effort.Trips)
+    Factors.push_back(spell(*Each, Needs.Build));
+  for (auto [Count, Cost] : Passes) {
+    if (Count->Op == Range::Span || Factors.empty())
+      continue;
+    if (Factors.size() == 1 && Effort.Cost < WorkPerGuard * Cost &&
+        !D.Result.NoBenefit)
+      D.Result.NoBenefit = {Reason::TooLittleWork, D.About.Where,
+                            "a guard would have to go through as many indices "
+                            "or rows as its loop does"};
+    Tests.push_back(join(Factors, " * ") + " >= " +
+                    rounded(std::max(WorkPerGuard * Cost / Effort.Cost, 1.0)) +
+                    " * " + spell(*Count, Needs.Build));
+  }
+  return Tests;
+}
+
 /// The names that make a loop longer, and those where one starts.
 void findRoles(const Range &R, bool IsSubtracted, StringSet<> &Counts,
                StringSet<> &Starts) {
@@ -110,6 +140,7 @@ EntryTest entryTestOf(const Draft &D) {
   std::vector<std::string> Pays, IsRight;
   if (Size.Text != "1")
     Pays.push_back(Size.Text);
+  append_range(Pays, passTestsOf(D));
   bool Folds = foldsOtherwise(D.Writer.U, D.Fast.Rounds);
   StringSet<> Counts, Starts;
   for (const Range *Each : D.Fast.Pays.Effort.Trips)

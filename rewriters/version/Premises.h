@@ -30,6 +30,11 @@ struct Bytes {
   /// If set, Address names RowCounter, and there is a row for each value.
   std::optional<SpelledInterval> Rows;
   std::string RowCounter;
+  const Range *RowNumbers = nullptr, *RowCount = nullptr; ///< In place of Rows.
+  std::vector<Corner> Corners;      ///< In place of Address, Unit and Indices.
+  std::vector<const Range *> Needs; ///< See Buffer.
+
+  static Bytes of(const Buffer &Memory, BytesKind Kind);
 };
 
 namespace premise {
@@ -56,13 +61,15 @@ struct Narrower {
 /// The two, by their numbers in Premises::Memory, share no byte.
 struct Apart {
   size_t First, Second;
+  std::string Unless; ///< An expression under which the version copes anyway.
 };
 /// Nor do they on the OpenMP device that Clauses select.
 struct ApartOnDevice {
   size_t First, Second;
   std::string Clauses;
 };
-/// No written row shares a byte with any other. There are at most Count.
+/// No written row shares a byte with any other. There are at most Count, if
+/// that is given.
 struct RowsApart {
   std::string Count;
 };
@@ -83,6 +90,10 @@ struct Premises {
   Configuration Build;
   std::vector<Bytes> Memory;
   std::vector<Premise> OnEntry;
+  /// Unless these are positive, in their order, the original does not read all
+  /// that the version would. The needs of the formulas go without saying.
+  std::vector<const Range *> Readable;
+  bool ScansOnDevice = false;
 
   void assume(Assumption Added) {
     if (!llvm::is_contained(Build.Assumptions, Added))
@@ -90,6 +101,8 @@ struct Premises {
   }
   /// The formulas that a guard evaluates.
   std::vector<const Range *> ranges() const;
+  /// All that must be positive before that.
+  std::vector<const Range *> needs() const;
 };
 
 /// A test that \p Constant still computes as its type does today.

@@ -22,7 +22,8 @@ std::string RangePrinter::declare(ArrayRef<const Range *> Roots,
   std::string Declarations;
   for (const Range *Part : Parts) {
     std::string Text = print(*Part);
-    bool IsRepeated = Uses[Part] > 1 && Text.size() > LongestRepeated;
+    bool IsRepeated = Uses[Part] > 1 && (Text.size() > LongestRepeated ||
+                                         Part->Op == Range::Scan);
     if (Part->Operands.empty() || (Part->Name.empty() && !IsRepeated))
       continue;
     Variables[Part] = NameFor(Part->Name.empty() ? "part" : Part->Name);
@@ -32,6 +33,17 @@ std::string RangePrinter::declare(ArrayRef<const Range *> Roots,
   return Declarations;
 }
 
+std::string RangePrinter::printPoint(const Range &R) const {
+  Spelled Own = spell(R);
+  return Own.IsRange ? "(" + Own.Text + ").lo_" : "(" + Own.Text + ")";
+}
+
+std::string RangePrinter::printPositive(const Range &R) const {
+  if (R.Op == Range::Given && R.Source.Kind == Input::Value)
+    return R.Source.Spelling + " > 0";
+  return "hone_positive(" + print(R) + ")";
+}
+
 RangePrinter::Spelled RangePrinter::spell(const Range &R) const {
   if (auto Known = Variables.find(&R); Known != Variables.end())
     return {Known->second};
@@ -39,6 +51,13 @@ RangePrinter::Spelled RangePrinter::spell(const Range &R) const {
     return spellSpan(R.Always);
   if (R.Op == Range::Given)
     return spellInput(R.Source);
+  if (R.Op == Range::Scan)
+    return {(ScansOnDevice
+                 ? "HONE_DEVICE_VALUES(" +
+                       StringRef(R.Source.Spelling).split('[').first.str() +
+                       ", "
+                 : "HONE_VALUES(") +
+            print(*R.Operands[0]) + ", " + R.Source.Spelling + ")"};
   if (IsCXX && (R.Op == Range::Add || R.Op == Range::Sub))
     return spellInfix(R, R.Op == Range::Add ? " + " : " - ", Sum);
   if (IsCXX && R.Op == Range::Mul)

@@ -14,8 +14,10 @@ public:
   using Namer = std::function<std::string(llvm::StringRef Wanted)>;
 
   /// \p Launch names the hone_launch that holds a kernel's geometry.
-  RangePrinter(bool IsCXX, const Configuration &Assumed, std::string Launch)
-      : IsCXX(IsCXX), Assumed(Assumed), Launch(std::move(Launch)) {}
+  RangePrinter(bool IsCXX, const Configuration &Assumed, std::string Launch,
+               bool ScansOnDevice = false)
+      : IsCXX(IsCXX), ScansOnDevice(ScansOnDevice), Assumed(Assumed),
+        Launch(std::move(Launch)) {}
 
   /// Declares the parts of \p Roots that have a name or are used again.
   std::string declare(llvm::ArrayRef<const Range *> Roots,
@@ -23,6 +25,11 @@ public:
 
   /// An expression that converts to hone_range.
   std::string print(const Range &R) const { return spell(R).Text; }
+
+  /// The one integer that \p R holds.
+  std::string printPoint(const Range &R) const;
+  /// A test that all of \p R is above 0.
+  std::string printPositive(const Range &R) const;
 
 private:
   enum Precedence { Sum, Product, Primary };
@@ -39,7 +46,7 @@ private:
   Spelled spellInfix(const Range &R, llvm::StringRef Sign,
                      Precedence Level) const;
 
-  bool IsCXX;
+  bool IsCXX, ScansOnDevice;
   const Configuration &Assumed;
   std::string Launch;
   llvm::DenseMap<const Range *, std::string> Variables;

@@ -1,11 +1,18 @@
 // A region is versioned where it stands:
 //
 //   {
-//     int f_fast = <guard>;
+//     int f_fast = 1;
+//   f_original:
 //     if (HONE_PROVED_OR(({ <the region> 0; }))) {
+//       f_fast = <guard>;
+//       if (!f_fast)
+//         goto f_original;
 //       <its copy>
 //     }
 //   }
+//
+// The guard reads what the text that was proved would read. So it comes after
+// the test that this text is still there.
 
 #include "version/Frames.h"
 #include "version/Payoff.h"
@@ -27,8 +34,8 @@ std::optional<Decline> frameRegion(const Draft &D,
                                    const reuse::RegionText &Text) {
   Unit &U = D.Writer.U;
   const reuse::FileText &File = *Text.File;
-  Premises &Needs = D.Fast.Needs.front();
-  std::string Flag = D.Result.Entry = D.name("_fast");
+  std::string Flag = D.Result.Entry = D.name("_fast"),
+              Label = D.name("_original"), Leave = "goto " + Label + ";";
 
   // The units that see no region in a header have not agreed to its guard.
   auto Both = [](const std::string &A, const std::string &B) {
@@ -36,14 +43,21 @@ std::optional<Decline> frameRegion(const Draft &D,
   };
   std::string Builds = languageOf(U, *Text.Function);
   bool IsInHeader = !U.sources().isInMainFile(File.locationOf(0));
-  if (IsInHeader)
-    Needs.assume({Assumption::Directive,
-                  Text.IsOpenACC ? "defined(_OPENACC)" : "defined(_OPENMP)"});
+  if (IsInHeader && !Text.IsNest)
+    D.assume({Assumption::Directive,
+              Text.IsOpenACC ? "defined(_OPENACC)" : "defined(_OPENMP)"});
   if (IsInHeader || Text.HasConditionals) {
-    Builds = Both(Builds, directivesOf(Needs.Build));
-    llvm::erase_if(Needs.Build.Assumptions, [](const Assumption &Each) {
-      return Each.Kind == Assumption::Directive;
-    });
+    llvm::SetVector<std::string, std::vector<std::string>,
+                    std::set<std::string>>
+        Tests;
+    for (Premises &Case : D.Fast.Needs) {
+      Tests.insert(directivesOf(Case.Build));
+      llvm::erase_if(Case.Build.Assumptions, [](const Assumption &Each) {
+        return Each.Kind == Assumption::Directive;
+      });
+    }
+    for (const std::string &Each : Tests)
+      Builds = Both(Builds, Each);
   }
   // Where the region may start or end elsewhere, there must be no frame at all.
   std::string Fits = Text.HasConditionals ? std::exchange(Builds, "") : "";
@@ -62,14 +76,11 @@ std::optional<Decline> frameRegion(const Draft &D,
     for (Block *Each : {&Opening, &Closing})
       Add(*Each, "#if " + Fits);
   Add(Opening, "{\n" + IfOn);
-  Add(Opening, "HONE_QUIET", 1);
-  Opening.Pieces.push_back(Piece::statements(
-      guardStatements(U, Needs, Flag, entryTestOf(D).Text), 1));
-  Add(Opening, "HONE_LOUD", 1);
-
-  std::string Choice = "HONE_CHOOSE(\"" + D.About.Name + "\", " + Flag;
+  Add(Opening, "int " + Flag + " = 1;", 1);
+  Add(Opening, Label + ":;");
+  std::string Name = "\"" + D.About.Name + "\"";
   if (D.Writer.Given.IsTransient) {
-    Add(Opening, "if (!" + Choice + "))\n#endif\n{", 1);
+    Add(Opening, "if (!" + Flag + ")\n#endif\n{", 1);
     Add(Closing, "}\n" + IfOn + "\nelse {", 1);
   } else {
     if (std::optional<Decline> Refused =
@@ -80,14 +91,20 @@ std::optional<Decline> frameRegion(const Draft &D,
     std::string Start = isUnbraced(Text) ? "({ do" : "({",
                 End = isUnbraced(Text) ? "while (0); 0; })" : "0; })";
     Opening.Pieces.push_back(definitionOfProved(
-        Choice + " && HONE_IS_TEXT(text_,",
-        Start + " " + stringOf(U, File, Text.Whole) + " " + End, "))"));
+        "(" + Flag + " && HONE_TRY(" + Name + ", HONE_IS_TEXT(text_,",
+        Start + " " + stringOf(U, File, Text.Whole) + " " + End, ")))"));
     if (!Builds.empty())
       Add(Opening, "#elif HONE_ON\n#define HONE_PROVED(text_) 0");
     Add(Opening, "#endif\nif (HONE_PROVED_OR(" + Start, 1);
     Add(Closing, End + ")) {\n" + IfOn, 1);
   }
   Add(Closing, "HONE_QUIET", 2);
+  Closing.Pieces.push_back(Piece::statements(
+      Flag + " = 0;\n" +
+          guardStatements(U, D.Fast.Needs, Flag, entryTestOf(D).Text, Leave) +
+          "if (!HONE_CHOOSE(" + Name + ", " + Flag + "))\n" + Leave + "\n" +
+          D.Fast.Prologue,
+      2));
   Closing.Pieces.push_back(Piece::statements(CloneHere.str(), 2));
   Closing.Pieces.back().Copied = Text.copy(D.Fast.Changes);
   Add(Closing, "HONE_LOUD", 2);

@@ -5,6 +5,7 @@
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -29,18 +30,43 @@ bool followsInactiveDirective(const Unit &U, const FileText &Text,
   return false;
 }
 
+/// A lambda is constexpr wherever it can be, but seldom needs to be.
+bool mustBeConstant(const FunctionDecl &Lambda, const FunctionDecl &Outer) {
+  const ASTContext &AST = Lambda.getASTContext();
+  StringRef Head = Lexer::getSourceText(
+      CharSourceRange::getCharRange(
+          cast<CXXMethodDecl>(Lambda).getParent()->getLocation(),
+          Lambda.getBody()->getBeginLoc()),
+      AST.getSourceManager(), AST.getLangOpts());
+  auto CallsLambda = [](const Decl *D) {
+    const auto *Variable = dyn_cast<VarDecl>(D);
+    const Expr *Constant =
+        isa<StaticAssertDecl>(D) ? cast<StaticAssertDecl>(D)->getAssertExpr()
+        : Variable && Variable->isConstexpr() ? Variable->getInit()
+                                              : nullptr;
+    return Constant && contains(*Constant, [](const Stmt &S) {
+             const auto *Call = dyn_cast<CallExpr>(&S);
+             return Call && isLambdaCallOperator(Call->getDirectCallee());
+           });
+  };
+  return Head.contains("constexpr") || Head.contains("consteval") ||
+         llvm::any_of(Outer.decls(), CallsLambda);
+}
+
 std::string flawOfFunction(const FunctionDecl &Function) {
-  if (isLambdaCallOperator(&Function) || Function.isConstexpr())
-    return "it is in a lambda or a constexpr function";
-  for (const DeclContext *Scope = Function.getDeclContext(); Scope;
-       Scope = Scope->getParent())
-    if (isa<ClassTemplateSpecializationDecl, FunctionDecl>(Scope))
-      return "it is in a class template or a local class";
-  if (Function.isTemplateInstantiation() && Function.getPrimaryTemplate())
-    for (const NamedDecl *Each : *Function.getTemplateInstantiationPattern()
-                                      ->getDescribedTemplateParams())
-      if (!Each->getIdentifier() || Each->isImplicit())
-        return "the guard cannot name one of its template's parameters";
+
+  for (const DeclContext *At = &Function; At; At = At->getParent())
+    if (const auto *Own = dyn_cast<FunctionDecl>(At);
+        Own && (isLambdaCallOperator(Own)
+                    ? !isa_and_present<FunctionDecl>(
+                          Own->getParentFunctionOrMethod()) ||
+                          mustBeConstant(
+                              *Own, *cast<FunctionDecl>(
+                                        Own->getParentFunctionOrMethod())) ||
+                          !cast<CXXMethodDecl>(Own)->isConst()
+                    : Own->isConstexpr()))
+      return "it is in a constexpr function, or in a lambda that is mutable or "
+             "outside any function";
   if (llvm::any_of(
           Function.getMostRecentDecl()->attrs(),
           llvm::IsaPred<OMPDeclareTargetDeclAttr, OpenACCRoutineAnnotAttr,
@@ -55,6 +81,10 @@ std::string flawOfFunction(const FunctionDecl &Function) {
 
 std::optional<Decline> checkContents(Unit &U, const FileText &Text,
                                      const Construct &Region, Extent Whole) {
+  if (Text[Whole].contains("<%") || Text[Whole].ends_with("%"))
+    return Decline{Reason::UnsupportedRegion,
+                   U.placeOf(Region.Directive->getBeginLoc()),
+                   "its braces are digraphs"};
   std::optional<Decline> Refused;
   forEachIn(*Region.Directive, [&](const Stmt &S) {
     if (std::optional<Construct> Inner = constructOf(S);
@@ -138,6 +168,7 @@ OrDecline<RegionText> RegionText::of(Unit &U, const FileText &Text,
                     &Function,
                     Region.IsOpenACC,
                     Region.isOffload(),
+                    Region.Kind == Construct::Nest,
                     {*Begin, Text.gaps().tokensFrom(*Last).front().end()}};
   Result.Texts.emplace_back(Text.locationOf(Result.Whole.Begin),
                             Text.locationOf(*Last));

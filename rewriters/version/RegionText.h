@@ -18,7 +18,7 @@ struct RegionText {
 
   const FileText *File;
   const clang::FunctionDecl *Function;
-  bool IsOpenACC, IsOffload;
+  bool IsOpenACC, IsOffload, IsNest;
   Extent Whole;
   Gap Opening, Closing;
   /// Whether it may start or end elsewhere in another configuration.

@@ -65,9 +65,11 @@ OrDecline<Plan> VersionWriter::planOf(Version Fast, Candidate &About) {
   Draft D{*this, Fast, About, Result};
   const auto *Function = std::get_if<const FunctionText *>(&Fast.Original);
   std::optional<Decline> Refused = clashWithHelpers(U, About.Where);
-  if (!Refused && Function && U.side() == Side::Host)
-    if (const FunctionDecl *Caller =
-            findRetargetedCaller(U, (*Function)->declaration()))
+  const reuse::RegionText *Region =
+      Function ? nullptr : std::get<1>(Fast.Original);
+  if (!Refused && (Function || Region->IsNest) && U.side() == Side::Host)
+    if (const FunctionDecl *Caller = findRetargetedCaller(
+            U, Function ? (*Function)->declaration() : *Region->Function))
       Refused = {Reason::UnsupportedDeclaration,
                  U.placeOf(Caller->getLocation()),
                  "'" + Caller->getNameAsString() +
@@ -76,7 +78,7 @@ OrDecline<Plan> VersionWriter::planOf(Version Fast, Candidate &About) {
   if (!Refused)
     Refused = keepBits(D);
   if (!Refused)
-    Refused = !Function ? frameRegion(D, *std::get<1>(Fast.Original))
+    Refused = !Function                  ? frameRegion(D, *Region)
               : U.side() == Side::Device ? frameKernel(D, **Function)
                                          : frameFunction(D, **Function);
   if (Refused)

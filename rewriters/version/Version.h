@@ -55,10 +55,14 @@ struct Version {
   std::vector<std::string> RoundsAlike;
 
   std::vector<unsigned> Restricted; ///< Parameters.
+  /// Parameters of a host function for which a call may pass Output itself.
+  std::vector<unsigned> InPlace;
+  unsigned Output = 0;
   /// Pointers in a kernel's struct parameters that are restricted too.
-  std::vector<const Region *> RestrictedMembers;
+  std::vector<const Buffer *> RestrictedMembers;
   /// To a copy of the file; none if the version is only restricted.
   std::vector<Edit> Changes;
+  std::string Prologue; ///< Declarations in front of a region's copy.
   std::optional<Replacement> Instead;
 
   /// What the plan says besides its text: options, benefit, objections, notes.

@@ -91,11 +91,20 @@ private:
     write(InTheWay.Where);
   }
 
+  void write(const Proviso &Needed) {
+    constexpr StringLiteral Kinds[] = {"apart", "rows", "differ", "holds"};
+    text("kind", Kinds[Needed.Kind]);
+    text(Needed.Kind == Proviso::Holds ? "test" : "name", Needed.Name);
+    if (Needed.Kind == Proviso::Apart)
+      text("other", Needed.Other);
+  }
+
   void write(const LoopTraits &Loop) {
     write(Loop.Where);
     text("function", Loop.Function);
     Out.attribute("depth", Loop.Depth);
     Out.attribute("parallel", Loop.isParallel());
+    objects("parallel_if", Loop.Provisos);
     texts("private", Loop.Private);
     texts("firstprivate", Loop.FirstPrivate);
     texts("lastprivate", Loop.LastPrivate);
@@ -107,6 +116,8 @@ private:
     Out.attribute("directive", Loop.Directive.empty()
                                    ? json::Value(nullptr)
                                    : jsonString(Loop.Directive));
+    if (!Loop.Provisos.empty() && !Loop.ConditionalDirective.empty())
+      text("conditional_directive", Loop.ConditionalDirective);
     texts("notes", Loop.Notes);
   }
 

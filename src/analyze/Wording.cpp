@@ -1,5 +1,6 @@
 #include "analyze/Wording.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -39,7 +40,32 @@ bool onlyAliasingBlocks(const LoopTraits &Loop) {
                  [](const Dependence &Each) { return Each.Alias.empty(); });
 }
 
+std::string describe(ArrayRef<Proviso> Provisos) {
+  MapVector<StringRef, std::vector<std::string>> Apart;
+  std::vector<std::string> Parts, Rest;
+  for (const Proviso &Each : Provisos) {
+    if (Each.Kind == Proviso::Apart)
+      Apart[Each.Name].push_back("'" + Each.Other + "'");
+    else if (Each.Kind == Proviso::Rows)
+      Rest.push_back("the rows '" + Each.Name + "' lie apart");
+    else if (Each.Kind == Proviso::Differ)
+      Rest.push_back("the subscripts from '" + Each.Name + "' differ");
+    else
+      Rest.push_back(Each.Name);
+  }
+  for (const auto &[Name, Others] : Apart)
+    Parts.push_back("'" + Name.str() + "' lies apart from " +
+                    listed(Others, MaxNames));
+  append_range(Parts, Rest);
+  return join(Parts, " and ");
+}
+
 std::vector<std::string> remarksOn(const LoopTraits &Loop) {
+  if (!Loop.Provisos.empty())
+    return {"it is parallel if " + describe(Loop.Provisos) +
+            (Loop.ConditionalDirective.empty()
+                 ? ""
+                 : ", with '" + Loop.ConditionalDirective + "'")};
   if (onlyAliasingBlocks(Loop))
     return {aliasingRemark(Loop)};
   if (!Loop.isParallel())

@@ -13,6 +13,9 @@ llvm::StringRef nameOf(AliasNode::NodeKind Kind);
 /// Whether \p Loop would be parallel if its pointers were known to be apart.
 bool onlyAliasingBlocks(const LoopTraits &Loop);
 
+/// Like "'a' lies apart from 'b' and 'c', and ld >= n".
+std::string describe(llvm::ArrayRef<Proviso> Provisos);
+
 /// Sentences on the verdict: the pointers that alone keep \p Loop serial, or
 /// what running it in parallel does to floating-point results.
 std::vector<std::string> remarksOn(const LoopTraits &Loop);

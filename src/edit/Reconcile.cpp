@@ -1,5 +1,7 @@
 #include "edit/Reconcile.h"
 
+#include "hone/rewriters/Rewriters.h"
+
 #include "edit/Generated.h"
 #include "edit/Layout.h"
 #include "edit/Outline.h"
@@ -11,8 +13,6 @@ using namespace llvm;
 
 namespace hone {
 namespace {
-
-constexpr StringLiteral AllOption = "--all";
 
 Place placeOf(const MarkRef &Old) { return {Old.File, Old.Found->offset()}; }
 
@@ -118,6 +118,24 @@ private:
            Objections[I] ? ArrayRef<Place>() : ArrayRef(Heads[I]))
         Owners[Head] = {&Candidates[I], Candidates[I].Name};
     }
+    // A body that is watched must stay as it was proved.
+    for (auto [Outer, IsOut] : zip(Candidates, Objections))
+      for (auto [Inner, Objection] : zip(Candidates, Objections))
+        if (!IsOut && !Objection && Outer.Planned && Inner.Planned &&
+            &Outer != &Inner && Outer.Where.File == Inner.Where.File &&
+            watches(*Outer.Planned, Inner.Where.Offset))
+          Objection = {Reason::AlreadyRewritten, Inner.Where,
+                       "this code is part of the rewrite of '" + Outer.Name +
+                           "'"};
+  }
+
+  static bool watches(const Plan &Planned, unsigned Offset) {
+    return any_of(
+        zip(Planned.Blocks, drop_begin(Planned.Blocks)), [&](const auto &Pair) {
+          const auto &[Opening, Closing] = Pair;
+          return Closing.Role == Block::Tail && Opening.At.Offset < Offset &&
+                 Offset < Closing.At.Offset;
+        });
   }
 
   bool hasUnseenSites(const Generated &Old) const {

@@ -83,6 +83,7 @@ Survey surveyProject(const Project &Subject, const Options &Given,
   std::string Purpose =
       "propose " + (Given.Registers ? utostr(*Given.Registers) : "");
   bool IsTransient = Given.Action == Command::Launch;
+  Purpose += Given.All ? " all" : "";
   Purpose += IsTransient ? " for one build" : "";
   for (const Rewriter &Each : allRewriters())
     Purpose += Given.selects(Each.Name) ? " " + Each.Name.str() : "";
@@ -94,13 +95,22 @@ Survey surveyProject(const Project &Subject, const Options &Given,
   auto Registers = [&](const Candidate &New) {
     return registersFor(New, Given, Files);
   };
+  // A block remembers that it was asked for.
+  auto IsForced = [&](const Candidate &New) {
+    return Given.All ||
+           any_of(Files[New.Where.File].Marked.Marks, [&](const Mark &Each) {
+             return Each.Kind == Mark::Block && Each.Header.Name == New.Name &&
+                    Each.has(AllOption);
+           });
+  };
   auto Propose = [&](Unit &U, Findings &Found) {
     Callers Known(U, Whole.get(), IsTransient);
     bool NeedsHost = false;
     for (const Rewriter &Each : allRewriters())
       if (Given.selects(Each.Name)) {
         NeedsHost = NeedsHost || Each.NeedsHost(U);
-        Each.Propose(U, Known, {Registers, IsTransient}, Found.Proposed);
+        Each.Propose(U, Known, {Registers, IsForced, IsTransient},
+                     Found.Proposed);
       }
     return NeedsHost;
   };

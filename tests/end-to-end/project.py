@@ -38,10 +38,14 @@ def paths_taken(run: Result) -> dict[str, list[str]]:
 
 
 def verdicts(report: dict[str, Any]) -> dict[str, str]:
-    """For each candidate its status, followed by the reason's code if there is one."""
+    """For each candidate its status, followed by the reason's code if there is one.
+
+    The loops of `main` only set a test up.
+    """
     return {
         each["name"]: each["status"] + (":" + each["reason"]["code"] if "reason" in each else "")
         for each in report["candidates"]
+        if each["name"] != "main"
     }
 
 

@@ -34,7 +34,7 @@ def test_a_serial_loop_is_no_error_and_nothing_is_written(project):
     before = project.snapshot()
     done = project.hone("analyze")
     assert "copy.c:2:3: remark: loop in 'copy' is serial" in done.stdout
-    assert "'to' may overlap 'from'" in done.stdout
+    assert "it is parallel if 'to' lies apart from 'from'" in done.stdout
     assert done.stderr == "hone: 0 of 1 loop parallel\n"
     assert project.snapshot() == before
 

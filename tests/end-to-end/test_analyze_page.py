@@ -63,7 +63,7 @@ def test_a_row_leads_to_its_conflict_and_its_tree(project: Project, browser: Bro
     show(project, browser, "a.c", SOURCE)
     browser.click("#rows tr:nth-child(3)")
     assert browser.texts(".line.conflict span") == ["    to[i] = from[i];"]
-    assert "may overlap" in browser.texts(".card li")[0]
+    assert "lies apart from" in browser.texts(".card li")[0]
 
     browser.click("#tree-tab")
     labels = browser.texts("svg text")

@@ -100,7 +100,7 @@ SMOOTH = """\
 static void smooth(double *out, const double *in, int n) {
   for (int i = 0; i < n; i++) {
     out[i] = 0.5 * in[i];
-    out[i] += in[i];
+    out[i] += in[i + 1];
   }
 }
 void twice(double *v, double *w, int n) {

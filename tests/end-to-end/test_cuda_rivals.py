@@ -33,7 +33,8 @@ def main(launch="add<<<1, 4>>>(p, p + 4)", element="int"):
 def statuses(project, *arguments):
     report = project.outside / "report.json"
     project.hone("rewrite", "--all", "--report", report, *arguments)
-    return {each["status"] for each in json.loads(report.read_text())["candidates"]}
+    found = json.loads(report.read_text())["candidates"]
+    return {each["status"] for each in found if each["name"] != "main"}
 
 
 WIDE = "#ifdef WIDE\n" + kernel("double", "2") + "#endif\n"

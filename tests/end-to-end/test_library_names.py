@@ -63,7 +63,7 @@ void fold(int n, const double *in, double *out) {
     "definition, status",
     [
         ("double cos(double);\n", "rewritten"),
-        ("double seen[9];\ndouble cos(double x) { return x + seen[0]; }\n", "declined:opaque-call"),
+        ("double seen(void);\ndouble cos(double x) { return x + seen(); }\n", "declined:opaque-call"),
     ],
     ids=["builtin", "own"],
 )

@@ -47,7 +47,7 @@ vim.cmd("write reverted.c")
 
 def test_hover_and_code_that_does_not_parse(project):
     project.add("sum.c", WIDE + """void update(void);
-void sweep(int *in, int *out) { *out += *in; update(); }
+void sweep(int *in, int *out) { while (*out += *in) update(); }
 void fill(int n, int *out) {
   for (int k = 0; k < n; k++) out[k] = k;
 }

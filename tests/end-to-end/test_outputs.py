@@ -24,7 +24,7 @@ def test_git_apply_gives_what_in_place_gives(project, name):
 
 
 def test_a_diff_can_remove_the_helpers(rewritten):
-    rewritten.replace("sum.c", "+ 1;", "+ sizeof __func__;", last=True)
+    rewritten.replace("sum.c", "+ 1;", "+ 1 + getchar() * fread(total, 1, 0, stdin);", last=True)
     rewritten.run("git", "apply", stdin=rewritten.hone("rewrite").stdout)
     assert "hone" not in rewritten.read("sum.c")
     assert "hone_guard.h" not in rewritten.snapshot()

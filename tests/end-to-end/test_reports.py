@@ -13,7 +13,7 @@ from project import HONE, sample, verdicts
 OPAQUE = """\
 void update(void);
 void sweep(const int *in, int *out) {
-  *out += *in;
+  for (int i = 0; i < 999; i++, *out += *in)
   update();
 }
 """
@@ -59,7 +59,7 @@ def test_a_decline_names_the_obstacle_and_is_no_finding(project):
     assert done.stderr == "hone: 1 declined (1 opaque-call; see --show-declined)\n"
     done = project.hone("check", "--show-declined")
     assert re.match(
-        r"sweep\.c:4:3: remark: 'sweep' is declined: 'update' .*; define .* \[opaque-call\]\n",
+        r"sweep\.c:4:3: remark: 'sweep' is declined: 'update' .*; move .* \[opaque-call\]\n",
         done.stdout,
     )
     assert done.stderr == "hone: 1 declined (1 opaque-call)\n"

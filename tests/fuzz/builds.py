@@ -58,7 +58,8 @@ class Builds:
         source, output = stem + style.suffix, f"./{stem}-{kind}.out"
         if (shop.folder / output).exists():
             return output
-        flags = ["-w", *["-DHONE_TRACE"] * (not kind.endswith(SILENT)), *style.macros]
+        flags = ["-w", *["-DHONE_TRACE"] * (not kind.endswith(SILENT)), *style.macros,
+                 *self._family.language]
         kind = kind.removesuffix(SILENT)
         compiler = kind.removesuffix(UNFORCED).removesuffix(FUSED)
         flags += ["-DHONE_ALWAYS"] * (not kind.endswith(UNFORCED))

@@ -17,6 +17,10 @@ class Call:
     is_racy: bool
 
     @property
+    def repeats_a_pointer(self) -> bool:
+        return len(set(self.line.split()[1 + VALUES:4 + VALUES])) < 3
+
+    @property
     def values(self) -> tuple[int, ...]:
         return tuple(map(int, self.line.split()[1:1 + VALUES]))
 

@@ -8,6 +8,7 @@ from .calls import Call
 from .program import Find, Outcome, Severity
 
 GLOBAL = "98304:98816"  # The bytes of the global array.
+IN_PLACE = 8  # Among the bits of the qualified pointers: a version takes one array for two.
 
 
 def _bytes_in(runs: str) -> set[int]:
@@ -15,7 +16,8 @@ def _bytes_in(runs: str) -> set[int]:
 
 
 def _differences(call: Call, old: Result, new: Result, qualified: int) -> Iterator[str]:
-    if new.flags & FAST and call.shared & qualified:
+    is_in_place = qualified & IN_PLACE and call.repeats_a_pointer
+    if new.flags & FAST and call.shared & qualified & ~IN_PLACE and not is_in_place:
         yield "the guard accepts an overlap"
     if call.is_racy:
         return

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from .generators import callers, chains, covers, kernels, nests, ranges, regions, tables, verdicts
+from .generators import (callers, chains, covers, kernels, nests, ranges, regions, spellings,
+                         tables, verdicts)
 from .generators.dice import Dice
 from .program import Program
 
@@ -14,13 +15,15 @@ FILE_SIZE = 50  # Programs whose seeds have the same quotient share a file and a
 class Family:
     name: str
     generator: Callable[[Dice, str], Program]
-    share: int  # Of every 55 programs in a run of all families.
+    share: int  # Of every 67 programs in a run of all families.
     flags: tuple[str, ...] = ()
     calls: int = 5  # With the arrays apart; each is then repeated with several overlaps.
     budget: int = 30_000  # Loads and stores of one call, without optimisation.
     only: str = ""  # If set, hone rewrites just the functions that are a program's name and this.
     options: tuple[str, ...] = ()  # hone's.
     is_copied: bool = False  # Whether its fast version is a copy, which any edit switches off.
+    suffixes: tuple[str, ...] = (".c", ".c", ".cpp")
+    language: tuple[str, ...] = ()  # Flags that every build needs.
 
     def program(self, seed: int, wants_products: bool = False) -> Program:
         dice = Dice(f"{self.name} {seed}")
@@ -32,6 +35,9 @@ FAMILIES = {
     each.name: each
     for each in [
         Family("nests", nests.generate, 7),
+        Family("structs", spellings.structs, 6, ("-fopenmp",), is_copied=True),
+        Family("classes", spellings.classes, 6, ("-fopenmp",), is_copied=True, suffixes=(".cpp",),
+               language=("-std=c++20", "-include", "containers.h")),
         Family("ranges", ranges.generate, 8, calls=30, budget=10_000),
         Family("callers", callers.generate, 4, ("-fopenmp",), only="_work",
                options=("--whole-program",)),
@@ -63,7 +69,7 @@ def style_of(family: Family, seed: int) -> Style:
     options = ["--all"] * dice.chance(0.85) + ["--inline-helpers"] * dice.chance(0.2)
     options += [f"--registers={dice.pick(1, 2, 5)}"] * dice.chance(0.2)
     return Style(
-        suffix=".cu" if family.name == "kernels" else dice.pick(".c", ".c", ".cpp"),
+        suffix=".cu" if family.name == "kernels" else dice.pick(*family.suffixes),
         options=(*options, *family.options),
         optimisation=dice.mostly("-O2", "-O3"),
         macros=dice.pick((), (), ("-DROW=9",), ("-DLEAF=1", "-DROW=40")),

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from .builds import UNFORCED, Builds
 from .calls import probe
-from .comparing import finds_in, note_paths
+from .comparing import IN_PLACE, finds_in, note_paths
 from .families import Family, Style
 from .program import Outcome, Program
 from .rewriting import check_revert, rewrite, write_original
@@ -19,6 +19,8 @@ def _qualified(source: str) -> dict[str, int]:
     for name, parameters in re.findall(r"\b(f\d+)_restrict\s*\((?=([^{;]*))", source):
         for each in re.findall(r"__restrict(?:__)?\s+(?:const\s+)?(?:p_)?([abc])\b", parameters):
             bits[name] |= 1 << "abc".index(each)
+    for name in re.findall(r"\b(f\d+)_on_[abc]\b", source):
+        bits[name] |= IN_PLACE
     return bits
 
 

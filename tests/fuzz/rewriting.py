@@ -11,7 +11,7 @@ from .tools import HARNESS, Workshop
 
 
 def write_original(shop: Workshop, style: Style, programs: list[Program]) -> None:
-    for header in ("program.h", "threads.h")[:1 + (style.suffix == ".cu")]:
+    for header in ("program.h", "containers.h", "threads.h")[:2 + (style.suffix == ".cu")]:
         shutil.copy(HARNESS / header, shop.folder)
     text = source_of(programs, style.suffix == ".cu")
     (shop.folder / f"before{style.suffix}").write_text(text, newline=style.line_end)
@@ -29,7 +29,7 @@ def rewrite(shop: Workshop, family: Family, style: Style, programs: list[Program
     def hone(*arguments: str) -> None:
         shop.run(f"hone {arguments[0]}", shop.hone, *arguments, f"after{style.suffix}",
                  "--no-cache", *style.options, *selection,
-                 "--", driver, "-O2", *family.flags, *flags)
+                 "--", driver, "-O2", *family.flags, *family.language, *flags)
 
     shop.run("copying", "cp", f"before{style.suffix}", f"after{style.suffix}")
     hone("rewrite", "-i", "--report", "report.json")

@@ -24,6 +24,8 @@ from .verdicts import CLAUSES
 # For each family, how many programs run, and what their fast paths must have exercised.
 SLICE = {
     "nests": (15, {"restrict", "qualified", "traced"}),
+    "structs": (30, {"restrict", "loads_saved", "traced"}),
+    "classes": (20, {"restrict", "loads_saved", "traced"}),
     "ranges": (30, {"restrict", "qualified", "traced"}),
     "callers": (15, {"restrict", "scalars"}),
     "kernels": (15, {"restrict", "qualified"}),

@@ -1,5 +1,7 @@
 #include "program/aliases/Groups.h"
 
+#include "model/Types.h"
+
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -36,7 +38,7 @@ void forEachRun(MutableArrayRef<Span> Spans,
 
 class Grouper {
 public:
-  Grouper(ArrayRef<AliasNest *> Nests, Reaches &Memory)
+  Grouper(ArrayRef<AliasNest *> Nests, Objects &Memory)
       : Nests(Nests), Memory(Memory), Classes(Nests.size()) {}
 
   std::vector<Group> run() {
@@ -45,14 +47,13 @@ public:
         for (const Reach &Each : Part.Reached)
           add(Each, Owner);
       });
-    for (auto &[Object, Own] : Objects) {
+    for (auto &[Object, Own] : ByObject) {
       joinByOffset(Own.Spans);
       joinByType(Own.Anywhere, Own.All);
-      // Identified objects, which are most, never overlap each other.
-      if (isIdentifiedObject(Object))
+      if (Memory.isIdentified(Object))
         continue;
-      for (auto &[Other, Theirs] : Objects)
-        if (Other != Object && Memory.mayOverlap(*Object, *Other))
+      for (auto &[Other, Theirs] : ByObject)
+        if (Other != Object && Memory.mayOverlap(Object, Other))
           joinByType(Own.All, Theirs.All);
     }
     Classes.compress();
@@ -64,7 +65,7 @@ public:
 
 private:
   using Owners = SmallVector<unsigned, 2>;
-  using ByType = SmallMapVector<const MDNode *, Owners, 2>;
+  using ByType = SmallMapVector<StringRef, Owners, 2>;
 
   /// What reaches one object.
   struct Uses {
@@ -74,10 +75,10 @@ private:
   };
 
   void add(const Reach &Reached, unsigned Owner) {
-    Uses &Own = Objects[Reached.Object];
-    Own.All[Reached.TypeTag].push_back(Owner);
+    Uses &Own = ByObject[Reached.Object];
+    Own.All[Reached.Type].push_back(Owner);
     if (const auto &At = Reached.At; !At)
-      Own.Anywhere[Reached.TypeTag].push_back(Owner);
+      Own.Anywhere[Reached.Type].push_back(Owner);
     else if (At->Spread)
       Own.Spans.push_back(
           {At->First, At->First + *At->Spread + Reached.Size, Owner, &Reached});
@@ -96,7 +97,7 @@ private:
     bool AreTooMany = These.size() * Those.size() > MaxTypePairs;
     for (auto &[Tag, Own] : These)
       for (auto &[OtherTag, Theirs] : Those)
-        if (AreTooMany || Memory.mayOverlap(Tag, OtherTag))
+        if (AreTooMany || mayBeOneType(Tag, OtherTag))
           Classes.join(merge(Own), merge(Theirs));
   }
 
@@ -127,14 +128,14 @@ private:
   }
 
   ArrayRef<AliasNest *> Nests;
-  Reaches &Memory;
+  Objects &Memory;
   IntEqClasses Classes;
-  MapVector<const Value *, Uses> Objects;
+  MapVector<int, Uses> ByObject;
 };
 
 } // namespace
 
-std::vector<Group> groupsOf(ArrayRef<AliasNest *> Nests, Reaches &Memory) {
+std::vector<Group> groupsOf(ArrayRef<AliasNest *> Nests, Objects &Memory) {
   if (Nests.size() == 1)
     return {{Nests.front()}};
   return Grouper(Nests, Memory).run();

@@ -11,7 +11,7 @@ using Group = llvm::SmallVector<AliasNest *, 2>;
 
 /// Splits \p Nests, keeping their order, so that nothing in or inside one group
 /// overlaps anything in or inside another.
-std::vector<Group> groupsOf(llvm::ArrayRef<AliasNest *> Nests, Reaches &Memory);
+std::vector<Group> groupsOf(llvm::ArrayRef<AliasNest *> Nests, Objects &Memory);
 
 } // namespace hone
 

@@ -91,6 +91,9 @@ AliasNest &Nesting::use(const Location &Where) {
   }
   AliasNest *Found = Variable;
   for (const Step &Next : Where.Path) {
+    if (Next.Kind > Step::Member) // The inside of one of the library's arrays.
+      break;
+
     Found = &step(*Found, {Next.Kind, Next.Field});
     if (Next.Index)
       Found = &step(*Found, Next);

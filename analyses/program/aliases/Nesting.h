@@ -6,7 +6,7 @@
 
 #include "hone/analyses/AliasTree.h"
 #include "hone/analyses/Location.h"
-#include "program/aliases/Reaches.h"
+#include "program/aliases/Objects.h"
 
 #include "llvm/ADT/StringMap.h"
 

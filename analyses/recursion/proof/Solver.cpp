@@ -2,15 +2,10 @@
 
 #include <isl/ast_build.h>
 #include <isl/constraint.h>
-#include <isl/options.h>
 
 using namespace llvm;
 
 namespace hone::recursion {
-
-static AtomId atomOf(const isl::id &Id) {
-  return std::stoul(Id.name().substr(1));
-}
 
 static Polynomial integerOf(const isl::val &Number) {
   constexpr long Largest = 1L << 60;
@@ -19,49 +14,32 @@ static Polynomial integerOf(const isl::val &Number) {
              : Polynomial::inexact();
 }
 
-Solver::Solver(Symbols &Known)
-    : Known(Known), Context(isl_ctx_alloc(), isl_ctx_free) {
-  isl_options_set_on_error(Context.get(), ISL_ON_ERROR_CONTINUE);
-  isl_ctx_set_max_operations(Context.get(), Budget);
-}
-
 isl::id Solver::idOf(AtomId Id) {
   if (Known[Id].Kind == Symbol::Given)
     Givens.insert(Id);
-  isl::id &Name = Ids[Id];
-  if (Name.is_null())
-    Name = isl::id::alloc(context(), "s" + std::to_string(Id), nullptr);
-  return Name;
+  return hone::Solver::idOf(Id);
 }
 
-isl::pw_aff Solver::valueOf(const Polynomial &P) {
-  if (!isAffine(P))
+isl::pw_aff Solver::termOf(const Monomial &Factors) {
+  if (Factors.size() > 1)
     return {};
-  isl::pw_aff Sum(everything(), isl::val(context(), P.coefficientOf({})));
-  for (AtomId Id : P.atoms()) {
-    const Symbol &Model = Known[Id];
-    isl::pw_aff Term;
-    if (Model.Kind == Symbol::Choice) {
-      isl::set Test = (*this)(Model.Test);
-      Term = valueOf(Model.Operands[0])
-                 .intersect_params(Test)
-                 .union_add(valueOf(Model.Operands[1]).subtract_domain(Test));
-    } else if (Model.isDerived()) {
-      isl::val Divisor(context(), *Model.Operands[1].asNumber());
-      Term = valueOf(Model.Operands[0]);
-      Term = Model.Kind == Symbol::Remainder ? Term.mod(Divisor)
-                                             : Term.scale_down(Divisor).floor();
-    } else {
-      Term = isl::pw_aff::param_on_domain(everything(), idOf(Id));
-    }
-    Sum = Sum.add(Term.scale(isl::val(context(), P.coefficientOf({Id}))));
+  const Symbol &Model = Known[Factors[0]];
+  if (!Model.isDerived())
+    return parameter(Factors[0]);
+  isl::pw_aff First = valueOf(Model.Operands[0]);
+  if (Model.Kind == Symbol::Choice) {
+    isl::set Test = (*this)(Model.Test);
+    return First.intersect_params(Test).union_add(
+        valueOf(Model.Operands[1]).subtract_domain(Test));
   }
-  return Sum;
+  isl::val Divisor(context(), *Model.Operands[1].asNumber());
+  return Model.Kind == Symbol::Remainder ? First.mod(Divisor)
+                                         : First.scale_down(Divisor).floor();
 }
 
 isl::set Solver::operator()(const Formula &F) {
   if (F.Kind == Formula::NotNegative)
-    return isl::manage(isl_pw_aff_nonneg_set(valueOf(F.Value).release()));
+    return notNegative(F.Value);
   bool IsAll = F.Kind == Formula::All;
   isl::set Result = IsAll ? everything() : nothing();
   for (const Formula &Each : F.Parts)
@@ -73,7 +51,7 @@ isl::set Solver::operator()(const Formula &F) {
 isl::set Solver::project(isl::set Set, ArrayRef<AtomId> Kept) const {
   for (int I = isl_set_dim(Set.get(), isl_dim_param);
        I-- > 0 && !Set.is_null();)
-    if (AtomId Id = atomOf(Set.get_dim_id(isl::dim::param, I));
+    if (AtomId Id = atomOf(Set.get_dim_id(isl::dim::param, I).name());
         Known[Id].Kind != Symbol::Given && !is_contained(Kept, Id))
       Set = Set.project_out(isl::dim::param, I, 1);
   return Set;
@@ -150,9 +128,9 @@ Polynomial Solver::polynomialOf(const isl::aff &Whole) {
       if (Factor == 0)
         continue;
       if (Kind == isl_dim_param) {
-        Sum = Sum +
-              Factor * atom(std::stoul(
-                           isl_aff_get_dim_name(Scaled.get(), Kind, I) + 1));
+        Sum =
+            Sum +
+            Factor * atom(atomOf(isl_aff_get_dim_name(Scaled.get(), Kind, I)));
         continue;
       }
       isl::aff Inside = isl::manage(isl_aff_get_div(Scaled.get(), I));
@@ -209,7 +187,7 @@ Solver::polynomialOf(const isl::ast_expr &E,
     if (auto Found = Iterators.find(E.get_id().name());
         Found != Iterators.end())
       return Found->second;
-    AtomId Id = atomOf(E.get_id());
+    AtomId Id = atomOf(E.get_id().name());
     return Known[Id].isLiteral() ? *Known[Id].Today : atom(Id);
   }
   auto Operand = [&](int I) {

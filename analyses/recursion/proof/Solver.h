@@ -1,35 +1,20 @@
-// Formulas in isl and back. Every atom that is not derived is a parameter.
-//
-// Once the budget is spent, isl returns null and its questions fail. So
-// whatever counts as proof must be a question that came out true.
+// Formulas in isl and back.
 
 #ifndef HONE_ANALYSES_RECURSION_PROOF_SOLVER_H
 #define HONE_ANALYSES_RECURSION_PROOF_SOLVER_H
 
 #include "hone/analyses/recursion/Solution.h"
 
-#include <isl/isl-noexceptions.h>
+#include "symbolic/Solver.h"
 
 namespace hone::recursion {
 
-inline bool isEmpty(const isl::set &Set) { return Set.is_empty().is_true(); }
-
-class Solver {
+class Solver final : public hone::Solver {
 public:
-  /// For one model: its proof, its order and its loops. isl counts operations,
-  /// not time, so that verdicts repeat.
+  /// For one model: its proof, its order and  its loops.
   static constexpr unsigned long Budget = 1'000'000;
 
-  explicit Solver(Symbols &Known);
-
-  isl::ctx context() const { return Context.get(); }
-  bool isSpent() const { return everything().is_null(); }
-  isl::set everything() const {
-    return isl::set::universe(isl::space::unit(context()));
-  }
-  isl::set nothing() const {
-    return isl::set::empty(isl::space::unit(context()));
-  }
+  explicit Solver(Symbols &Known) : Known(Known) { limitTo(Budget); }
 
   /// Null unless \p F is affine.
   isl::set operator()(const Formula &F);
@@ -61,12 +46,9 @@ public:
   std::set<AtomId> Givens; ///< Those met so far.
 
 private:
-  isl::id idOf(AtomId Id);
-  isl::pw_aff valueOf(const Polynomial &P);
+  isl::id idOf(AtomId Id) override;
+  isl::pw_aff termOf(const Monomial &Factors) override;
   Polynomial polynomialOf(const isl::aff &Whole);
-
-  std::unique_ptr<isl_ctx, void (*)(isl_ctx *)> Context;
-  std::map<AtomId, isl::id> Ids;
 };
 
 } // namespace hone::recursion

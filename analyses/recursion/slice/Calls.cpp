@@ -1,6 +1,6 @@
 // Calls inside work: helpers, containers and the C library.
 
-#include "model/CallEffects.h"
+#include "model/LibraryCalls.h"
 #include "recursion/slice/Evaluator.h"
 
 #include "clang/AST/Attr.h"

@@ -3,6 +3,7 @@
 #ifndef HONE_ANALYSES_BENEFIT_H
 #define HONE_ANALYSES_BENEFIT_H
 
+#include "hone/analyses/Flattened.h"
 #include "hone/analyses/Footprint.h"
 
 namespace hone {
@@ -26,7 +27,7 @@ struct Benefit {
 };
 
 Benefit benefitOfRestrict(const Unit &U, const Flattened &Function,
-                          llvm::ArrayRef<const Region *> Qualified);
+                          llvm::ArrayRef<const Buffer *> Qualified);
 
 /// Whether the compiler will inline \p Function into its only caller and see
 /// there that the pointers are distinct objects.

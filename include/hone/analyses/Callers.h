@@ -4,7 +4,6 @@
 #ifndef HONE_ANALYSES_CALLERS_H
 #define HONE_ANALYSES_CALLERS_H
 
-#include "hone/analyses/Footprint.h"
 #include "hone/analyses/Program.h"
 
 namespace hone {
@@ -29,7 +28,6 @@ public:
     return (Whole || IsTransient) && mayAllBeKnown(Function);
   }
 
-  /// The program. No scratch function may be alive on the first call.
   Program &program();
 
 private:

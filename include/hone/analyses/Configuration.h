@@ -8,6 +8,7 @@
 #define HONE_ANALYSES_CONFIGURATION_H
 
 #include "hone/analyses/Constructs.h"
+#include "hone/analyses/Flattened.h"
 #include "hone/analyses/Footprint.h"
 
 namespace hone {
@@ -45,9 +46,11 @@ struct Passage {
   const clang::FunctionDecl &Function;
   const clang::Stmt &Whole;
   const NamedConstants &Constants;
+
   /// Its own text first, then any other that the proof rests on.
   std::vector<clang::SourceRange> Texts;
   llvm::ArrayRef<Construct> Around;
+  llvm::ArrayRef<const clang::FunctionDecl *> Callees;
 };
 
 /// For a guard in front of \p Code, whose proof uses \p InProof.

@@ -32,6 +32,7 @@ struct Construct {
     Serial,
     Target,
     HostParallel,
+    Nest, ///< A plain loop, taken as a region of its own.
     Data, ///< Structured.
     Atomic,
     Sections,
@@ -55,6 +56,7 @@ struct Construct {
   bool IsDeferred = false;    ///< It waits for other tasks, or they for it.
   const clang::Expr *Device = nullptr, *Condition = nullptr;
 
+  bool isOnHost() const { return Kind == HostParallel || Kind == Nest; }
   bool isOffload() const { return Kind <= Target; }
 };
 

@@ -1,5 +1,4 @@
-// A scratch copy of a function with its callees inlined and its locals in
-// registers. Its accesses are all that a call makes.
+// A scratch copy of a function, or of one statement, to inline callees into.
 
 #ifndef HONE_ANALYSES_FLATTENED_H
 #define HONE_ANALYSES_FLATTENED_H
@@ -15,20 +14,30 @@ struct EraseFunction {
 };
 using ScratchFunction = std::unique_ptr<llvm::Function, EraseFunction>;
 
+/// Whether \p Use lies in a scratch function, which is no part of the program.
+bool isInScratch(const llvm::User &Use);
+
 struct Flattened {
+  static Flattened copyOf(const Unit &U, const clang::FunctionDecl &Source,
+                          llvm::Function &Original);
+
   const clang::FunctionDecl *Source = nullptr;
   const llvm::Function *Original = nullptr;
   ScratchFunction Body;
   /// The definitions that were inlined, each once.
   std::vector<const clang::FunctionDecl *> Callees;
+  /// What an argument of Body is. A mere piece of a parameter has no variable.
+  struct Incoming {
+    const clang::VarDecl *Variable = nullptr;
+    bool IsAddress = false; ///< Otherwise it is the variable's value.
+  };
+  std::vector<Incoming> Arguments;
+  /// By their allocas.
+  llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> Variables;
 
   /// The parameter that \p Argument of Body is, unless it is only a piece.
-  const clang::ParmVarDecl *parameterOf(const Unit &U,
-                                        const llvm::Argument &Argument) const;
+  const clang::ParmVarDecl *parameterOf(const llvm::Argument &Argument) const;
 };
-
-/// \p U must have IR.
-OrDecline<Flattened> flatten(Unit &U, const clang::FunctionDecl &Function);
 
 /// Inlines the \p Wanted callees, or stops part-way and says why.
 std::optional<Decline>

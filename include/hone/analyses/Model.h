@@ -7,45 +7,21 @@
 #ifndef HONE_ANALYSES_MODEL_H
 #define HONE_ANALYSES_MODEL_H
 
-#include "hone/analyses/Polynomial.h"
-#include "hone/analyses/Range.h"
+#include "hone/analyses/Term.h"
 #include "hone/analyses/Traits.h"
 
 #include <set>
 
 namespace hone::model {
 
-/// In place of an index. As a loop, it is the function's own level.
-constexpr int None = -1;
-
-struct Term {
-  enum TermKind {
-    Opaque,
-    Argument, ///< Number says which.
-    Load,     ///< What the access Number reads.
-    Address,  ///< Of the base Number.
-    Counter,  ///< Operands are its first value and its step. It never wraps.
-    Wrap,     ///< Its operand, converted to Type.
-    Quotient,
-    Remainder,
-    Min,
-    Max,
-    Pure, ///< Some function of its operands, which Operation identifies.
-  } Kind = Opaque;
-  std::vector<Polynomial> Operands;
-  IntegerType Type{0}; ///< No bits if it is no integer.
-  int Number = None;
-  int Loop = None; ///< The innermost one in which it is computed.
-  std::string Operation;
-};
-
-/// The first condition of a function is Always.
+/// The first condition of a function is Always. An And whose right side is that
+/// one comes from an assertion, which another build may lack.
 struct Condition {
   enum ConditionKind { Always, NotNegative, Zero, Not, And, Or } Kind = Always;
   Polynomial Value;
   int Left = None, Right = None;
 
-  auto operator<=>(const Condition &) const = default;
+  Polynomial Compared; ///< The left side, as the source has it.
 };
 
 /// What an address is an offset from.
@@ -54,7 +30,7 @@ struct Base {
     Unknown,
     Null,
     Global,     ///< Number is among the unit's globals.
-    Local,      ///< On the stack.
+    Local,      ///< On the stack. If it is a parameter, Number says which.
     Parameter,  ///< Number says which.
     Allocation, ///< Fresh from the heap.
     Result,     ///< Of the call Number.
@@ -64,6 +40,7 @@ struct Base {
   int Number = None;
   int Loop = None; ///< The innermost one in which it is declared or computed.
   std::vector<int> Candidates;
+  Polynomial Lead; ///< In an excerpt, the bytes from the candidate's start.
   std::string Name;
   uint64_t Size = 0;       ///< Of a variable, if it is known.
   bool IsCopyable = false; ///< A variable that a clause can make private.
@@ -91,6 +68,8 @@ struct Address {
   /// Adds pointer arithmetic, which frees it from the dimensions it crosses.
   void advance(const Subscript &By);
   Polynomial bytes() const;
+  /// The least and the greatest that those may be, if they are numbers.
+  std::optional<std::pair<int64_t, int64_t>> offsets() const;
 
   auto operator<=>(const Address &) const = default;
 };
@@ -101,6 +80,9 @@ struct Access {
   std::optional<Polynomial> Size;
   bool Reads = false, Writes = false;
   bool IsShared = false; ///< Volatile or atomic.
+  bool IsAtomic = false;
+  bool MaySignal = false;  ///< It could serve as a lock or a flag.
+  bool IsAnswered = false; ///< It is atomic, and its result is used.
   /// Through Variable, which is a restrict pointer.
   bool IsRestrict = false;
   /// See mayBeOneType(). "" overlaps any.
@@ -116,6 +98,9 @@ struct Access {
   std::string Callee;  ///< If it was inlined.
   /// Whether such a callee names the global that it accesses.
   bool IsCallees = false;
+
+  /// From the first byte that it may touch to the end, if those are numbers.
+  std::optional<std::pair<int64_t, int64_t>> span() const;
 };
 
 struct Call {
@@ -129,6 +114,14 @@ struct Call {
   std::vector<Argument> Arguments;
   Place Where;
   bool IsCaught = false; ///< So it may be cut short.
+  enum CalleeKind {
+    Named,
+    Replaceable, ///< Defined, but weak or variadic.
+    Directed,    ///< Defined, but a directive says how it runs.
+    InLibrary,   ///< Name is the library's function that leads to it.
+    Indirect,
+    Assembly,
+  } Callee = Named;
 };
 
 struct Event {
@@ -136,6 +129,7 @@ struct Event {
     InputOutput,
     Leaves,
     Synchronises,
+    Barrier, ///< It synchronises the threads of one block.
     SetsErrno,
     PerThread, ///< It uses something of which each thread has its own.
     Library,   ///< It counts only if the program defines Symbol after all.
@@ -149,6 +143,28 @@ struct Step {
   enum StepKind { Access, Call, Event, Loop } Kind = Access;
   int Number = None;
   int Guard = 0; ///< When it runs, given that the iteration or call does.
+  /// In an excerpt, the offset of the call that makes it, if one does.
+  int Site = None;
+  bool IsFinal = false; ///< In an excerpt: no `return` follows it.
+  int Block = None;     ///< In an excerpt, its basic block.
+};
+
+/// Where something runs.
+struct Position {
+  int Loop = None;
+  int Guard = 0;
+
+  auto operator<=>(const Position &) const = default;
+};
+
+/// What an expression of the source comes to, or where a statement starts.
+struct Anchor {
+  int Number = None; ///< Among the unit's.
+  Position At;
+  Polynomial Value;  ///< For a pointer or a float, its identity.
+  Address Target;    ///< Of a pointer or a reference.
+  int Access = None; ///< The load that gives it.
+  bool IsFinal = false;
 };
 
 /// A variable in a register that outlives an iteration and is written in it.
@@ -183,6 +199,7 @@ struct Loop {
   std::vector<Scalar> Scalars;
 
   bool HasOneExit = false;
+  double Cost = 0; ///< In an excerpt, about the instructions of one iteration.
 
   /// What its text alone shows. A loop made of `goto` has no place.
   LoopTraits Source;
@@ -218,6 +235,9 @@ struct Function {
   std::vector<Loop> Loops;
   std::vector<Step> Steps;
 
+  /// The names of variables that do not stand for one value wherever they may
+  /// be written.
+  std::set<std::string> Unsteady;
   std::vector<std::string> Inlined; ///< Symbols.
   std::vector<Address> Returned;
   std::vector<int> Escaping; ///< Bases that go where the model cannot follow.
@@ -225,6 +245,17 @@ struct Function {
   std::vector<int> Compared;
   /// Variables whose address is kept in another, and the loop that does so.
   std::vector<std::pair<int, int>> Captures;
+
+  /// The conditions, none of them a conjunction, that make up \p Guard.
+  llvm::SmallVector<int> conjunctsOf(int Guard) const;
+
+  /// Only an excerpt has these.
+  std::vector<Anchor> Anchors;
+  std::vector<std::pair<Polynomial, std::string>> Names; ///< Of variables.
+  /// The launch's indices that a kernel reads, and whether anything else tells
+  /// its threads apart.
+  std::set<std::string> Geometry;
+  bool ThreadsDiffer = false;
 };
 
 constexpr llvm::StringLiteral Errno = "errno";

@@ -29,6 +29,7 @@ struct NamedConstant {
   const clang::FunctionDecl *TemplateOwner = nullptr;
 
   const clang::Expr *FirstUse = nullptr;
+  int Number = 0; ///< Among the unit's.
 };
 
 class NamedConstants {
@@ -39,7 +40,11 @@ public:
   /// Instead only finds those in \p Passage, for an analysis of the AST.
   void find(Unit &U, const clang::FunctionDecl &Function,
             const clang::Stmt &Passage);
+  /// Whether code generation needs \p S to be constant, or ignores its
+  /// children.
+  static bool isOffLimits(const clang::Stmt &S, const clang::ASTContext &AST);
 
+  const NamedConstant &operator[](int Number) const { return All[Number]; }
   /// The constant that \p Load stands for, if any.
   const NamedConstant *loadedBy(const llvm::LoadInst &Load) const;
   /// The constant that was loaded in place of \p E, if any.

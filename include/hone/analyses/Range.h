@@ -3,6 +3,7 @@
 #ifndef HONE_ANALYSES_RANGE_H
 #define HONE_ANALYSES_RANGE_H
 
+#include "hone/analyses/Location.h"
 #include "hone/runtime/ranges.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -16,6 +17,7 @@
 namespace hone {
 
 struct NamedConstant;
+struct Range;
 
 /// An integer type as runtime/ranges.h takes it.
 struct IntegerType {
@@ -37,15 +39,24 @@ struct Input {
   } Kind = Value;
   std::string Spelling;
   const NamedConstant *Named = nullptr;
+  Location Source; ///< What it reads, if that is a variable or leads from one.
+  /// It may be read only once these, in their order, are known to be positive.
+  std::vector<const Range *> Needs;
 };
+
+/// Stands for the subscript in the spelling of a Scan.
+constexpr llvm::StringLiteral ScanCounter = "hone_at";
 
 /// A set of integers, as a function of inputs. Equal formulas are one object.
 struct Range {
-  /// Apart from the first two, each is the function of runtime/ranges.h that
+  /// Apart from the first three, each is the function of runtime/ranges.h that
   /// functionOf() names.
   enum Operation {
     Span,
     Given,
+    /// What Source reads for all subscripts in the first operand. The second is
+    /// about their number.
+    Scan,
     Add,
     Sub,
     Mul,
@@ -77,7 +88,7 @@ struct Range {
   Operation Op = Span;
   llvm::SmallVector<const Range *, 3> Operands;
   IntegerType Type; ///< For Wrap and Overflow.
-  Input Source;     ///< For Given.
+  Input Source;     ///< For Given and Scan.
   /// The source variable whose values these are, if any.
   mutable std::string Name;
 
@@ -104,6 +115,8 @@ public:
   const Range *none() { return span(hone_none()); }
   /// \p Possible holds every value that the input can have.
   const Range *given(const Input &Source, hone_range Possible);
+  const Range *scan(const Input &Source, const Range *Subscripts,
+                    const Range *Count, hone_range Possible);
   const Range *make(Range::Operation Op, llvm::ArrayRef<const Range *> Operands,
                     IntegerType Type = {});
 
@@ -126,6 +139,12 @@ hone_range apply(Range::Operation Op, llvm::ArrayRef<hone_range> Operands,
 
 /// Every part of \p Roots once, operands first.
 std::vector<const Range *> partsOf(llvm::ArrayRef<const Range *> Roots);
+
+/// What must be positive for \p Roots to be evaluated, in the order to try it.
+std::vector<const Range *> needsOf(llvm::ArrayRef<const Range *> Roots);
+
+/// The parts of \p Roots and of their needs.
+std::vector<const Range *> partsAndNeedsOf(llvm::ArrayRef<const Range *> Roots);
 
 } // namespace hone
 

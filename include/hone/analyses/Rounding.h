@@ -46,7 +46,15 @@ struct Rounding {
 Rounding roundingOf(Unit &U, const Flattened &Function,
                     llvm::function_ref<bool(const Place &)> IsWithin = nullptr);
 
-/// The same for a function that need not flatten, such as a recursive one.
+/// For a loop nest, to which its function may have left constants in memory.
+Rounding roundingOfNest(Unit &U, const Flattened &Nest);
+
+/// \p Original with its callees inlined as far as they go, and promoted.
+Flattened withCallees(Unit &U, const clang::FunctionDecl &Source,
+                      llvm::Function &Original);
+
+/// The same as roundingOf() for a function that need not flatten, such as a
+/// recursive one.
 Rounding roundingOf(Unit &U, const clang::FunctionDecl &Function,
                     llvm::function_ref<bool(const Place &)> IsWithin = nullptr);
 

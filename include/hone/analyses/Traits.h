@@ -49,6 +49,19 @@ struct Obstacle {
   std::string Text;
 };
 
+/// Something that a guard could test before a loop.
+struct Proviso {
+  enum ProvisoKind {
+    Apart,  ///< What the loop touches of Name and of Other.
+    Rows,   ///< Those of Name, from each other.
+    Differ, ///< The subscripts that it reads from Name.
+    Holds,  ///< Name is a comparison, like `ld >= n`.
+  } Kind = Apart;
+  std::string Name, Other;
+
+  bool operator==(const Proviso &) const = default;
+};
+
 struct LoopTraits {
   Place Where; ///< Of its keyword, or of the use of the macro that holds it.
   unsigned Ordinal = 0; ///< Among the loops of one macro.
@@ -68,6 +81,11 @@ struct LoopTraits {
   std::string Directive;
   /// Sentences on what the verdict assumes or the directive needs.
   std::vector<std::string> Notes;
+
+  /// A serial loop that has any is parallel where they all hold, and then takes
+  /// ConditionalDirective, unless that is empty.
+  std::vector<Proviso> Provisos;
+  std::string ConditionalDirective;
 
   bool isParallel() const { return Dependences.empty() && Obstacles.empty(); }
 };

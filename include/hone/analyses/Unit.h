@@ -20,6 +20,7 @@
 namespace hone {
 
 class AccessTable;
+class Anchors;
 class Directives;
 class NamedConstants;
 struct ParseLog;
@@ -76,12 +77,14 @@ public:
   Place placeOf(const llvm::DILocation *At) const;
 
   /// The IR as Clang emits it, or null with errors reported. With \p Symbolic,
-  /// named constants are loads, not numbers. The first call decides.
+  /// named constants are loads, not numbers, and there are anchors. The first
+  /// call decides.
   llvm::Module *generateIR(bool Symbolic);
-  /// These four need the IR.
+  /// These five need the IR.
   llvm::Function *irOf(const clang::FunctionDecl &Function) const;
   const clang::Decl *declOf(const llvm::GlobalValue &Global) const;
   const NamedConstants &constants() const { return *Constants; }
+  const Anchors &anchors() const { return *Marks; }
   const AccessTable &accesses() const { return *Accesses; }
 
 private:
@@ -98,6 +101,7 @@ private:
   struct Generated;
   std::unique_ptr<Generated> IR;
   std::unique_ptr<NamedConstants> Constants;
+  std::unique_ptr<Anchors> Marks;
   std::unique_ptr<AccessTable> Accesses;
 };
 

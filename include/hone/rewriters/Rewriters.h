@@ -9,11 +9,14 @@
 namespace hone {
 
 constexpr unsigned DefaultRegisters = 32;
+constexpr llvm::StringLiteral AllOption = "--all";
 constexpr llvm::StringLiteral RegistersOption = "--registers=";
 
 struct Settings {
   /// The budget for the temporaries of the candidate at a place.
   llvm::function_ref<unsigned(const Candidate &)> RegistersFor;
+  /// Whether a candidate is wanted even if no benefit is expected.
+  llvm::function_ref<bool(const Candidate &)> IsForced;
   /// The rewritten text is compiled at once and not kept, so nobody edits it.
   bool IsTransient = false;
 };

@@ -21,6 +21,37 @@
 #define HONE_IS_KNOWN_SMALL(v_)                                                \
   (__builtin_constant_p(v_) && HONE_SIZE(v_) + 64 <= 128)
 
+/* The least and the greatest value of element_, for each hone_at in at_. */
+#define HONE_SCAN(directive_, at_, element_)                                   \
+  __extension__({                                                              \
+    const hone_range all_ = at_;                                               \
+    const hone_int first_ = all_.lo_, count_ = all_.hi_ - all_.lo_ + 1;        \
+    hone_int lo_ = HONE_FAR, hi_ = -HONE_FAR;                                  \
+    directive_ for (hone_int hone_at = first_; hone_at < first_ + count_;      \
+                    ++hone_at) {                                               \
+      const hone_int one_ = (hone_int)(element_);                              \
+      lo_ = one_ < lo_ ? one_ : lo_;                                           \
+      hi_ = one_ > hi_ ? one_ : hi_;                                           \
+    }                                                                          \
+    hone_span(lo_, hi_);                                                       \
+  })
+#define HONE_VALUES(at_, element_) HONE_SCAN((void)0;, at_, element_)
+/* The same for the copy of table_ that an OpenACC region would see. */
+#ifdef _OPENACC
+#define HONE_DEVICE_VALUES(table_, at_, element_)                              \
+  HONE_SCAN(HONE_PRAGMA(acc parallel num_gangs(1) num_workers(1)               \
+                            vector_length(1) copyin(table_[first_:count_])     \
+                                copy(lo_, hi_)),                               \
+            at_, element_)
+#else
+#define HONE_DEVICE_VALUES(table_, at_, element_) HONE_VALUES(at_, element_)
+#endif
+#ifdef __cplusplus
+template <class T_> hone_range hone_element(T_ *at_) {
+  return HONE_BYTES(at_, sizeof *at_, hone_signed(0));
+}
+#endif
+
 #define HONE_BODY __attribute__((__always_inline__))
 /* Inlined next to its original, a version's restrict leaks into that in GCC 12.
    It would also make the function too large to be inlined itself. */

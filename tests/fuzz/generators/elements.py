@@ -55,7 +55,7 @@ class Elements:
         shape = self.signature.shapes[array]
         if shape == "pairs":
             return pick(f"{name}[{index}].x", f"{name}[{index}].y", f"({name} + ({index}))->x")
-        if shape == "rows":
+        if shape in ("rows", "indirect"):
             return f"{name}[{index}][{pick('0', '7', *self.counters[-1:] * 2)}]"
         return pick(*[f"{name}[{index}]"] * 6, f"AT({name}, {index})", f"(*({name} + ({index})))")
 

@@ -11,7 +11,7 @@ from .statements import SIZES, STRIDES, Statements
 THREAD, BARRIER = "/*thread*/", "/*barrier*/"
 
 
-def _shared_loop(code: Statements, is_collapsed: bool = False) -> str:
+def shared_loop(code: Statements, is_collapsed: bool = False) -> str:
     dice, elements = code.dice, code.elements
     start, test, step = dice.pick(
         *[("0", "i < n", "i++")] * 4, ("1", "i < n - 1", "i++"), ("0", "i <= n", "i += 2"),
@@ -52,7 +52,7 @@ def openacc(dice: Dice, name: str) -> Program:
         return _program(signature, f"#pragma acc {construct}{data}\n{_one_thread(code)}")
     collapse = dice.pick("", "", "", " collapse(2)")
     construct = dice.pick("parallel loop", "parallel loop gang", "kernels loop independent")
-    loop = _shared_loop(code, bool(collapse))
+    loop = shared_loop(code, bool(collapse))
     return _program(signature, f"#pragma acc {construct}{collapse}{data}\n{loop}")
 
 
@@ -70,10 +70,10 @@ def openmp(dice: Dice, name: str) -> Program:
     if dice.chance(0.15):
         code.rare.append("#pragma omp atomic\n{target} += 3;")
     if kind < 0.55:
-        loops = "".join(f"#pragma omp for\n{_shared_loop(code)}" for _ in range(2))
+        loops = "".join(f"#pragma omp for\n{shared_loop(code)}" for _ in range(2))
         return _program(signature, f"#pragma omp parallel\n{{\n{loops}}}\n")
     collapse = dice.pick("", "", "", " collapse(2)")
     construct = dice.pick("parallel for", "parallel for", "parallel for schedule(dynamic)",
                           f"target teams distribute parallel for{data}")
-    loop = _shared_loop(code, bool(collapse))
+    loop = shared_loop(code, bool(collapse))
     return _program(signature, f"#pragma omp {construct}{collapse}\n{loop}")

@@ -1,16 +1,16 @@
 // A region's statements and memory references, as the source writes them.
 //
-// The IR model answers questions about whole loops. An edit of the source needs
-// them answered about runs of statements and single expressions, with the
-// directives in place, so this model is built from the AST.
+// An edit needs answers about runs of statements and single expressions, with
+// the directives in place. So this follows the text, and takes every number,
+// every pointer and all that calls do from the region's model.
 
 #ifndef HONE_ANALYSES_REUSE_BODY_H
 #define HONE_ANALYSES_REUSE_BODY_H
 
 #include "hone/analyses/NamedConstants.h"
+#include "hone/analyses/Region.h"
 #include "hone/analyses/Unit.h"
-#include "hone/analyses/reuse/Atoms.h"
-#include "hone/analyses/reuse/Usage.h"
+#include "hone/analyses/Usage.h"
 
 namespace hone::reuse {
 
@@ -21,7 +21,9 @@ struct Base {
     Pointee, ///< What it points to. It does not change in the region.
     Referee, ///< What it refers to.
   } Kind;
-  const clang::VarDecl *Variable;
+  const clang::VarDecl *Variable; ///< Null for a pointer like `s->y`.
+  int Model = model::None;        ///< Its buffer, unless it is in registers.
+  std::string Name;
   bool IsLocal = false;   ///< Declared in the region.
   bool IsPrivate = false; ///< A clause or its storage gives it other copies.
 };
@@ -96,7 +98,6 @@ struct Node {
   // For a block:
   bool IsBraced = false;
   bool TakesStatements = true;
-  std::vector<Polynomial> Facts; ///< Its `if` shows them to be at least 0.
 
   // For a loop:
   std::optional<Counter> Counts;
@@ -119,21 +120,23 @@ struct Assignment {
 };
 
 struct Body {
-  const Usage &Uses;
-  const clang::Stmt &Whole;
+  explicit Body(Region &Model);
+
+  Region &Model;
+  const Usage &Uses = Model.Code.Code.Uses;
+  const clang::Stmt &Whole = Model.Code.Code.whole();
 
   std::deque<Node> Nodes; ///< Each before its children.
   std::deque<Base> Bases;
   std::deque<Reference> References; ///< In the order of their evaluation.
   std::vector<Assignment> Assignments;
-  Atoms Values;
+  model::Terms &Values = Model.Code.Terms;
 
   /// For a use of a variable, the expression whose value stands in for it.
   llvm::DenseMap<const clang::Expr *, const clang::Expr *> Definitions;
-  /// Reads of exposed variables that are taken not to change in the region.
-  /// That holds if no store of the region reaches them.
-  std::vector<const Reference *> Trusted;
-  bool MayWriteAnywhere = false;
+
+  /// A directive at which threads outside the region may change any memory.
+  std::optional<Decline> Synchronises;
   bool UsesFloatingPoint = false;
 
   auto referencesIn(const Node &First, const Node &Last) const {
@@ -142,18 +145,24 @@ struct Body {
   }
   auto referencesIn(const Node &N) const { return referencesIn(N, N); }
 
-  /// Whether \p S may change the value of \p P, or \p P has no one value.
+  /// The base for the model's, which must be fixed.
+  const Base &baseFor(int Number);
+  /// The model's loop for \p Loop, or None.
+  int loopOf(const clang::Stmt &Loop) const;
+  /// Whether a loop in \p S may change the value of \p P.
   bool variesIn(const Polynomial &P, const clang::Stmt &S) const;
   bool variesIn(const Address &A, const clang::Stmt &S) const;
   /// \p A as it will be \p Iterations later. \p Loop needs a step().
   Address shifted(Address A, const Counter &Loop, int64_t Iterations);
+
+  /// The variables of which a clause makes copies.
+  llvm::SmallPtrSet<const clang::VarDecl *, 4> Privatised;
+
+private:
+  llvm::ArrayRef<int> loopsIn(const clang::Stmt &S) const;
+
+  mutable std::map<const clang::Stmt *, std::vector<int>> Loops;
 };
-
-enum class Trust { Nothing, ExposedVariables };
-
-std::unique_ptr<Body> modelBody(const Unit &U, const Usage &Uses,
-                                const NamedConstants &Constants,
-                                const clang::Stmt &Whole, Trust Given);
 
 /// `'a[i]'`, for a message.
 std::string quoted(const Unit &U, const clang::Expr &E);

@@ -21,6 +21,11 @@ public:
 
   /// Whether the region sees the value that \p Variable has on the host.
   bool isCurrent(const clang::VarDecl &Variable) const;
+  /// The same for a variable, or for what is loaded through one.
+  bool isCurrent(const Location &Source) const;
+  /// Whether that holds for all memory.
+  bool isOnHostAlone() const { return !Region.isOffload() && !IsNested; }
+
   Space spaceOf(const Base &Memory) const;
   /// An empty section maps nothing, so that answer needs these to be nonzero.
   std::vector<const clang::Expr *> lengthsOf(const Base &Memory) const;
@@ -44,38 +49,6 @@ private:
   std::vector<Operand> Structured, Declared, Others;
 };
 
-/// Formulas for the values that a Body's subscripts take, in terms of what the
-/// host can read in front of it.
-class Extents {
-public:
-  Extents(const Unit &U, const Body &Code, const Placement &Data)
-      : U(U), Code(Code), Data(Data) {}
-
-  /// The first subscript of \p Use. A variable or referee that is used whole
-  /// has only the index 0.
-  OrDecline<const Range *> rowsOf(const Reference &Use);
-  /// Null unless \p P has one value throughout the region.
-  const Range *valueOf(const Polynomial &P);
-  RangePool &pool() { return Pool; }
-
-private:
-  const Range *rangeOf(const Polynomial &P, const Node *Loop);
-  const Range *rangeOf(AtomId Id, const Node *Loop);
-  const Range *rangeOfName(AtomId Id, const Node *Loop);
-  const Range *rangeOfCounter(const Node &Loop);
-  const Range *narrowed(const Range *Values, const Polynomial &P);
-  const Range *unbounded(Reason Why, const llvm::Twine &Text);
-
-  const Unit &U;
-  const Body &Code;
-  const Placement &Data;
-  RangePool Pool;
-  std::vector<Polynomial> Facts; ///< Of the reference at hand.
-  std::optional<std::pair<Reason, std::string>> Cause;
-};
-
-/// Whether rowsOf() counts \p Memory as one row.
-bool isTakenWhole(const Base &Memory);
 /// How code in front of the region spells \p D.
 std::string nameInFront(const clang::ValueDecl &D);
 

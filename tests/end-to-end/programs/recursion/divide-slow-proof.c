@@ -1,5 +1,5 @@
 // Why: a small three-way split with a dependence across parts takes hone a long time
-// Expect: f=declined:not-proved
+// Expect: f=declined:call-order
 #include <stdio.h>
 void f(unsigned *a, int ld, int x0, int x1, int y0, int y1, int z0, int z1) {
   if (x1 <= x0 || y1 <= y0 || z1 <= z0) return;

@@ -1,14 +1,14 @@
 // Why: each of these host functions has one thing that rules out a clone.
 // Flags: -fopenmp
 // Expect: by_pointer=declined:opaque-call with_assembly=declined:opaque-call
-// Expect: jagged=declined:indirect-pointer unsized=declined:hidden-variable
-// Expect: gather=declined:unbounded-access signals=declined:synchronisation
+// Expect: jagged=rewritten unsized=rewritten
+// Expect: gather=rewritten signals=declined:synchronisation
 // Expect: polls=declined:synchronisation only_reads=declined:nothing-to-separate
 // Expect: counts=declined:hidden-variable own_name=declined:names-itself
 // Expect: per_compiler=declined:conditional-code
 // Expect: stamped=declined:macro-definition defines=declined:macro-definition
 // Expect: variadic=declined:unsupported-declaration threads=declined:parallel-region
-// Expect: recursive=declined:too-complex jumps=declined:too-complex
+// Expect: recursive=declined:too-complex jumps=declined:unsupported-region
 // Expect: per_version=declined:conditional-code asserts=fast
 #include <assert.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // Why: C++ constructs whose meaning a clone would change, or whose accesses are hidden.
 // Expect: member=declined:unsupported-declaration folded=declined:unsupported-declaration
 // Expect: specialised=declined:unsupported-declaration copies=declined:unsupported-declaration
-// Expect: dispatches=declined:opaque-call through_views=declined:indirect-pointer
+// Expect: dispatches=declined:opaque-call through_views=rewritten
 
 struct Sums {
   void member(const int *in, int *out) { *out += *in; }

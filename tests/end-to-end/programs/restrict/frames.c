@@ -1,10 +1,10 @@
 // Why: a version above the function and a new head for its body do not suit every definition,
 // and a function may be named like a field of the block's header.
 // Expect: pragma=rewritten hidden_pragma=rewritten
-// Expect: label=rewritten defines=declined:unsupported-declaration
+// Expect: label=rewritten defines=rewritten
 // Expect: own_address=rewritten own_size=rewritten
-// Expect: hands_out=both digraphs=declined:macro-definition
-// Expect: spliced=declined:macro-definition at=fast format=fast source=fast looks_up=fast
+// Expect: hands_out=both digraphs=declined:unsupported-region
+// Expect: spliced=rewritten at=fast format=fast source=fast looks_up=fast
 #include <stdio.h>
 
 #define SUM for (int i = 0; i < n; i++) *out += in[i]

@@ -1,6 +1,6 @@
 // Why: a template's guard must compile for every instantiation.
-// Expect: opaque=declined:unsupported-declaration counted=declined:unsupported-declaration
-// Expect: special=declined:unsupported-declaration alike=fast,fast between=fast,original
+// Expect: opaque=declined:indirect-pointer counted=declined:unsupported-region
+// Expect: special=declined:unsupported-region alike=fast,fast between=fast,original
 #include <cstdio>
 
 template <class T> void opaque(int n, const T *in, int *out) {

@@ -75,7 +75,7 @@ int main(void) {
   writes_overlap(8, pool + 7, pool), show();
   empty(0, pool, pool), show();
   empty(-5, NULL, NULL), show();
-  empty(1, pool, pool), show();
+  empty(2, pool, pool + 1), show();
   with_global(8, &local), printf("%u\n", local);
   with_global(8, pool + 3), show();
   printf("%u\n", returns(pool, pool + 1));

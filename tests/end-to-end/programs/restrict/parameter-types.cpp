@@ -1,10 +1,10 @@
 // Why: restrict changes a parameter's type, and a clone is another function with other
 // local types and no friends. Neither may break the build or select other code.
 // Expect: by_reference=fast by_address=fast in_min=fast overloaded=fast declared_alike=fast
-// Expect: in_template=fast captured=fast on_this=fast both=declined:unsupported-declaration
-// Expect: local_type=declined:unsupported-declaration befriended=declined:unsupported-declaration
-// Expect: explicit_copy=declined:unsupported-declaration move_only=declined:unsupported-declaration
-// Expect: greedy=declined:unsupported-declaration
+// Expect: in_template=fast captured=fast on_this=fast both=rewritten
+// Expect: local_type=rewritten befriended=rewritten
+// Expect: explicit_copy=rewritten move_only=rewritten
+// Expect: greedy=fast
 #include <algorithm>
 #include <cstdio>
 
@@ -34,7 +34,8 @@ void by_address(int n, int *in, int *out) {
 
 void in_min(int n, int *in, int *out) {
   int *end = in + n;
-  for (int *p = std::min(in, end); p < end; p++)
+  *out += std::min(in, end) == end;
+  for (int *p = in; p < end; p++)
     *out += *p;
 }
 

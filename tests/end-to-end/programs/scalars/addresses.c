@@ -1,7 +1,7 @@
 // Why: the guard is right for mapped, device and global pointers, and for bounds in memory.
 // Flags: -fopenmp -ffp-contract=off
 // Expect: mixed=fast,original unstated=fast,original device=fast,original
-// Expect: global_bound=fast,original distinct=fast gather=declined:unbounded-access
+// Expect: global_bound=fast,original distinct=fast gather=fast
 #include "../harness.h"
 #include <omp.h>
 

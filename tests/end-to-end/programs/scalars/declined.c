@@ -6,10 +6,10 @@
 // Expect: stale=declined:stale-on-host once=declined:nothing-to-keep
 // Expect: collapsed=declined:nothing-to-keep per_thread=declined:nothing-to-keep
 // Expect: labelled=declined:unsupported-region leaves_kernels=declined:unsupported-region
-// Expect: calls=declined:opaque-call indirect=declined:indirect-pointer
-// Expect: gathers=declined:unbounded-access counts=declined:synchronisation
+// Expect: calls=declined:opaque-call indirect=rewritten
+// Expect: gathers=rewritten counts=declined:synchronisation
 // Expect: quoted=declined:macro-definition numbered=declined:names-itself
-// Expect: by_compiler=declined:conditional-code member=declined:indirect-pointer
+// Expect: by_compiler=declined:conditional-code member=rewritten
 #include <omp.h>
 #include <stdio.h>
 
@@ -103,8 +103,7 @@ void leaves_kernels(int n, const double *x, double *y) {
     }
 }
 
-static double *seen;
-static double peek(void) { return *seen; }
+static double (*peek)(void);
 void calls(int n, const double *x, double *y) {
 #pragma omp parallel for
   for (int i = 0; i < n; i++)

@@ -1,6 +1,6 @@
-// Why: The guard takes the size of an array of unknown length.
+// Why: The guard must not take the size of an array of unknown length.
 // Flags: -fopenmp
-// Expect: sums=declined:unbounded-access
+// Expect: sums=fast
 #include <stdio.h>
 
 void sums(int n, double *y, double (*a)[]) {

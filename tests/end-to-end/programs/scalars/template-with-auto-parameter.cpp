@@ -1,6 +1,6 @@
 // Why: The guard names the type of an 'auto' parameter as 'y:auto'.
 // Flags: -fopenmp -std=c++20
-// Expect: sums=declined:unsupported-region
+// Expect: sums=declined:unsupported-declaration
 #include <stdio.h>
 
 void sums(int n, auto *y, const auto *a) {

@@ -1,6 +1,6 @@
 // Why: Every instantiation compiles the clone, and a struct cannot start from 0.
 // Flags: -fopenmp
-// Expect: sums=declined:opaque-call
+// Expect: sums=declined:unsupported-region
 #include <stdio.h>
 
 struct Pair {

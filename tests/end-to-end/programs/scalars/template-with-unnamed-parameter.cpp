@@ -1,6 +1,6 @@
 // Why: The guard tests a template parameter that has no name.
 // Flags: -fopenmp
-// Expect: sums=declined:unsupported-region
+// Expect: sums=declined:unsupported-declaration
 #include <stdio.h>
 #include <type_traits>
 

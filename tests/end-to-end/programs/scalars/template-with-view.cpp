@@ -1,6 +1,6 @@
 // Why: Every instantiation compiles the guard, which takes a view class for a pointer.
 // Flags: -fopenmp
-// Expect: sums=declined:opaque-call
+// Expect: sums=declined:unsupported-region
 #include <stdio.h>
 
 struct View {

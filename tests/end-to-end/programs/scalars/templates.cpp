@@ -1,7 +1,7 @@
 // Why: templates, references, members and namespaces keep their meaning in a clone.
 // Flags: -fopenmp -ffp-contract=off
 // Expect: product=fast,fast,fast largest=fast aliased=fast step=fast
-// Expect: through_this=declined:indirect-pointer captured=declined:unsupported-region
+// Expect: through_this=fast captured=fast
 #include "../harness.h"
 #include <algorithm>
 #include <cmath>
