@@ -166,7 +166,9 @@ private:
     QualType Type = E.getType();
     if (isa<CallExpr>(E) && E.isLValue())
       return Type->isObjectType() && !Type.hasAddressSpace();
-    if (!E.isPRValue() || isa<IntegerLiteral>(E))
+    // A macro's number may be another in the next build.
+    if (!E.isPRValue() ||
+        (isa<IntegerLiteral>(E) && E.getBeginLoc().isFileID()))
       return false;
     const Expr *Loaded = loadedBy(E);
     if (isDataPointer(Type))

@@ -215,10 +215,10 @@ const Range *EntryValues::deriveGiven(const Term &Value) {
       Source.Path.back().Kind = Location::Step::Size;
       Source.Type = AST.getSizeType();
     }
-    if (!Value.Type.Bits || !Source.Root || any_of(Source.Path, isOpen) ||
+    if (!Value.Type.Bits || !Source.Root ||
         !Source.Type->isIntegralOrUnscopedEnumerationType())
       return nullptr;
-    if (!canSpell(Source))
+    if (!canSpell(Source) || any_of(Source.Path, isOpen))
       return askedFor(Value, Source);
     std::optional<Tests> Needs = testsForLoad(Value.Number);
     return Needs ? Pool.given({Input::Value, spellWith(Source, ""), nullptr,
@@ -231,19 +231,22 @@ const Range *EntryValues::deriveGiven(const Term &Value) {
   }
 }
 
-/// A private member, by a call like `m.rows()` with which the region reads it.
+/// A private member or one entry of a table, in the region's own words, like
+/// `m.rows()` or `start[row]`.
 const Range *EntryValues::askedFor(const Term &Value, const Location &Source) {
   const Unit &U = Code.Code.U;
   for (const model::Anchor &Each : Code.Code.Part ? ArrayRef(Code.Model.Anchors)
                                                   : ArrayRef<model::Anchor>()) {
     std::optional<AtomId> Id = Each.Value.asAtom();
-    const auto *Call =
-        Id && &Code.Terms[*Id] == &Value
-            ? dyn_cast<clang::CallExpr>(&U.anchors()[Each.Number])
+    const auto *Read =
+        Id && &Code.Terms[*Id] == &Value && Code.isInvariant(Each.Value)
+            ? dyn_cast<clang::Expr>(&U.anchors()[Each.Number])
             : nullptr;
     std::optional<EntryValue> Asked =
-        Call && !Each.IsFinal && Call->getType()->isIntegerType()
-            ? repeat(*Call, Each.At)
+        Read && !Each.IsFinal && Read->getType()->isIntegerType() &&
+                isa<clang::CallExpr, clang::ArraySubscriptExpr>(
+                    Read->IgnoreImpCasts())
+            ? repeat(*Read, Each.At)
             : std::nullopt;
     if (Asked)
       return Pool.given(

@@ -19,6 +19,8 @@ namespace {
 
 constexpr StringLiteral Scratch = "hone.scratch";
 constexpr unsigned MaxInstructions = 20'000;
+/// Without this, each function of a long chain would copy all those below it.
+constexpr unsigned MaxDepth = 32;
 
 struct PendingCall {
   WeakTrackingVH Call;
@@ -53,9 +55,9 @@ inlineCallees(const Unit &U, Flattened &Result,
       return Decline{Reason::TooComplex, U.placeOf(*Call),
                      "'" + calleeName(U, *Call) + "' is recursive"};
     Size += Callee->getInstructionCount();
-    if (Size > MaxInstructions)
+    if (Size > MaxInstructions || Callers.size() > MaxDepth)
       return Decline{Reason::TooComplex, U.placeOf(*Call),
-                     "with its callees it is too large to analyse"};
+                     "with its callees it is too large or too deep to analyse"};
 
     InlineFunctionInfo Info;
     if (!InlineFunction(*Call, Info, /*MergeAttributes=*/false, nullptr,

@@ -20,7 +20,8 @@ using namespace llvm;
 namespace hone {
 namespace {
 
-constexpr unsigned MaxLeafSize = 120;
+/// In instructions, without and with its callees.
+constexpr unsigned MaxLeafSize = 120, MaxInlinedSize = 600;
 constexpr StringLiteral RowTag = "hone.row";
 
 /// Only a load can be told from the caller's own use of the name later on.
@@ -166,9 +167,8 @@ bool Leaves::onlyReads(const llvm::Function &Callee) {
 }
 
 bool Leaves::contains(const llvm::Function &Callee) {
-  if (auto Cached = Known.find(&Callee); Cached != Known.end())
-    return Cached->second;
-  Known[&Callee] = false; // In case it is recursive.
+  if (auto [Cached, IsNew] = Sizes.try_emplace(&Callee, 0); !IsNew)
+    return Cached->second > 0;
   if (Callee.isDeclaration() || Callee.getInstructionCount() > MaxLeafSize)
     return false;
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
@@ -183,7 +183,12 @@ bool Leaves::contains(const llvm::Function &Callee) {
                 (Next && (Next->isIntrinsic() || Next->doesNotReturn() ||
                           libraryCallOf(*Call) || contains(*Next))));
       });
-  return Known[&Callee] = IsLeaf;
+  unsigned Size = Callee.getInstructionCount();
+  for (const Instruction &I : instructions(Callee))
+    if (const auto *Call = dyn_cast<CallBase>(&I))
+      Size += Sizes.lookup(Call->getCalledFunction());
+  Sizes[&Callee] = IsLeaf && Size <= MaxInlinedSize ? Size : 0;
+  return Sizes[&Callee] > 0;
 }
 
 // Clang names the multiplications that the program spells, but not these.

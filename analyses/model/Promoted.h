@@ -34,7 +34,9 @@ public:
 private:
   bool onlyReads(const llvm::Function &Callee);
 
-  llvm::DenseMap<const llvm::Function *, bool> Known, Readers;
+  llvm::DenseMap<const llvm::Function *, bool> Readers;
+  /// With its callees; 0 if it is no leaf.
+  llvm::DenseMap<const llvm::Function *, unsigned> Sizes;
   llvm::DenseMap<const clang::Decl *, const llvm::Function *> Functions;
 };
 

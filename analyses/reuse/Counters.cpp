@@ -49,6 +49,18 @@ std::optional<Counter> Builder::counterOf(const ForStmt &Loop) {
 
   // A step of 1 cannot pass a bound that it is sure to meet.
   bool IsStopped = Counts.Test && Counts.Test->getOpcode() == BO_NE;
+  // With `<=` it could wrap only in a loop that never ends, which a compiler
+  // may assume not to exist.
+  IsStopped |= Counts.Test && Counts.Approach == BO_LE && Counts.step() == 1 &&
+               AST.hasSameUnqualifiedType(Variable->getType(),
+                                          Counts.Bound->getType()) &&
+               Counts.Most && Code.Model.Loops[Own.Loop].HasOneExit &&
+               llvm::none_of(Code.Actions, [&](const Settled::Action &Each) {
+                 return Code.isWithin(Each.Loop, Own.Loop) &&
+                        (Each.Kind == model::Step::Access
+                             ? Code.Model.Accesses[Each.Number].IsShared
+                             : Each.Kind != model::Step::Loop);
+               });
   if ((Own.Goes.MayWrap && !IsStopped) || !Own.Goes.Step) {
     Counts.Start = Counts.Stride = std::nullopt;
     if (!Own.Type.Signed && !Counts.Least)

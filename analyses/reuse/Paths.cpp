@@ -249,7 +249,8 @@ Polynomial Builder::valueOf(const Expr &E) {
   if (const model::Anchor *Known = Code.anchorAt(E))
     return Known->Value;
   const auto *Literal = dyn_cast<IntegerLiteral>(&E);
-  return Literal && Literal->getValue().getActiveBits() < 60
+  return Literal && Literal->getLocation().isFileID() &&
+                 Literal->getValue().getActiveBits() < 60
              ? int64_t(Literal->getValue().getZExtValue())
              : Polynomial::inexact();
 }

@@ -3,7 +3,7 @@
 #include "hone/analyses/Directives.h"
 #include "scalars/Lanes.h"
 #include "scalars/Temporary.h"
-#include "text/Naming.h"
+
 #include "version/Premises.h"
 
 using namespace clang;
@@ -27,15 +27,6 @@ bool resistsEdits(const Stmt &S) {
   return isa<LabelStmt>(S) || (Block && Block->hasStoredFPFeatures());
 }
 
-/// A pragma may bind a loop in another build, or ask for an order of its own.
-bool hasPragma(Unit &U, const FileText &Text, const Stmt &Whole) {
-  std::optional<Extent> All = Text.extentOf(Whole.getSourceRange());
-  return !All ||
-         wordsOf(U, Text[*All], /*Expanded=*/true).contains("_Pragma") ||
-         llvm::any_of(tokenise(Text[*All], Comments::Drop),
-                      std::mem_fn(&RawToken::InDirective));
-}
-
 CloneEdits keepElements(Unit &U, Body &Code, const Spelling &Spelled,
                         unsigned Budget) {
   RestrictClone Around;
@@ -49,24 +40,10 @@ CloneEdits keepElements(Unit &U, Body &Code, const Spelling &Spelled,
 }
 
 CloneEdits addLanes(Unit &U, Body &Code, const Spelling &Spelled) {
-  // nvcc warns of GCC's hint, and a compiler that may reorder sums needs none.
-  if (U.ast().getLangOpts().CUDA ||
-      U.command().Host.Level == FloatFreedom::Reorders ||
-      hasPragma(U, Spelled.Text, Code.Whole))
-    return {};
-  CloneEdits Result;
-  std::set<std::string> Names;
-  for (const Node &Each : Code.Nodes)
-    // Polly does better with a deeper nest as it stands.
-    if (std::optional<Lanes> Found = Each.Enclosing && usesPolly(U)
-                                         ? std::nullopt
-                                         : findLanes(U, Code, Each))
-      if (std::vector<Edit> Edits = editsFor(U, Code, Spelled, *Found, Names);
-          !Edits.empty()) {
-        llvm::append_range(Result.Edits, Edits);
-        ++Result.Benefit["loops_interleaved"];
-      }
-  return Result;
+  RestrictClone Around;
+  Interleaving Made = interleave(U, Code, Spelled, Around);
+  return {.Edits = Made.Edits,
+          .Benefit = {{"loops_interleaved", int(Made.Nests.size())}}};
 }
 
 } // namespace

@@ -143,7 +143,8 @@ private:
                      const model::Anchor &Result) const {
     const auto *Literal = dyn_cast<IntegerLiteral>(Element.getArg(1));
     const model::Anchor *Index = Model.anchorAt(*Element.getArg(1));
-    return (Index || Literal) && Code.Model.isSteady(Element) &&
+    return (Index || (Literal && Literal->getLocation().isFileID())) &&
+           Code.Model.isSteady(Element) &&
            Result.Target.bytes() ==
                Model.Terms.withoutWideWraps(
                    Index ? Index->Value : Literal->getValue().getSExtValue()) *

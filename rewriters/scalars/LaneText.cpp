@@ -107,6 +107,30 @@ std::string joined(std::vector<std::string> Parts) {
   return llvm::join(Parts, "\n");
 }
 
+std::vector<const VarDecl *> declaredBy(Span Statements) {
+  std::vector<const VarDecl *> Variables;
+  for (const Node *Each : Statements)
+    if (const auto *Declarations = dyn_cast<DeclStmt>(Each->Core))
+      for (const Decl *D : Declarations->decls())
+        Variables.push_back(cast<VarDecl>(D));
+  return Variables;
+}
+
+/// Whether \p Statements use something else by the name of \p Variable.
+bool namesOtherOf(Span Statements, const VarDecl &Variable) {
+  return llvm::any_of(Statements, [&](const Node *Each) {
+    return contains(*Each->Whole, [&](const Stmt &S) {
+      const ValueDecl *Named =
+          isa<DeclRefExpr>(S) ? cast<DeclRefExpr>(S).getDecl()
+          : isa<MemberExpr>(S) && cast<MemberExpr>(S).isImplicitAccess()
+              ? cast<MemberExpr>(S).getMemberDecl()
+              : nullptr;
+      return Named && Named != &Variable &&
+             Named->getDeclName() == Variable.getDeclName();
+    });
+  });
+}
+
 class LaneWriter {
 public:
   LaneWriter(Unit &U, const Body &Code, const Spelling &Spelled,
@@ -119,12 +143,15 @@ public:
 
   std::vector<Edit> write() {
     const Node &Around = *Top.Loop.Parent;
-    if (!canCopy(Top.Loop) || !llvm::all_of(Loops, [&](const Header &Each) {
+    // A nest's copy has a block to itself.
+    bool IsAlone = !Around.Parent && !Around.IsBraced;
+    if (!canCopy(Top.Loop, IsAlone) ||
+        !llvm::all_of(Loops, [&](const Header &Each) {
           return llvm::all_of(Each.Loop.Children.front()->Children,
                               [&](const Node *N) { return canCopy(*N); });
         }))
       return {};
-    if (!keepsNames() || !Top.hasStrips(U.ast(), Code) ||
+    if (!keepsNames() || !nameArrays() || !Top.hasStrips(U.ast(), Code) ||
         (Found.Rows && !In.hasStrips(U.ast(), Code)))
       return {};
     // A tile evaluates the inner header first, which the original does only if
@@ -147,7 +174,7 @@ public:
     std::vector<Edit> Edits{
         {Top.Whole.Begin, 0, indented(Strips, Indent) + "\n" + Indent},
         {Top.First.Begin, Top.First.End - Top.First.Begin, Top.Strip}};
-    if (!Around.IsBraced) {
+    if (!Around.IsBraced && !IsAlone) {
       unsigned Opener = *Text.openerOf(Around);
       Gap End = Text.gapAfter(Opener, *Text.lastTokenOf(*Top.Loop.Whole));
       Edits.insert(Edits.begin(), {endOfToken(Opener), 0, " {"});
@@ -170,27 +197,30 @@ private:
 
   /// Whether \p N has text of its own that may be indented, with nothing in
   /// front, such as a macro that is empty today.
-  bool canCopy(const Node &N) const {
-    auto Before = Text.tokenBefore(N), Begin = Text.beginOf(*N.Whole);
+  bool canCopy(const Node &N, bool IsFirst = false) const {
+    auto Begin = Text.beginOf(*N.Whole),
+         Before = IsFirst ? Begin : Text.tokenBefore(N);
     return Before && Begin && Text.lastTokenOf(*N.Whole) &&
-           tokenise(Text[{*Before, *Begin}], Comments::Drop).size() == 1 &&
+           tokenise(Text[{*Before, *Begin}], Comments::Drop).size() ==
+               !IsFirst &&
            !contains(*N.Whole, llvm::IsaPred<StringLiteral>) &&
            !Text[extentOf(N, N)].contains('\\');
   }
 
   /// A macro's parameter of the same name is not the counter.
   bool mentions(StringRef Part, const Header &Loop) const {
+    return mentions(Part, Loop.Name);
+  }
+  bool mentions(StringRef Part, const std::string &Name) const {
     auto Yields = [&](const std::string &Word) {
       ArrayRef<Directives::Change> Variants = U.directives().changesOf(Word);
       if (Variants.empty())
-        return Word != Loop.Name &&
-               llvm::is_contained(wordsBehind(U, Word), Loop.Name);
+        return Word != Name && llvm::is_contained(wordsBehind(U, Word), Name);
       return llvm::any_of(Variants, [&](const Directives::Change &Each) {
-        return llvm::is_contained(Each.Body, Loop.Name) &&
-               !Each.hasParameter(Loop.Name);
+        return llvm::is_contained(Each.Body, Name) && !Each.hasParameter(Name);
       });
     };
-    return wordsOf(U, Part, /*Expanded=*/false).contains(Loop.Name) ||
+    return wordsOf(U, Part, /*Expanded=*/false).contains(Name) ||
            llvm::any_of(wordsOf(U, Part, /*Expanded=*/true), Yields);
   }
 
@@ -240,23 +270,35 @@ private:
           return false;
       }
     auto UsesInnerCounter = [&](const Node *Each) {
-      return mentions(Text[extentOf(*Each, *Each)], In);
+      return In.Target == In.Name && mentions(Text[extentOf(*Each, *Each)], In);
     };
-    // What the head declares would end with its own loop.
+    // Only the declarations that hone sees are carried over from the head.
     auto MayDeclare = [&](const Node *Each) {
+      if (isa<DeclStmt, IfStmt>(Each->Core))
+        return Each->Whole->getEndLoc().isMacroID() &&
+               isa<DeclStmt>(Each->Core);
       const auto *Set = dyn_cast<BinaryOperator>(Each->Core);
       return !Set || !Set->isAssignmentOp() || mayDeclareElsewhere(*Each);
     };
-    auto HidesCounter = [&](const Node *Each) {
-      const auto *Declarations = dyn_cast<DeclStmt>(Each->Core);
-      return Declarations && llvm::any_of(Declarations->decls(), [&](Decl *D) {
-               return cast<VarDecl>(D)->getName() == Out.Name;
-             });
+    // These come to share a block, in which none may hide another.
+    std::set<std::string> Carried{Out.Name};
+    for (const VarDecl *Each : Found.Own)
+      if (!Code.Uses.isDeclaredIn(*Each, *Found.Outer.Whole))
+        Carried.insert(Each->getNameAsString());
+    for (const VarDecl *Each : declaredBy(Found.Head)) {
+      std::string Name = Each->getNameAsString();
+      if (!Carried.insert(Name).second || mentions(In.asWritten(), Name) ||
+          namesOtherOf(Found.Head, *Each))
+        return false;
+    }
+    auto Hides = [&](const VarDecl *Each) {
+      return Carried.contains(Each->getNameAsString());
     };
     return llvm::none_of(Found.Head, UsesInnerCounter) &&
            llvm::none_of(Found.Tail, UsesInnerCounter) &&
            llvm::none_of(Found.Head, MayDeclare) &&
-           llvm::none_of(Inside, HidesCounter);
+           llvm::none_of(declaredBy(Inside), Hides) &&
+           (Found.Own.empty() || llvm::none_of(declaredBy(Found.Tail), Hides));
   }
 
   /// The text of \p Statements with \p Edits, and without their indentation.
@@ -292,6 +334,111 @@ private:
                : braced(Head, Lines);
   }
 
+  /// Gives each of the lanes' own variables an array, if its type can be
+  /// written.
+  bool nameArrays() {
+    for (const VarDecl *Each : Found.Own) {
+      std::string Name = Each->getNameAsString(),
+                  Type = "__typeof__(" + Name + ")";
+      if (Code.Uses.isDeclaredIn(*Each, *Found.Outer.Whole)) {
+        TypeLoc Written =
+            Each->getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc();
+        std::optional<Extent> Part = Text.extentOf(Written.getSourceRange());
+        if (!Part || Written.getType().isConstQualified() ||
+            Written.getType()->getContainedDeducedType() ||
+            Text[*Part].find_first_of("(/") != StringRef::npos ||
+            llvm::any_of(wordsOf(U, Text[*Part], /*Expanded=*/true),
+                         [](StringRef Word) {
+                           return llvm::is_contained(
+                               {"const", "register", "static"}, Word);
+                         }))
+          return false;
+        Type = Text[*Part].str();
+      }
+      Arrays[Each] = {Type, freshName(U, Name + "_lanes", Names)};
+    }
+    return true;
+  }
+
+  std::string slotOf(const VarDecl *Own) const {
+    return Arrays.at(Own).Name + "[" + Out.Name + " - " + Top.Strip + "]";
+  }
+
+  /// \p Lines, after whatever gives the lane's variables that they use their
+  /// values. With \p IsLast, those from outside get theirs in any case.
+  std::string resumed(std::string Lines, bool IsLast) const {
+    for (Node *const &Each : llvm::reverse(Found.Head)) {
+      std::vector<std::string> Before, Unused;
+      for (const VarDecl *Variable : declaredBy(Each)) {
+        std::string Name = Variable->getNameAsString();
+        if (!mentions(Lines, Name))
+          Unused.push_back("(void)" + Name + ";");
+        else if (Found.Repeated.contains(Each))
+          Before = {linesOf(Each)};
+        else
+          Before.push_back(
+              (Variable->getType().isConstQualified() ? "const " : "") +
+              Arrays.at(Variable).Type + " " + Name + " = " + slotOf(Variable) +
+              ";");
+      }
+      if (!Before.empty() && Found.Repeated.contains(Each))
+        llvm::append_range(Before, Unused);
+      Lines = joined({joined(Before), Lines});
+    }
+    for (const VarDecl *Each : Found.Own)
+      if (!Code.Uses.isDeclaredIn(*Each, *Found.Outer.Whole) &&
+          (IsLast || mentions(Lines, Each->getNameAsString())))
+        Lines = joined(
+            {Each->getNameAsString() + " = " + slotOf(Each) + ";", Lines});
+    return Lines;
+  }
+
+  /// Keeps the values that \p Statements give the lane's variables.
+  std::string saved(Span Statements) const {
+    std::vector<std::string> Lines;
+    for (const VarDecl *Each : Found.Own)
+      if (llvm::any_of(Statements, [&](const Node *N) {
+            return Code.Uses.changesIn(*Each, *N->Whole);
+          }))
+        Lines.push_back(slotOf(Each) + " = " + Each->getNameAsString() + ";");
+    return joined(Lines);
+  }
+
+  bool carriesVariables() const {
+    return !Found.Own.empty() || !Found.Repeated.empty();
+  }
+
+  std::string head(const std::string &Each) const {
+    if (!carriesVariables())
+      return loop(Each, Found.Head);
+    std::vector<std::string> Declared,
+        Lines{linesOf(Found.Head), saved(Found.Head)};
+    for (const VarDecl *Own : Found.Own)
+      Declared.push_back(Arrays.at(Own).Type + " " + Arrays.at(Own).Name + "[" +
+                         llvm::utostr(Found.Count) + "];");
+    for (Node *const &N : Found.Head)
+      for (const VarDecl *Variable :
+           Found.Repeated.contains(N) ? declaredBy(N) : declaredBy({}))
+        Lines.push_back("(void)" + Variable->getNameAsString() + ";");
+    return Found.Repeated.size() == Found.Head.size()
+               ? ""
+               : joined({joined(Declared), braced(Each, joined(Lines))});
+  }
+
+  std::string step(const std::string &Each,
+                   std::vector<Edit> Edits = {}) const {
+    return carriesVariables()
+               ? braced(Each, resumed(joined({linesOf(Inside, std::move(Edits)),
+                                              saved(Inside)}),
+                                      false))
+               : loop(Each, Inside, std::move(Edits));
+  }
+
+  std::string tail(const std::string &Each) const {
+    return carriesVariables() ? braced(Each, resumed(linesOf(Found.Tail), true))
+                              : loop(Each, Found.Tail);
+  }
+
   /// GCC would not do that at -O2.
   static std::string unrolled(const Header &Loop, unsigned Count) {
     return "#pragma GCC unroll " + std::to_string(Count) + "\n" +
@@ -311,12 +458,13 @@ private:
     if (Element)
       Type = Spelled.typeOf(*Found.Held.front(), *Element);
     if (!Type || mentions(*Type, Out) ||
+        resumed(*Element + *Type, false) != *Element + *Type ||
         !llvm::all_of(Found.Held, [&](const Reference *Use) {
           std::optional<Extent> Part = Spelled.extentOf(*Use);
           return Part && Text[*Part] == *Element &&
                  !isAsciiIdentifierContinue(Text.all()[Part->Begin - 1]);
         }))
-      return under(Head, loop(Each, Inside));
+      return under(Head, step(Each));
 
     std::string Sums = freshName(U, "sums", Names),
                 Own = Sums + "[" + Out.Name + " - " + Top.Strip + "]";
@@ -329,7 +477,7 @@ private:
       Edits.push_back({Part.Begin, Part.End - Part.Begin, Own});
     return joined({*Type + " " + Sums + "[" + llvm::utostr(Found.Count) + "];",
                    under(Each, Own + " = " + *Element + ";"),
-                   under(Head, loop(Each, Inside, Edits)),
+                   under(Head, step(Each, Edits)),
                    under(Each, *Element + " = " + Own + ";")});
   }
 
@@ -337,13 +485,13 @@ private:
     std::string Plain = Out.inStrip(Found.Count),
                 Each = Found.AreVectors ? Plain : unrolled(Out, Found.Count);
     if (!Found.IsTriangular)
-      return joined(
-          {loop(Plain, Found.Head), shared(Each), loop(Plain, Found.Tail)});
+      return joined({head(Plain), shared(Each), tail(Plain)});
     bool IsInclusive = Found.Inner.Counts->Approach == BO_LE;
     std::string Rest = loop(
         In.with(In.First, Top.Strip + (IsInclusive ? " + 1" : "")), Inside);
-    return joined({loop(Plain, Found.Head), shared(Each),
-                   braced(Each, joined({Rest, linesOf(Found.Tail)}))});
+    return joined(
+        {head(Plain), shared(Each),
+         braced(Each, resumed(joined({Rest, linesOf(Found.Tail)}), true))});
   }
 
   /// A few rows take a few steps of their sums at a time, along all columns.
@@ -369,6 +517,10 @@ private:
   Span Inside;
   std::set<std::string> &Names;
   std::string Level;
+  struct Array {
+    std::string Type, Name;
+  };
+  std::map<const VarDecl *, Array> Arrays;
 };
 
 } // namespace

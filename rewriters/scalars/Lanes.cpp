@@ -5,7 +5,7 @@
 
 #include "scalars/Lanes.h"
 
-#include "clang/Basic/Builtins.h"
+#include "text/Naming.h"
 
 using namespace clang;
 
@@ -21,30 +21,24 @@ bool countsUp(const ASTContext &AST, const Node &Loop) {
          Counts->Most && Counts->Bound == Counts->Test->getRHS() &&
          (Counts->Approach == BO_LT || Counts->Approach == BO_LE) &&
          Loop.Whole == Loop.Core && !Loop.IsBrokenOff && !Loop.IsContinued &&
-         !Counts->First->HasSideEffects(AST) &&
-         !Counts->Bound->HasSideEffects(AST);
-}
-
-/// Even `errno` would show the order of calls.
-bool mayShowOrder(const ASTContext &AST, const Stmt &S) {
-  const auto *Call = dyn_cast<CallExpr>(&S);
-  return Call && !extremeTakenBy(S) &&
-         !(Call->getBuiltinCallee() &&
-           AST.BuiltinInfo.isConst(Call->getBuiltinCallee()));
+         !Counts->First->HasSideEffects(AST, false) &&
+         !Counts->Bound->HasSideEffects(AST, false);
 }
 
 std::optional<Lanes> shapeOf(const ASTContext &AST, const Node &Outer) {
   if (Outer.Kind != Node::Loop || !countsUp(AST, Outer) || Outer.Fence ||
       Outer.HoldsParallelLoop || !Outer.Parent->TakesStatements ||
-      Outer.EndReference - Outer.FirstReference > MaxReferences ||
-      contains(*Outer.Core, [&](auto &S) { return mayShowOrder(AST, S); }))
+      Outer.EndReference - Outer.FirstReference > MaxReferences || Outer.Binder)
     return std::nullopt;
   auto IsSimple = [](const Node *Each) { return Each->Kind == Node::Simple; };
-  Span All = Outer.Children.front()->Children, Rest = All.drop_while(IsSimple);
+  Span All = Outer.Children.front()->Children,
+       Rest = All.drop_while([&](const Node *Each) {
+         return IsSimple(Each) || Each->Kind == Node::If;
+       });
   if (Rest.empty() || Rest.front()->Kind != Node::Loop)
     return std::nullopt;
   const Node &Inner = *Rest.front();
-  if (!countsUp(AST, Inner) || !llvm::all_of(Rest.drop_front(), IsSimple) ||
+  if (!countsUp(AST, Inner) || Inner.Binder ||
       !llvm::all_of(Inner.Children.front()->Children, IsSimple))
     return std::nullopt;
   return Lanes{Outer, Inner, All.drop_back(Rest.size()), Rest.drop_front(),
@@ -62,6 +56,8 @@ bool fitsArrays(const ASTContext &AST, Body &Code, const Node &Loop,
       continue;
     QualType Type = From.Variable->getType().getNonReferenceType();
     for (const Step &Part : Each.At.Path) {
+      if (Type.isNull())
+        break;
       const ArrayType *Array = AST.getAsArrayType(Type);
       Type = Part.Member ? Part.Member->getType()
              : Array     ? Array->getElementType()
@@ -88,12 +84,13 @@ bool fitsArrays(const ASTContext &AST, Body &Code, const Node &Loop,
 
 class Judge {
 public:
-  Judge(const ASTContext &AST, Body &Code, Lanes &Found)
-      : AST(AST), Code(Code), Found(Found), Outer(Found.Outer),
+  Judge(const ASTContext &AST, Body &Code, Surroundings &Around, Lanes &Found)
+      : AST(AST), Code(Code), Around(Around), Found(Found), Outer(Found.Outer),
         Inner(Found.Inner), I(*Outer.Counts), J(*Inner.Counts) {}
 
   bool isRight() const {
-    return sharesInnerLoop() && ownsItsVariables() && keepsDependences();
+    return sharesInnerLoop() && separateVariables(Code, Found) &&
+           !callsShowOrder(Code, Found, Outer) && keepsDependences();
   }
 
   /// Sets the number of lanes, if they pay. This bears on speed alone.
@@ -102,12 +99,17 @@ public:
                        MaxStreams = 2;
     std::set<Address> Held, Streams;
     const Reference *Sum = nullptr;
+    QualType Carried = ownSum(), Written;
     Found.AreVectors = true;
     for (const Reference &Each : Code.referencesIn(Inner)) {
       bool ByLane = Code.shifted(Each.At, I, 1) != Each.At,
            ByStep = Code.shifted(Each.At, J, 1) != Each.At;
-      if (Each.IsConditional || !isLinear(Each.At))
+      // An accessor's own reads count as conditional.
+      if ((Each.IsConditional && !isa<CallExpr>(Each.Written)) ||
+          (Each.Writes && !isLinear(Each.At)))
         return false;
+      if (Each.Writes)
+        Written = Each.Written->getType();
       if (ByLane)
         (ByStep ? Streams : Held).insert(Each.At);
       Found.AreVectors &= ByLane ? isContiguous(Each.At) : !Each.Writes;
@@ -115,16 +117,25 @@ public:
           Each.Written->getType()->isRealFloatingType())
         Sum = &Each;
     }
-    if (!Sum || AST.getTypeSize(Sum->Written->getType()) > 64 || isShort())
+    // Without a sum, lanes still turn a walk down one column into one down
+    // many.
+    bool SweepsColumns =
+        Found.AreVectors && !Written.isNull() && jumps() && !Found.IsTriangular;
+    QualType Element = Sum ? Sum->Written->getType()
+                       : !Carried.isNull() || !SweepsColumns ? Carried
+                                                             : Written;
+    if (Element.isNull() || AST.getTypeSize(Element) > 64 || isShort() ||
+        (Held.empty() && Streams.empty()))
       return false;
     // One text serves all instantiations.
-    unsigned Bytes = Code.Uses.function().isTemplateInstantiation()
-                         ? sizeof(float)
-                         : AST.getTypeSize(Sum->Written->getType()) / 8;
+    unsigned Bytes =
+        Code.Uses.function().isTemplateInstantiation()
+            ? sizeof(float)
+            : std::max<unsigned>(AST.getTypeSize(Element) / 8, sizeof(float));
     Found.Count = Found.AreVectors                   ? VectorBytes / Bytes
                   : Held.size() + Streams.size() > 2 ? FewRows
                                                      : 2 * FewRows;
-    if (!Found.AreVectors)
+    if (Sum && (!Found.AreVectors || Around.Region))
       Found.Held = usesToHold(*Sum);
     // More would spill registers, or the rows could share a set of the cache.
     return Found.AreVectors ||
@@ -138,7 +149,8 @@ public:
     if (Found.IsTriangular || !countsUp(AST, Rows) || Rows.Fence ||
         Rows.Children.front()->Children.size() > 1 ||
         Outer.Parent->Parent != &Rows || !Rows.Parent->TakesStatements ||
-        contains(*Rows.Core, [&](auto &S) { return mayShowOrder(AST, S); }) ||
+        !isPlain() || Rows.Binder ||
+        callsShowOrder(Code, {Outer, Inner}, Rows) ||
         Code.variesIn(*J.Least, *Rows.Whole) ||
         Code.variesIn(*J.Most, *Rows.Whole))
       return false;
@@ -147,15 +159,17 @@ public:
         !Code.Uses.isOnlyCounter(*J.Variable))
       return false;
     Lanes Wide{Rows, Outer};
-    Judge Across(AST, Code, Wide);
+    Judge Across(AST, Code, Around, Wide);
     if (!Across.sharesInnerLoop() ||
         llvm::any_of(Code.Assignments, [&](auto &Each) {
           return Each.In == &Rows && Each.Variable != Rows.Counts->Variable;
         }))
       return false;
     return llvm::all_of(Code.referencesIn(Rows), [&](const Reference &Each) {
-      if (Each.In == &Rows || !Each.Writes)
-        return Each.In != &Rows;
+      if (Each.In == &Rows)
+        return isLeftAlone(Each, Rows);
+      if (!Each.Writes)
+        return true;
       auto IsElsewhere = [&](const Reference &Other) {
         return Other.At.From == Each.At.From && Other.At != Each.At;
       };
@@ -165,6 +179,12 @@ public:
              llvm::any_of(Each.At.Path, [&](const Step &Part) {
                return Across.areApart(Part.Index, Shared, Part.Index, Shared);
              });
+    });
+  }
+
+  bool hasSumInMemory() const {
+    return llvm::any_of(Code.referencesIn(Inner), [&](const Reference &Each) {
+      return Each.Writes && Code.shifted(Each.At, J, 1) == Each.At;
     });
   }
 
@@ -200,22 +220,34 @@ private:
            isPositive(Code, *J.Most - *J.Least + 2, &Outer);
   }
 
-  bool ownsItsVariables() const {
-    for (const Node *Each : llvm::concat<Node *const>(Found.Head, Found.Tail))
-      if (contains(*Each->Whole,
-                   [&](auto &S) { return variableNamedBy(&S) == J.Variable; }))
-        return false;
-    return llvm::all_of(Code.Assignments, [&](const Assignment &Each) {
-      if (!Each.In->isWithin(Outer))
-        return true;
-      if (Each.In->Kind == Node::Loop)
-        return Each.Variable == Each.In->Counts->Variable;
-      auto Declares = [&](const Node *Part) {
-        return Code.Uses.isDeclaredIn(*Each.Variable, *Part->Whole);
-      };
-      return Declares(Inner.Children.front()) ||
-             llvm::any_of(Found.Tail, Declares);
-    });
+  /// Whether nothing in \p Loop writes through the base of \p Read.
+  bool isLeftAlone(const Reference &Read, const Node &Loop) const {
+    return Read.At.From &&
+           llvm::none_of(Code.referencesIn(Loop), [&](const Reference &Each) {
+             return Each.Writes && Each.At.From == Read.At.From;
+           });
+  }
+
+  /// Whether the lanes have plain statements alone, and assign no variable from
+  /// outside.
+  bool isPlain() const {
+    return Found.Own.empty() && Found.Repeated.empty() &&
+           llvm::all_of(
+               llvm::concat<Node *const>(Found.Head, Found.Tail),
+               [](const Node *Each) { return Each->Kind == Node::Simple; }) &&
+           llvm::all_of(Code.Assignments, [&](const Assignment &Each) {
+             return !Each.In->isWithin(Outer) || Each.In->Kind == Node::Loop ||
+                    Code.Uses.isDeclaredIn(*Each.Variable, *Outer.Whole);
+           });
+  }
+
+  /// The type of a floating-point variable that the inner loop carries, if any.
+  QualType ownSum() const {
+    for (const VarDecl *Each : Found.Own)
+      if (Each->getType()->isRealFloatingType() &&
+          Code.Uses.changesIn(*Each, *Inner.Whole))
+        return Each->getType();
+    return {};
   }
 
   /// Whether each subscript is p + q * i + r * j, with p, q and r the same in
@@ -238,13 +270,15 @@ private:
   bool keepsDependences() const {
     std::vector<Run> All;
     for (const Reference &Each : Code.referencesIn(Outer)) {
-      if (Each.In->Kind == Node::Loop || !Each.At.From ||
-          (Each.Writes && !Each.IsReplaceable))
+      if (!Each.At.From || (Each.Writes && !Each.IsReplaceable) ||
+          ((Each.In == &Outer || Each.In == &Inner) &&
+           !isLeftAlone(Each, Outer)))
         return false;
-      bool IsInner = Each.In->isWithin(Inner);
-      All.push_back({Each, IsInner                                   ? Shared
-                           : llvm::is_contained(Found.Head, Each.In) ? Head
-                                                                     : Tail});
+      bool IsInner = Each.In->isWithin(Inner),
+           InHead = llvm::any_of(Found.Head, [&](const Node *Part) {
+             return Each.In->isWithin(*Part);
+           });
+      All.push_back({Each, IsInner ? Shared : InHead ? Head : Tail});
       if (IsInner && Found.IsTriangular)
         All.push_back({Each, Rest});
     }
@@ -276,10 +310,29 @@ private:
           A.Index.factorOf(I.Id) == Polynomial(0) &&
           A.Index.factorOf(J.Id)->asNumber().value_or(0) != 0)
         return true;
-      if (areApart(A.Index, Early.In, B.Index, Late.In))
+      if (areApart(A.Index, Early.In, B.Index, Late.In) ||
+          areOtherColumns(A.Index, B.Index))
         return true;
     }
     return false;
+  }
+
+  /// Whether the two are the outer counter, plus one offset, plus whole rows
+  /// that are at least as long as that loop. Two lanes then differ by less than
+  /// a row.
+  bool areOtherColumns(const Polynomial &A, const Polynomial &B) const {
+    Polynomial Row =
+        *A.factorOf(J.Id) != 0 ? *A.factorOf(J.Id) : *B.factorOf(J.Id);
+    auto IsWholeRows = [&](const Polynomial &P) {
+      return P.isExact() && quotient(P, Row) * Row == P;
+    };
+    return Row != 0 && A.factorOf(I.Id) == Polynomial(1) &&
+           B.factorOf(I.Id) == Polynomial(1) && IsWholeRows(A - B) &&
+           IsWholeRows(*A.factorOf(J.Id)) && IsWholeRows(*B.factorOf(J.Id)) &&
+           llvm::any_of(std::array{Row, -Row}, [&](const Polynomial &Length) {
+             return isPositive(Code, Length - (*I.Most - *I.Least),
+                               Outer.Enclosing);
+           });
   }
 
   bool areApart(const Polynomial &A, Phase OfA, const Polynomial &B,
@@ -292,7 +345,8 @@ private:
   /// same of its own lane, and that the original is sure to store the element.
   References usesToHold(const Reference &Sum) const {
     References Uses;
-    bool IsStored = false, IsHindered = false;
+    // Outside a restrict function, any other array hinders the compiler.
+    bool IsStored = false, IsHindered = Around.Region;
     for (const Reference &Each : Code.referencesIn(Outer)) {
       if (Each.At.From != Sum.At.From)
         continue;
@@ -304,6 +358,10 @@ private:
         return {};
       else
         IsHindered = true;
+    }
+    if (IsHindered && !IsStored && Around.canAssumePositive(*J.Lead)) {
+      Found.Positive.push_back(*J.Lead);
+      IsStored = true;
     }
     return IsStored && IsHindered ? Uses : References();
   }
@@ -366,30 +424,93 @@ private:
 
   const ASTContext &AST;
   Body &Code;
+  Surroundings &Around;
   Lanes &Found;
   const Node &Outer, &Inner;
   const Counter &I, &J;
 };
 
-} // namespace
-
-std::optional<Lanes> findLanes(const Unit &U, Body &Code, const Node &Outer) {
+/// Lanes for \p Outer, if they are right and pay.
+std::optional<Lanes> findLanes(const Unit &U, Body &Code, Surroundings &Around,
+                               const Node &Outer) {
   std::optional<Lanes> Found = shapeOf(U.ast(), Outer);
   if (!Found)
     return std::nullopt;
-  Judge Asked(U.ast(), Code, *Found);
+  Judge Asked(U.ast(), Code, Around, *Found);
   if (!Asked.isRight() || !Asked.pays())
     return std::nullopt;
   // A matrix product does better with whole rows than with narrow columns.
   if (Found->AreVectors && Outer.Enclosing && Asked.jumps() &&
-      Asked.areIndependentIn(*Outer.Enclosing) &&
+      Asked.hasSumInMemory() && Asked.areIndependentIn(*Outer.Enclosing) &&
       fitsArrays(U.ast(), Code, *Outer.Enclosing, TileRows) &&
       fitsArrays(U.ast(), Code, Found->Inner, Lanes::Steps)) {
     Found->Rows = Outer.Enclosing;
     Found->Count = TileRows;
+    Found->Positive.clear();
+
     return Found;
   }
   return fitsArrays(U.ast(), Code, Outer, Found->Count) ? Found : std::nullopt;
+}
+
+/// A pragma may bind a loop in another build, or ask for an order of its own.
+bool hasPragma(Unit &U, const FileText &Text, const Stmt &Whole) {
+  std::optional<Extent> All = Text.extentOf(Whole.getSourceRange());
+  return !All ||
+         wordsOf(U, Text[*All], /*Expanded=*/true).contains("_Pragma") ||
+         llvm::any_of(tokenise(Text[*All], Comments::Drop),
+                      std::mem_fn(&RawToken::InDirective));
+}
+
+} // namespace
+
+BasePairs basesToSeparate(const Body &Code, const Node &Loop) {
+  BasePairs Pairs;
+  for (const Reference &Write : Code.referencesIn(Loop))
+    for (const Reference &Other : Code.referencesIn(Loop))
+      if (Write.Writes)
+        Pairs.insert({Write.At.From, Other.At.From});
+  return Pairs;
+}
+
+Interleaving interleave(Unit &U, Body &Code, const Spelling &Spelled,
+                        Surroundings &Around) {
+  // A region's own directive is known, and stands in front of what it binds.
+  const Stmt &Whole = Around.Region && constructOf(Code.Whole)
+                          ? *Around.Region->Body
+                          : Code.Whole;
+  // nvcc warns of GCC's hint, and a compiler that may reorder sums needs none.
+  if (U.ast().getLangOpts().CUDA ||
+      U.command().Host.Level == FloatFreedom::Reorders ||
+      hasPragma(U, Spelled.Text, Whole))
+    return {};
+  Interleaving Result;
+  std::set<std::string> Names;
+  auto Objects = [&](std::pair<const Base *, const Base *> Pair) {
+    std::optional<Decline> Refused =
+        Around.objectionTo(*Pair.first, *Pair.second);
+    Result.Obstacle = Refused ? Refused : Result.Obstacle;
+    return Refused.has_value();
+  };
+  for (const Node &Each : Code.Nodes) {
+    // Polly does better with a deeper nest as it stands.
+    if ((Each.Enclosing && usesPolly(U)) ||
+        llvm::any_of(Result.Nests, [&](const Lanes &Other) {
+          return Each.isWithin(Other.Outer);
+        }))
+      continue;
+    std::optional<Lanes> Found = findLanes(U, Code, Around, Each);
+    if (!Found ||
+        llvm::any_of(basesToSeparate(Code, Found->Rows ? *Found->Rows : Each),
+                     Objects))
+      continue;
+    if (std::vector<Edit> Edits = editsFor(U, Code, Spelled, *Found, Names);
+        !Edits.empty()) {
+      llvm::append_range(Result.Edits, Edits);
+      Result.Nests.push_back(std::move(*Found));
+    }
+  }
+  return Result;
 }
 
 } // namespace hone::reuse

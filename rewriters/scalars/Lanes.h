@@ -21,6 +21,8 @@
 
 #include "scalars/Temporary.h"
 
+#include "llvm/ADT/SetVector.h"
+
 #include <set>
 
 namespace hone::reuse {
@@ -43,15 +45,41 @@ struct Lanes {
   /// The uses of a sum that may stay in a variable while the lanes share the
   /// inner loop, where a compiler would not see that.
   References Held;
+  /// Variables of which each lane has a value of its own.
+  std::vector<const clang::VarDecl *> Own;
+  /// Declarations in the head that may be repeated wherever they are needed.
+  std::set<const Node *> Repeated;
+  /// What the guard must find to be at least 1.
+  std::vector<Polynomial> Positive;
 };
 
-/// Lanes for \p Outer, if they are right and pay. A reference must be
-/// replaceable only if no other base can reach what is written through its own.
-std::optional<Lanes> findLanes(const Unit &U, Body &Code, const Node &Outer);
+/// The lanes of a body, and the edits that put them in place.
+struct Interleaving {
+  std::vector<Lanes> Nests;
+  std::vector<Edit> Edits;
+  std::optional<Decline> Obstacle; ///< To the guard of others.
+};
+
+/// In a restrict function, a reference must be replaceable only if no other
+/// base can reach what is written through its own. Elsewhere the guard must
+/// keep the pairs of basesToSeparate() apart.
+Interleaving interleave(Unit &U, Body &Code, const Spelling &Spelled,
+                        Surroundings &Around);
+
+using BasePairs = llvm::SetVector<std::pair<const Base *, const Base *>>;
+/// Each base that \p Loop writes, with each that it accesses.
+BasePairs basesToSeparate(const Body &Code, const Node &Loop);
 
 /// The edits of the file, or none if the loops' text cannot be taken apart.
 std::vector<Edit> editsFor(Unit &U, const Body &Code, const Spelling &Spelled,
                            const Lanes &Found, std::set<std::string> &Names);
+
+/// Settles which variables the lanes need copies of. Fails if they would share
+/// one.
+bool separateVariables(const Body &Code, Lanes &Found);
+
+/// Whether a call in \p Found could tell in which order the lanes run.
+bool callsShowOrder(const Body &Code, const Lanes &Found, const Node &Whole);
 
 } // namespace hone::reuse
 

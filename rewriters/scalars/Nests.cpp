@@ -184,7 +184,7 @@ private:
   void plan(const Place &Where) {
     const Nest &Own = Nests.at(Where);
     const Stmt &Loop = *Own.Instances.front().Region.Directive;
-    if (!holds(Loop, followsPointer))
+    if (Own.Inner.empty() && !holds(Loop, followsPointer))
       return note({Reason::NothingToSeparate, Where,
                    "its loops use only arrays that a compiler can tell apart"});
     if (std::optional<Decline> Refused = findPrefix(Own, Where))

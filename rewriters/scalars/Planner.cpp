@@ -37,7 +37,19 @@ public:
                      "its loops write through no pointer"};
 
     Spelling Spelled(U, Text, *Code);
+    Interleaving Jammed = Data.isOnHostAlone() && Budget > 0
+                              ? interleave(U, *Code, Spelled, *Guard)
+                              : Interleaving();
+    if (!Jammed.Nests.empty()) {
+      for (const Lanes &Each : Jammed.Nests)
+        Guard->require(Each);
+      Version Fast{.Changes = std::move(Jammed.Edits)};
+      Fast.Outline.Benefit["loops_interleaved"] = Jammed.Nests.size();
+      return complete(std::move(Fast), {}, {});
+    }
     Choice Made = chooseTemporaries(U, *Code, Spelled, *Guard, Budget);
+    if (!Made.Obstacle)
+      Made.Obstacle = Jammed.Obstacle;
     if (!Made.Pays && (Made.Obstacle || Whole.Kind == Construct::Nest) &&
         loadsSavedBy(hoists({})) > 0)
       Made.Chosen.clear();
@@ -63,24 +75,6 @@ public:
                        Reason::NothingToKeep, Where,
                        "no element that is used again fits into a variable"};
 
-    OrDecline<RegionText> Framed = RegionText::of(U, Text, Function, Whole);
-    if (auto *Refused = std::get_if<Decline>(&Framed))
-      return *Refused;
-    Fast.Original = &Copied.emplace(std::move(std::get<RegionText>(Framed)));
-    Fast.Prologue = placeHoists(U, Hoisted, Fast.Changes);
-    for (const Temporary &Each : Made.Chosen)
-      Guard->require(Each);
-    Premises &Needs = Fast.Needs.emplace_back(Guard->premises());
-    for (const Hoist &Each : Hoisted)
-      llvm::append_range(Needs.Readable, Each.Value.Needs);
-    Fast.Pays.Effort = Guard->work(Needs);
-    llvm::append_range(Needs.Readable, needsOf(Fast.Pays.Effort.Trips));
-    if (std::optional<Decline> Refused = addConfiguration(Needs))
-      return *Refused;
-    for (const Assumption &Each : typesOf(Made.Chosen))
-      Needs.assume(Each);
-    addRounding(Fast);
-    recordBudget(Fast.Outline, Budget);
     addBenefit(Made, Fast.Outline.Benefit);
     Fast.Outline.Benefit["loads_saved"] += LoadsSaved;
     if (!Pays)
@@ -91,10 +85,34 @@ public:
       Fast.Outline.NoBenefit = {
           Reason::NoBenefit, Where,
           "the accesses that it would save are a small part of its loops"};
-    return Fast;
+    return complete(std::move(Fast), Made.Chosen, Hoisted);
   }
 
 private:
+  /// Gives \p Fast, which has its edits, a frame and premises.
+  OrDecline<Version> complete(Version Fast, ArrayRef<Temporary> Chosen,
+                              ArrayRef<Hoist> Hoisted) {
+    OrDecline<RegionText> Framed = RegionText::of(U, Text, Function, Whole);
+    if (auto *Refused = std::get_if<Decline>(&Framed))
+      return *Refused;
+    Fast.Original = &Copied.emplace(std::move(std::get<RegionText>(Framed)));
+    Fast.Prologue = placeHoists(U, Hoisted, Fast.Changes);
+    for (const Temporary &Each : Chosen)
+      Guard->require(Each);
+    Premises &Needs = Fast.Needs.emplace_back(Guard->premises());
+    for (const Hoist &Each : Hoisted)
+      llvm::append_range(Needs.Readable, Each.Value.Needs);
+    Fast.Pays.Effort = Guard->work(Needs);
+    llvm::append_range(Needs.Readable, needsOf(Fast.Pays.Effort.Trips));
+    if (std::optional<Decline> Refused = addConfiguration(Needs))
+      return *Refused;
+    for (const Assumption &Each : typesOf(Chosen))
+      Needs.assume(Each);
+    addRounding(Fast);
+    recordBudget(Fast.Outline, Budget);
+    return Fast;
+  }
+
   static int loadsSavedBy(ArrayRef<Hoist> Hoisted) {
     std::map<int, int> ByLoop;
     int Most = 0;

@@ -243,6 +243,14 @@ void RegionGuard::require(const Temporary &Made) {
     Positive.insert(Code.Model.onEntry(Each));
 }
 
+void RegionGuard::require(const Lanes &Made) {
+  for (auto [Written, Other] :
+       basesToSeparate(Code, Made.Rows ? *Made.Rows : Made.Outer))
+    require(*Written, *Other);
+  for (const Polynomial &Each : Made.Positive)
+    Positive.insert(Code.Model.onEntry(Each));
+}
+
 /// The bases that must lie apart for \p Loads to be steady.
 OrDecline<std::vector<RegionGuard::Pair>>
 RegionGuard::pairsFor(ArrayRef<int> Loads) {

@@ -6,7 +6,7 @@
 #include "hone/analyses/Callers.h"
 #include "hone/analyses/Work.h"
 #include "hone/analyses/reuse/Placement.h"
-#include "scalars/Temporary.h"
+#include "scalars/Lanes.h"
 #include "version/Premises.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -26,6 +26,7 @@ public:
   std::optional<Decline> protect(llvm::ArrayRef<int> Loads);
   std::optional<Decline> objectionToProtecting(llvm::ArrayRef<int> Loads);
   void require(const Temporary &Made);
+  void require(const Lanes &Made);
   /// All that was required.
   Premises premises();
   Work work(const Premises &Needs);

@@ -426,8 +426,12 @@ Guard guardFunction(Unit &U, const FunctionText &Function, StringRef Name,
     Taken.insert(Function.nameOf(I));
   std::string Launch =
       U.side() == Side::Device ? localName(U, "launch", Taken) : "";
-  return predicateOn(U, Function, "HONE_FLATTEN static", Name,
-                     bodyFor(U, Cases, Taken, Launch), Statics, Launch);
+  // With every helper inlined, a long guard takes GCC seconds.
+  constexpr size_t MaxFlattened = 40;
+  std::string Body = bodyFor(U, Cases, Taken, Launch);
+  bool IsShort = partsOf(Cases.front().ranges()).size() <= MaxFlattened;
+  return predicateOn(U, Function, IsShort ? "HONE_FLATTEN static" : "static",
+                     Name, Body, Statics, Launch);
 }
 
 /// Statements that set \p Flag if \p First and then all of \p Needs hold.

@@ -13,6 +13,17 @@ def _loop(dice: random.Random, counter: str, kind: str, start: str, end: str) ->
     return f"for ({kind}{counter} = {start}; {counter} {dice.choice(tests)}; {step})"
 
 
+def _with_variable(dice: random.Random, parts: list[str], element: str) -> list[str]:
+    """The same, with the sum in a variable from inside or from outside."""
+    start, name = dice.choice([("T sum = x[i];", "sum"), ("T sum = 0, old = x[i];", "sum"),
+                               ("const int at = i + 1; T sum = x[at];", "sum"), ("t = x[i];", "t"),
+                               ("if (x[i] > 0.05f) t = 0;", "t"), ("t *= 0.5f;", "t")])
+    end = dice.choice([f"{element} = {name};", f"if ({name} > t) {{ t = 2 * {name}; }}",
+                       f"{element} += {name};", f"z[0] += {name};"])
+    parts = [each.replace(element, name) if each.startswith("for") else each for each in parts]
+    return [start, *parts, end + " z[i] += old;" * ("old" in start)]
+
+
 def nest(dice: random.Random, name: str) -> str:
     def rarely(usual: list[str], odd: list[str]) -> str:
         return dice.choice(odd if dice.random() < 0.15 else usual)
@@ -38,6 +49,9 @@ def nest(dice: random.Random, name: str) -> str:
     factor = rarely(["x[j]", "y[j]" if is_triangle else "x[j + 1]"],
                     [near(), "y[j]", "y[j + 1]", "z[j]", "z[i]", "t"])
     inside = [f"y[{own}] {dice.choice('+-')}= {matrix} * {factor};"]
+    if dice.random() < 0.15:
+        beside = rarely(["(j - 1) * n + i"], ["j * n + i - 1", "j * n + i + 1", "j * m + i"])
+        inside = [f"z[j * {rarely(['n'], ['m', '(n - 1)'])} + i] += 0.5f * z[{beside}];"]
     if dice.random() < 0.3:
         inside.insert(dice.randrange(2), dice.choice([
             "z[j] = z[j] * 0.5f + x[i];", "z[j] = z[j + 1] + x[i];", "z[j + 1] = z[j] + x[i];",
@@ -48,6 +62,8 @@ def nest(dice: random.Random, name: str) -> str:
     parts = [outside() for _ in range(dice.randrange(2))]
     parts += [f"{inner} {{ {' '.join(inside)} }}"]
     parts += [outside() for _ in range(dice.randrange(2))]
+    if dice.random() < 0.4:
+        parts = _with_variable(dice, parts, f"y[{own}]")
     text = _loop(dice, "i", kind, rarely(["0"], starts), "n")
     text += " {\n      " + "\n      ".join(parts) + "\n    }"
     if has_rows:
@@ -56,9 +72,11 @@ def nest(dice: random.Random, name: str) -> str:
     result = "t" if kind or dice.random() < 0.5 else "t + r + 3 * i + 5 * j"
     if result == "t" and not kind and "= j;" not in text:
         counters = "int r, i, j;" if has_rows else "int i, j;"
+    # With a call beside it, the nest is versioned where it stands.
+    call = "fflush(stdout);" * (dice.random() < 0.5)
     return f"""T {name}({size}n, {size}m, const T *a, const T *x, T *y, T *z) {{
   T t = 1; {counters}
-  (void)z, (void)m, (void)x;
+  (void)z, (void)m, (void)x, (void)a, (void)y; {call}
   {text}
   return {result};
 }}

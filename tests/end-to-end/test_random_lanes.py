@@ -26,5 +26,5 @@ def test_lanes_keep_the_results(project, seed):
     assert 0 < sum("loops_interleaved" in each for each in benefits) < NESTS
 
     project.build("a.c", "-O1", "-Wall", "-Wextra", "-Werror", "-ffp-contract=off",
-                  compiler=["gcc", "clang-22"][seed % 2])
+                  "-DHONE_ALWAYS", compiler=["gcc", "clang-22"][seed % 2])
     assert project.execute().stdout == expected

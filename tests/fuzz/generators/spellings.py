@@ -99,7 +99,7 @@ def _generate(signature: Signature, spell: Spelling) -> Program:
         body = f"#pragma omp parallel for\n{shared_loop(code)}"
     else:
         if dice.chance(0.15):
-            code.rare.append("if ({test} && n > 99) __builtin_abort();")
+            code.rare.append("if ({test} && n > 99) __builtin_trap();")
         if dice.chance(0.15) and spell is not _in_lambda:
             code.rare += ["m--;", "if (m > 2) m = 2;"]
         body = code.loop(0)
