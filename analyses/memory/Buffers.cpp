@@ -41,6 +41,16 @@ std::pair<int64_t, size_t> sizeOf(clang::QualType Type,
   return {Number * (Fixed ? Fixed->getSExtSize() : 1), Lengths + !Fixed};
 }
 
+/// By halves, so that the guard's text stays shallow.
+const Range *unionOf(ArrayRef<const Range *> Parts, RangePool &Pool) {
+  if (Parts.size() < 2)
+    return Parts.empty() ? Pool.none() : Parts.front();
+  size_t Half = (Parts.size() + 1) / 2;
+  const Range *First = unionOf(Parts.take_front(Half), Pool);
+  return Pool.make(Range::Either,
+                   {First, unionOf(Parts.drop_front(Half), Pool)});
+}
+
 } // namespace
 
 std::vector<const Range *> Buffer::ranges() const {
@@ -436,10 +446,7 @@ const Range *BufferFinder::offsetsOf(Buffer &Found, Accesses Made,
                              "' has no bound on entry"};
     Parts.insert(Part);
   }
-  const Range *All = Pool.none();
-  for (const Range *Part : Parts)
-    All = Pool.make(Range::Either, {All, Part});
-  return All;
+  return unionOf(Parts.getArrayRef(), Pool);
 }
 
 } // namespace hone

@@ -455,7 +455,18 @@ private:
       Element = Spelled.moved(
           *Found.Held.front(),
           Span(Found.Inner.Parent->Children).slice(Found.Head.size(), 1));
-    if (Element)
+    // The array is declared where the counter is not.
+    if (std::optional<std::string> First =
+            Element ? Spelled.moved(*Found.Held.front(),
+                                    Span(Found.Outer.Parent->Children)
+                                        .drop_until([&](const Node *Each) {
+                                          return Each == &Found.Outer;
+                                        })
+                                        .take_front(),
+                                    &Found.Outer)
+                    : std::nullopt)
+      Type = Spelled.typeOf(*Found.Held.front(), *First);
+    else if (Element)
       Type = Spelled.typeOf(*Found.Held.front(), *Element);
     if (!Type || mentions(*Type, Out) ||
         resumed(*Element + *Type, false) != *Element + *Type ||

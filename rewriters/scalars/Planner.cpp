@@ -45,6 +45,13 @@ public:
         Guard->require(Each);
       Version Fast{.Changes = std::move(Jammed.Edits)};
       Fast.Outline.Benefit["loops_interleaved"] = Jammed.Nests.size();
+      if (const Lanes &Only = Jammed.Nests.front();
+          Jammed.Nests.size() == 1 && !Only.Rows) {
+        const Range *Count = Model->onEntry(*Only.Outer.Counts->Lead);
+        Fast.Pays.Iterations =
+            Count && Count->Op == Range::Given ? Count : nullptr;
+        Fast.Pays.Strip = Only.Count;
+      }
       return complete(std::move(Fast), {}, {});
     }
     Choice Made = chooseTemporaries(U, *Code, Spelled, *Guard, Budget);
@@ -104,6 +111,8 @@ private:
       llvm::append_range(Needs.Readable, Each.Value.Needs);
     Fast.Pays.Effort = Guard->work(Needs);
     llvm::append_range(Needs.Readable, needsOf(Fast.Pays.Effort.Trips));
+    if (Fast.Pays.Iterations)
+      llvm::append_range(Needs.Readable, needsOf(Fast.Pays.Iterations));
     if (std::optional<Decline> Refused = addConfiguration(Needs))
       return *Refused;
     for (const Assumption &Each : typesOf(Chosen))
