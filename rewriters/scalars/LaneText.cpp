@@ -270,7 +270,7 @@ private:
           return false;
       }
     auto UsesInnerCounter = [&](const Node *Each) {
-      return In.Target == In.Name && mentions(Text[extentOf(*Each, *Each)], In);
+      return mentions(Text[extentOf(*Each, *Each)], In);
     };
     // Only the declarations that hone sees are carried over from the head.
     auto MayDeclare = [&](const Node *Each) {
@@ -294,8 +294,11 @@ private:
     auto Hides = [&](const VarDecl *Each) {
       return Carried.contains(Each->getNameAsString());
     };
+    // Parts of the head move into the inner loop, whose counter would hide
+    // them.
     return llvm::none_of(Found.Head, UsesInnerCounter) &&
-           llvm::none_of(Found.Tail, UsesInnerCounter) &&
+           (In.Target != In.Name ||
+            llvm::none_of(Found.Tail, UsesInnerCounter)) &&
            llvm::none_of(Found.Head, MayDeclare) &&
            llvm::none_of(declaredBy(Inside), Hides) &&
            (Found.Own.empty() || llvm::none_of(declaredBy(Found.Tail), Hides));

@@ -63,7 +63,10 @@ void fold(int n, const double *in, double *out) {
     "definition, status",
     [
         ("double cos(double);\n", "rewritten"),
-        ("double seen(void);\ndouble cos(double x) { return x + seen(); }\n", "declined:opaque-call"),
+        (
+            "double seen(void);\ndouble cos(double x) { return x + seen(); }\n",
+            "declined:opaque-call",
+        ),
     ],
     ids=["builtin", "own"],
 )

@@ -40,7 +40,7 @@
 #ifdef _OPENACC
 #define HONE_DEVICE_VALUES(table_, at_, element_)                              \
   HONE_SCAN(HONE_PRAGMA(acc parallel num_gangs(1) num_workers(1)               \
-                            vector_length(1) copyin(table_[first_:count_])     \
+                            vector_length(1) copyin(table_ [first_:count_])    \
                                 copy(lo_, hi_)),                               \
             at_, element_)
 #else

@@ -66,7 +66,8 @@ def _in_method(signature: Signature, body: str) -> tuple[str, str]:
     name, dice = signature.name, signature.dice
     template, arguments = dice.pick(("", ""), ("template <typename T> ", "<int>"))
     body = _renamed(body, r"this->\1") if dice.chance(0.3) else body
-    text = f"{template}struct {name}_state {{\n{_members(signature)}void {name}() {{\n{body}}}\n}};\n"
+    method = f"void {name}() {{\n{body}}}\n"
+    text = f"{template}struct {name}_state {{\n{_members(signature)}{method}}};\n"
     return text, f"{name}_state{arguments}{{{_values(signature)}}}.{name}();"
 
 
