@@ -400,7 +400,7 @@ private:
   std::string saved(Span Statements) const {
     std::vector<std::string> Lines;
     for (const VarDecl *Each : Found.Own)
-      if (llvm::any_of(Statements, [&](const Node *N) {
+      if (Arrays.contains(Each) && llvm::any_of(Statements, [&](const Node *N) {
             return Code.Uses.changesIn(*Each, *N->Whole);
           }))
         Lines.push_back(slotOf(Each) + " = " + Each->getNameAsString() + ";");
@@ -411,14 +411,19 @@ private:
     return !Found.Own.empty() || !Found.Repeated.empty();
   }
 
-  std::string head(const std::string &Each) const {
+  /// Declares the arrays that \p Rest uses, and drops the others.
+  std::string head(const std::string &Each, StringRef Rest) {
     if (!carriesVariables())
       return loop(Each, Found.Head);
+    std::erase_if(Arrays, [&](const auto &Entry) {
+      return !mentions(Rest, Entry.second.Name);
+    });
     std::vector<std::string> Declared,
         Lines{linesOf(Found.Head), saved(Found.Head)};
     for (const VarDecl *Own : Found.Own)
-      Declared.push_back(Arrays.at(Own).Type + " " + Arrays.at(Own).Name + "[" +
-                         llvm::utostr(Found.Count) + "];");
+      if (Arrays.contains(Own))
+        Declared.push_back(Arrays.at(Own).Type + " " + Arrays.at(Own).Name +
+                           "[" + llvm::utostr(Found.Count) + "];");
     for (Node *const &N : Found.Head)
       for (const VarDecl *Variable :
            Found.Repeated.contains(N) ? declaredBy(N) : declaredBy({}))
@@ -498,14 +503,18 @@ private:
   std::string phases() {
     std::string Plain = Out.inStrip(Found.Count),
                 Each = Found.AreVectors ? Plain : unrolled(Out, Found.Count);
-    if (!Found.IsTriangular)
-      return joined({head(Plain), shared(Each), tail(Plain)});
-    bool IsInclusive = Found.Inner.Counts->Approach == BO_LE;
-    std::string Rest = loop(
-        In.with(In.First, Top.Strip + (IsInclusive ? " + 1" : "")), Inside);
-    return joined(
-        {head(Plain), shared(Each),
-         braced(Each, resumed(joined({Rest, linesOf(Found.Tail)}), true))});
+    std::string Later = shared(Each);
+    if (Found.IsTriangular) {
+      bool IsInclusive = Found.Inner.Counts->Approach == BO_LE;
+      std::string Rest = loop(
+          In.with(In.First, Top.Strip + (IsInclusive ? " + 1" : "")), Inside);
+      Later = joined(
+          {Later,
+           braced(Each, resumed(joined({Rest, linesOf(Found.Tail)}), true))});
+    } else {
+      Later = joined({Later, tail(Plain)});
+    }
+    return joined({head(Plain, Later), Later});
   }
 
   /// A few rows take a few steps of their sums at a time, along all columns.

@@ -99,7 +99,10 @@ bool separateVariables(const Body &Code, Lanes &Found) {
     } else if (Declarations) {
       for (const Decl *D : Declarations->decls()) {
         const auto *Variable = cast<VarDecl>(D);
-        if (!Variable->hasInit() || !fitsAnArray(Code, *Variable))
+        // A constant that came out of an array would no longer be one.
+        if (!Variable->hasInit() || !fitsAnArray(Code, *Variable) ||
+            (Variable->getType().isConstQualified() &&
+             Variable->getInit()->isEvaluatable(Variable->getASTContext())))
           return false;
         Found.Own.push_back(Variable->getCanonicalDecl());
       }

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from project import PROGRAMS, needs_cuda, sample
+from project import PROGRAMS, needs_cuda, paths_taken, sample
 
 COMMON = """-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wcast-qual -Wundef
     -Wunused-macros -Wredundant-decls -Wmissing-declarations -Wdouble-promotion -Wfloat-equal -Wvla
@@ -126,3 +126,18 @@ HD inline long count(int n) { return n < 2 ? 1 : count(n - 1) + count(n - 2); }
     project.hone("rewrite", "-i")
     assert project.check().items() >= {"add": "current", "count": "current"}.items()
     assert "st.global" in before and ptx() == before
+
+
+def test_nests_reach_the_containers_of_libcxx(project):
+    flags = ["-std=c++20", "-stdlib=libc++", f"-I{PROGRAMS / 'restrict'}"]
+    project.write("a.cpp", sample("restrict/nests.cpp"))
+    project.build("a.cpp", *flags, compiler="clang++-22")
+    expected = project.execute().stdout
+
+    project.hone("rewrite", "-i", "--all", "a.cpp", "--", "clang++-22", "-O2", *flags)
+    project.build("a.cpp", *flags, "-DHONE_TRACE", "-DHONE_ALWAYS", compiler="clang++-22")
+    run = project.execute()
+    assert run.stdout == expected
+    paths = paths_taken(run)
+    assert [paths[name] for name in ("vectors", "spans", "arrays")] == [["fast", "original"]] * 3
+    assert paths["owned"] == paths["nested"] == ["fast"]

@@ -40,6 +40,17 @@ void lanes_saved(int n, const double *a, const double *x, double *y) {
   }
 }
 
+void lanes_temporary(int n, const double *a, const double *x, double *y) {
+  for (int i = 0; i < n; i++) {
+    double start = x[i];
+    start += 1;
+    double sum = start;
+    for (int j = 0; j < n; j++)
+      sum += a[i * n + j] * x[j];
+    y[i] = sum;
+  }
+}
+
 struct system {
   int n;
   double *a, *x, *y;
@@ -101,6 +112,7 @@ int main(void) {
     RUN(lanes_sum(n, A, B, C));
     RUN(printf("%d\n", lanes_least(n, A, B, C)));
     RUN(lanes_saved(n, A, B, C));
+    RUN(lanes_temporary(n, A, B, C));
     RUN(lanes_fields(&s));
     RUN(lanes_sweep(n, A, B));
     RUN(sweeps_diagonally(n, A, B));
