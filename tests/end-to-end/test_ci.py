@@ -15,6 +15,7 @@ VALIDATORS = REPOSITORY / "build/validators"
 SCHEMA = Path(os.environ.get("SARIF_SCHEMA", VALIDATORS / "sarif.json"))
 ACTIONLINT = shutil.which("actionlint") or shutil.which(VALIDATORS / "bin/actionlint")
 WIDE = sample("sum.c").replace("void accumulate", "/* \U0001f680é */ void accumulate")
+OPAQUE = "void g(void);\nvoid f(int n, int *a, int *b) { while (n--) { *a += *b; g(); } }\n"
 
 
 def go_stale(project):
@@ -38,7 +39,7 @@ def test_sarif_is_valid(rewritten):
     go_stale(rewritten)
     rewritten.add("a b/é.c", WIDE)
     rewritten.add("bad.c", "int broken(\n")
-    rewritten.add("opaque.c", "void g(void);\nvoid f(int *a, int *b) { *a += *b; g(); }\n")
+    rewritten.add("opaque.c", OPAQUE)
     log = json.loads(rewritten.hone("check", "--format=sarif", "--show-declined", status=2).stdout)
     schema = json.loads(SCHEMA.read_text())
     jsonschema.validate(log, schema, format_checker=jsonschema.FormatChecker())

@@ -25,7 +25,7 @@ from .verdicts import CLAUSES
 SLICE = {
     "nests": (15, {"restrict", "qualified", "traced"}),
     "structs": (30, {"restrict", "loads_saved", "traced"}),
-    "classes": (20, {"restrict", "loads_saved", "traced"}),
+    "classes": (70, {"restrict", "loads_saved", "traced"}),
     "ranges": (30, {"restrict", "qualified", "traced"}),
     "callers": (15, {"restrict", "scalars"}),
     "kernels": (15, {"restrict", "qualified"}),
