@@ -65,7 +65,7 @@ bool ConflictSearch::runsRegularly(const Touch &T) {
   for (const Scope *S = T.In; S != Loop.Parent; Guard = S->Guard, S = S->Parent)
     for (int Number : {Guard, S->Loop ? S->Loop->Continues : 0})
       for (AtomId Id : Isl.symbolsIn(Isl.conditionOf(Number, *S)))
-        if (Known.varies(Id, Loop) && Known[Id].Kind != Symbol::Iteration)
+        if (Known.varies(Id, Loop) && Known[Id].Kind != model::Term::Iteration)
           return false;
   return true;
 }

@@ -123,9 +123,9 @@ private:
 
   /// The symbol of \p Object's base, if that is a row from a table which the
   /// loop leaves alone.
-  const Symbol *rowOf(const Group &Object) const {
-    const Symbol &Loaded = In.Known[Object.Pointer];
-    return Loaded.Stable && Loaded.Stable->contains(Loop) &&
+  const model::Term *rowOf(const Group &Object) const {
+    const model::Term &Loaded = In.Known[Object.Pointer];
+    return In.Known.isLoadSteadyIn(Object.Pointer, Loop) &&
                    !In.Known.varies(Loaded.Operands[0], Loop) &&
                    In.Known.isRegular(Loaded.Operands[1], Loop, false)
                ? &Loaded
@@ -133,7 +133,7 @@ private:
   }
 
   /// Whether no two iterations take \p A's and \p B's row from one place.
-  bool areOtherRows(const Symbol &A, const Symbol &B) const {
+  bool areOtherRows(const model::Term &A, const model::Term &B) const {
     std::optional<int64_t> Step = In.Known.stepOf(A.Operands[1], Loop),
                            Gap = B.Operands[1].leadOver(A.Operands[1]);
     return Step && Gap && std::abs(*Step) > std::abs(*Gap);
@@ -146,7 +146,7 @@ private:
     };
     if (!In.Known.Hopeful || !IsKnown(A) || !IsKnown(B))
       return false;
-    const Symbol *First = rowOf(A), *Second = rowOf(B);
+    const model::Term *First = rowOf(A), *Second = rowOf(B);
     if (First && Second && First->Operands[0] == Second->Operands[0] &&
         (In.Known.varies(A.Pointer, Loop) ||
          In.Known.varies(B.Pointer, Loop))) {
@@ -201,9 +201,9 @@ private:
         }))
       return false;
     const auto &[Factors, Stride] = Moving.terms().front();
-    const Symbol &Entry = In.Known[Factors.front()];
-    if (Factors.size() != 1 || std::abs(Stride) < *Size || !Entry.Stable ||
-        !Entry.Stable->contains(Loop) ||
+    const model::Term &Entry = In.Known[Factors.front()];
+    if (Factors.size() != 1 || std::abs(Stride) < *Size ||
+        !In.Known.isLoadSteadyIn(Factors.front(), Loop) ||
         In.Known.varies(Entry.Operands[0], Loop) ||
         In.Known.stepOf(Entry.Operands[1], Loop).value_or(0) == 0)
       return false;
@@ -304,26 +304,29 @@ private:
 
   /// The symbol of \p Object's base, if that was loaded from a std::vector
   /// which the loop leaves alone.
-  const Symbol *vectorOf(const Group &Object) const {
-    const Symbol &Loaded = In.Known[Object.Pointer];
-    return Object.From->Model && Object.From->Model->IsOwned && Loaded.Stable &&
-                   Loaded.Stable->contains(Loop)
+  const model::Term *vectorOf(const Group &Object) const {
+    const model::Term &Loaded = In.Known[Object.Pointer];
+    return Object.From->Model && Object.From->Model->IsOwned &&
+                   In.Known.isLoadSteadyIn(Object.Pointer, Loop)
                ? &Loaded
                : nullptr;
   }
 
   /// No two vectors share elements. Each has three pointers to its own.
   bool areOtherVectors(const Group &A, const Group &B) {
-    const Symbol *First = vectorOf(A), *Second = vectorOf(B);
+    const model::Term *First = vectorOf(A), *Second = vectorOf(B);
     if (!First || !Second)
       return false;
     constexpr int64_t VectorSize = 24;
     if (First->Operands[0] != Second->Operands[0]) {
-      if (In.Tree.relate(*First->Holder, *Second->Holder, /*AsObjects=*/true)
+      if (In.Tree
+              .relate(*In.Known.placeOf(A.Pointer).Holder,
+                      *In.Known.placeOf(B.Pointer).Holder, /*AsObjects=*/true)
               .isApart())
         return true;
       // What follows holds if the two are one, and they are that or apart.
-      if (!isStart(*First->Holder) || !isStart(*Second->Holder) ||
+      if (!isStart(*In.Known.placeOf(A.Pointer).Holder) ||
+          !isStart(*In.Known.placeOf(B.Pointer).Holder) ||
           In.Known.varies(Second->Operands[0], Loop))
         return false;
     }

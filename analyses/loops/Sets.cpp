@@ -28,18 +28,18 @@ Sets::Budget::Budget(Sets &Of, unsigned long Operations) : Of(Of) {
 
 isl::pw_aff Sets::termOf(const Monomial &Factors) {
   AtomId Id = Factors.size() == 1 ? Factors[0] : Known.productOf(Factors);
-  const Symbol &Model = Known[Id];
+  const model::Term &Model = Known[Id];
   auto Operand = [&](unsigned I) { return valueOf(Model.Operands[I]); };
   switch (Model.Kind) {
-  case Symbol::Min:
+  case model::Term::Min:
     return Operand(0).min(Operand(1));
-  case Symbol::Max:
+  case model::Term::Max:
     return Operand(0).max(Operand(1));
-  case Symbol::Quotient:
+  case model::Term::Quotient:
     return Operand(0).tdiv_q(Operand(1));
-  case Symbol::Remainder:
+  case model::Term::Remainder:
     return Operand(0).tdiv_r(Operand(1));
-  case Symbol::Wrap: {
+  case model::Term::Wrap: {
     isl::val Half = isl::val(context(), Model.Type.Bits - 1).pow2();
     isl::pw_aff Shift(everything(),
                       Model.Type.Signed ? Half : isl::val::zero(context()));
@@ -119,9 +119,10 @@ isl::set Sets::forget(const isl::set &Set, const Scope &S, bool KeepIteration,
   isl::set Some = Set;
   bool Matters = false;
   for (int I = Present.size() - 1; I >= 0; --I) {
-    const Symbol &Each = Known[Present[I]];
+
     if (!Known.varies(Present[I], S) ||
-        (KeepIteration && Each.Kind == Symbol::Iteration && Each.Home == &S))
+        (KeepIteration && Known[Present[I]].Kind == model::Term::Iteration &&
+         Known.placeOf(Present[I]).Home == &S))
       continue;
     Matters |= ForAll && !Set.involves_dims(isl::dim::param, I, 1).is_false();
     Some = Some.project_out(isl::dim::param, I, 1);
@@ -168,7 +169,7 @@ isl::set Sets::assumptionsOf(const Scope &Loop) {
     return notNegative(-*Step - 1);
   // An unsigned `n - 1` is below 2^64 - 1, as no loop runs that long.
   bool IsWide = any_of(Room.atoms(), [&](AtomId Id) {
-    return Known[Id].Kind == Symbol::Wrap && Known[Id].Type.Bits >= 64;
+    return Known[Id].Kind == model::Term::Wrap && Known[Id].Type.Bits >= 64;
   });
   return IsWide && isInt<8>(*Step->asNumber())
              ? notNegative(Polynomial(int64_t(1) << 59) - Room)

@@ -30,48 +30,52 @@ const Scope &enclosingIn(const Scope &Frame, const Scope &Use) {
   return *At;
 }
 
+/// Whether isl knows no more of it than that it has a value.
+bool isUninterpreted(const Term &Each) {
+  return is_contained({Term::Opaque, Term::Steady, Term::Pure}, Each.Kind);
+}
+
 } // namespace
 
-Polynomial Symbols::intern(Symbol Made, StringRef Operation,
+Polynomial Symbols::intern(Term Made, StringRef Operation, Placement Where,
                            const void *Identity) {
   auto [Known, IsNew] =
       Index.try_emplace({Made.Kind, Operation.str(), Made.Operands,
-                         Identity ? Identity : Made.Home, Made.Type.code()},
+                         Identity ? Identity : Where.Home, Made.Type.code()},
                         All.size());
   if (IsNew) {
-    Made.Home = Made.Home ? Made.Home : &Tree.root();
+    Where.Home = Where.Home ? Where.Home : &Tree.root();
     for (const Polynomial &Operand : Made.Operands)
       for (AtomId Id : Operand.atoms())
-        if (Made.Home->contains(*All[Id].Home))
-          Made.Home = All[Id].Home;
-    All.push_back(std::move(Made));
+        if (Where.Home->contains(*Places[Id].Home))
+          Where.Home = Places[Id].Home;
+    All.add(std::move(Made));
+    Places.push_back(Where);
   }
   return Polynomial::term({Known->second});
 }
 
 AtomId Symbols::opaque(const Scope &Home) {
-  All.push_back({.Home = Home.Around});
-  return All.size() - 1;
+  Places.push_back({Home.Around});
+  return *All.add({}).asAtom();
 }
 
 AtomId Symbols::iterationOf(const Scope &Loop) {
-  return *intern({Symbol::Iteration, &Loop}, "").asAtom();
+  return *intern({Term::Iteration}, "", {&Loop}).asAtom();
 }
 
 AtomId Symbols::productOf(const Monomial &Factors) {
-  return *intern({.Operands = {Polynomial::term(Factors)}, .IsFunction = true},
-                 "product")
-              .asAtom();
+  return *intern({Term::Pure, {Polynomial::term(Factors)}}, "product").asAtom();
 }
 
 Polynomial Symbols::flagFor(const Polynomial &P) {
-  return intern({.Operands = {P}, .IsFunction = true}, "zero");
+  return intern({Term::Pure, {P}}, "zero");
 }
 
 bool Symbols::isData(const Polynomial &P) const {
   return !P.asNumber() && all_of(P.atoms(), [&](AtomId Id) {
-    return All[Id].Kind == Symbol::Opaque &&
-           (All[Id].Home->Loop || All[Id].Type.Bits == 1);
+    return isUninterpreted(All[Id]) &&
+           (Places[Id].Home->Loop || All[Id].Type.Bits == 1);
   });
 }
 
@@ -102,14 +106,15 @@ Polynomial Symbols::termOf(AtomId Number, const Scope &In) {
   // This stands in while a step that depends on its own counter is derived.
   Polynomial &Value = Terms[{Where, Number}] =
       Polynomial::term({opaque(*Where)});
-  All.back().Type = Model.Kind == Term::Pure ? IntegerType{0} : Model.Type;
+  All.annotate(*Value.asAtom()).Type =
+      Model.Kind == Term::Pure ? IntegerType{0} : Model.Type;
   if (Polynomial Derived =
           IsOver || IsMerge ? Polynomial::inexact() : derive(Model, *Where);
       Derived.isExact())
     Value = std::move(Derived);
   if (std::optional<AtomId> Id = Value.asAtom();
       Id && !Where->Frame->Call && isSteady(Model.Name))
-    All[*Id].Name = Model.Name;
+    All.annotate(*Id).Name = Model.Name;
   return Value;
 }
 
@@ -137,13 +142,13 @@ Polynomial Symbols::derive(const Term &Model, const Scope &In) {
                      Step * Polynomial::term({iterationOf(In)});
     return Model.Goes.MayWrap ? wrap(Now, Model.Type) : Now;
   }
-  Symbol Made{.Type = Model.Type, .IsFunction = true};
+  Term Made{.Kind = Term::Pure, .Type = Model.Type};
   for (const Polynomial &Operand : Model.Operands)
     Made.Operands.push_back(valueOf(Operand, In));
   if (Model.Kind == Term::Wrap)
     return wrap(Made.Operands[0], Model.Type);
   if (Model.Kind == Term::Min || Model.Kind == Term::Max)
-    Made.Kind = Model.Kind == Term::Min ? Symbol::Min : Symbol::Max;
+    Made.Kind = Model.Kind;
   if (Model.Kind == Term::Quotient || Model.Kind == Term::Remainder) {
     std::optional<int64_t> By = Made.Operands[1].asNumber();
     // Such as the difference of two pointers, over the size of an element.
@@ -151,8 +156,7 @@ Polynomial Symbols::derive(const Term &Model, const Scope &In) {
         By > 0 && Times * *By == Made.Operands[0])
       return Model.Kind == Term::Quotient ? Times : 0;
     if (By > 0)
-      Made.Kind =
-          Model.Kind == Term::Quotient ? Symbol::Quotient : Symbol::Remainder;
+      Made.Kind = Model.Kind;
   }
   return intern(std::move(Made), Model.Operation + itostr(Model.Kind));
 }
@@ -170,7 +174,7 @@ Polynomial Symbols::wrap(Polynomial P, IntegerType Type) {
   // An inner conversion to as many bits or more changes none of these.
   for (Polynomial Before = Polynomial::inexact(); P != Before;)
     P = (Before = P).substitute([&](AtomId Id) {
-      return All[Id].Kind == Symbol::Wrap && All[Id].Type.Bits >= Type.Bits
+      return All[Id].Kind == Term::Wrap && All[Id].Type.Bits >= Type.Bits
                  ? All[Id].Operands[0]
                  : Polynomial::term({Id});
     });
@@ -186,28 +190,11 @@ Polynomial Symbols::wrap(Polynomial P, IntegerType Type) {
         return (Type.Signed ? isInt<32>(Coefficient)
                             : isUInt<31>(Coefficient)) &&
                (Factors.empty() || (Factors.size() == 1 &&
-                                    All[Factors[0]].Kind == Symbol::Iteration &&
+                                    All[Factors[0]].Kind == Term::Iteration &&
                                     isInt<16>(Coefficient)));
       }))
     return P;
-  return intern({Symbol::Wrap, nullptr, {std::move(P)}, Type, true}, "");
-}
-
-/// Addresses are 64 bits wide themselves, and no object spans 2^63 bytes.
-Polynomial Symbols::withoutWideWraps(const Polynomial &P) const {
-  if (none_of(P.atoms(),
-              [&](AtomId Id) { return All[Id].Kind == Symbol::Wrap; }))
-    return P;
-  Polynomial Bare = P.substitute([&](AtomId Id) {
-    return All[Id].Kind == Symbol::Wrap && All[Id].Type.Bits >= 64
-               ? withoutWideWraps(All[Id].Operands[0])
-               : Polynomial::term({Id});
-  });
-  // A multiplier like 2^48 is meant to wrap.
-  return Bare.isExact() && all_of(make_second_range(Bare.terms()),
-                                  [](int64_t Each) { return isInt<32>(Each); })
-             ? Bare
-             : P;
+  return intern({Term::Wrap, {std::move(P)}, Type}, "");
 }
 
 Polynomial Symbols::load(const Touch &T, StringRef Kind, IntegerType Type) {
@@ -226,22 +213,19 @@ Polynomial Symbols::load(const Touch &T, StringRef Kind, IntegerType Type) {
   Polynomial Bytes = From.At.bytes();
   if (!Bytes.isExact())
     return Polynomial::inexact();
-  Polynomial Value =
-      intern({.Home = Stable->Parent ? Stable->Parent->Around : Stable,
-              .Operands = {Polynomial::term({From.Pointer}), Bytes},
-              .Type = Type,
-              .IsFunction = true,
-              .Stable = Stable,
-              .Holder = T.From},
-             Kind, Stable);
-  if (std::string &Name = All[*Value.asAtom()].Name;
+  Polynomial Value = intern(
+      {Term::Steady, {Polynomial::term({From.Pointer}), Bytes}, Type}, Kind,
+      {Stable->Parent ? Stable->Parent->Around : Stable, Stable, T.From},
+      Stable);
+  if (std::string &Name = All.annotate(*Value.asAtom()).Name;
       Name.empty() && Hopeful && Stable->contains(*Hopeful))
     Name = nameOf(T);
   return Value;
 }
 
 AtomId Symbols::addressOfGlobal(int Global) {
-  return *intern({}, "global", &Tree.Facts.Program.Globals[Global]).asAtom();
+  return *intern({}, "global", {}, &Tree.Facts.Program.Globals[Global])
+              .asAtom();
 }
 
 AtomId Symbols::pointerOf(int Number, const Scope &In) {
@@ -329,12 +313,12 @@ bool Symbols::isRegular(const Polynomial &P, const Scope &S,
   return P.isExact() &&
          all_of(make_first_range(P.terms()), [&](const Monomial &Factors) {
            return all_of(Factors, [&](AtomId Id) {
-             const Symbol &Each = All[Id];
+             const Term &Each = All[Id];
              if (!varies(Id, S) || (Affinely && Factors.size() > 1))
                return !varies(Id, S);
-             return Each.Kind == Symbol::Iteration ||
-                    (Each.IsFunction && !Each.Stable &&
-                     (!Affinely || Each.Kind != Symbol::Opaque) &&
+             return Each.Kind == Term::Iteration ||
+                    ((!isUninterpreted(Each) ||
+                      (Each.Kind == Term::Pure && !Affinely)) &&
                      all_of(Each.Operands, [&](const Polynomial &Operand) {
                        return isRegular(Operand, S, Affinely);
                      }));
@@ -347,8 +331,8 @@ std::optional<int64_t> Symbols::stepOf(const Polynomial &P, const Scope &Loop) {
   for (const auto &[Factors, Coefficient] : P.terms()) {
     if (none_of(Factors, [&](AtomId Id) { return varies(Id, Loop); }))
       continue;
-    if (Factors.size() > 1 || All[Factors[0]].Kind != Symbol::Iteration ||
-        All[Factors[0]].Home != &Loop)
+    if (Factors.size() > 1 || All[Factors[0]].Kind != Term::Iteration ||
+        Places[Factors[0]].Home != &Loop)
       return std::nullopt;
     Step = Coefficient;
   }
@@ -364,7 +348,7 @@ std::pair<Polynomial, unsigned> Symbols::courseOf(const Polynomial &P,
   });
   for (const Polynomial &Each : {Moving, -Moving})
     if (std::optional<AtomId> Id = Each.asAtom();
-        Id && All[*Id].Kind == Symbol::Wrap) {
+        Id && All[*Id].Kind == Term::Wrap) {
       auto [Step, Bits] = courseOf(All[*Id].Operands[0], Loop);
       return {Step, std::min(Bits, All[*Id].Type.Bits)};
     }
@@ -456,19 +440,19 @@ std::string Symbols::nameOf(const Touch &Load) {
              : "";
 }
 
-std::string Symbols::spell(const Symbol &Each) const {
-  if (!Each.Name.empty() || Each.Kind == Symbol::Opaque ||
-      Each.Kind == Symbol::Iteration)
+std::string Symbols::spell(const Term &Each) const {
+  if (!Each.Name.empty() || isUninterpreted(Each) ||
+      Each.Kind == Term::Iteration)
     return StringRef(Each.Name).contains("[]") ? "" : Each.Name;
   std::string First = spell(Each.Operands.front(), true),
               Second = spell(Each.Operands.back(), true);
-  if (First.empty() || Second.empty() || Each.Kind == Symbol::Wrap)
+  if (First.empty() || Second.empty() || Each.Kind == Term::Wrap)
     return "";
-  if (Each.Kind == Symbol::Min || Each.Kind == Symbol::Max)
-    return (Each.Kind == Symbol::Min ? "min(" : "max(") + First + ", " +
-           Second + ")";
-  return "(" + First + (Each.Kind == Symbol::Quotient ? " / " : " % ") +
-         Second + ")";
+  if (Each.Kind == Term::Min || Each.Kind == Term::Max)
+    return (Each.Kind == Term::Min ? "min(" : "max(") + First + ", " + Second +
+           ")";
+  return "(" + First + (Each.Kind == Term::Quotient ? " / " : " % ") + Second +
+         ")";
 }
 
 std::string Symbols::spell(const Polynomial &P, bool IsOperand) const {

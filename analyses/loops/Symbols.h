@@ -1,4 +1,5 @@
-// The numbers and addresses of a nest, over symbols that its frames share.
+// The numbers and addresses of a nest, over symbols: terms that its frames
+// share, each with a place in the nest.
 //
 // A counter becomes its first value plus its step times the number of the
 // iteration. Loads that must give one value become one symbol.
@@ -10,25 +11,14 @@
 
 namespace hone {
 
-struct Symbol {
-  enum SymbolKind {
-    Opaque,
-    Iteration,
-    Wrap,
-    Quotient,
-    Remainder,
-    Min,
-    Max
-  } Kind = Opaque;
+/// Where in a nest a term has its value.
+struct Placement {
   /// It has one value throughout an iteration of this loop, or in the root.
   const Scope *Home = nullptr;
-  std::vector<Polynomial> Operands;
-  IntegerType Type{0};
-  bool IsFunction = false; ///< Opaque, but settled by its operands.
-  /// For a load: where memory does not change, and the pointer that it follows.
+  /// For a steady load: where memory does not change, and the pointer that it
+  /// follows.
   const Scope *Stable = nullptr;
   const NestOrigin *Holder = nullptr;
-  std::string Name; ///< As the source spells it, if it does.
 };
 
 /// An address over symbols. Its Base is not used.
@@ -43,7 +33,12 @@ public:
   explicit Symbols(Nest &Tree, const Scope *Hopeful = nullptr)
       : Tree(Tree), Hopeful(Hopeful) {}
 
-  const Symbol &operator[](AtomId Id) const { return All[Id]; }
+  const model::Term &operator[](AtomId Id) const { return All[Id]; }
+  const Placement &placeOf(AtomId Id) const { return Places[Id]; }
+  /// Whether \p Id is loaded from memory that \p Loop leaves alone.
+  bool isLoadSteadyIn(AtomId Id, const Scope &Loop) const {
+    return Places[Id].Stable && Places[Id].Stable->contains(Loop);
+  }
   AtomId iterationOf(const Scope &Loop);
   AtomId opaque(const Scope &Home);
   /// A symbol for a product of several.
@@ -68,7 +63,7 @@ public:
 
   /// Whether \p Id may differ between iterations of \p S or of loops in it.
   bool varies(AtomId Id, const Scope &S) const {
-    return All[Id].Home->Loop && S.contains(*All[Id].Home);
+    return Places[Id].Home->Loop && S.contains(*Places[Id].Home);
   }
   bool varies(const Polynomial &P, const Scope &S) const;
   /// Whether all that varies in \p P is settled by numbers of iterations. With
@@ -79,7 +74,9 @@ public:
   /// Whether \p P differs between any two iterations of \p Loop, if that ends.
   bool neverRepeats(const Polynomial &P, const Scope &Loop);
   /// \p P as a number of bytes.
-  Polynomial withoutWideWraps(const Polynomial &P) const;
+  Polynomial withoutWideWraps(const Polynomial &P) const {
+    return All.withoutWideWraps(P);
+  }
   /// Inexact unless \p Guard bounds the number of the iteration.
   const Polynomial &lastIterationOf(const Scope &Loop, int Guard);
   /// A bound on \p P wherever \p T runs, by the tests of the loops around it.
@@ -100,12 +97,12 @@ public:
 
 private:
   std::string spell(const Polynomial &P, bool IsOperand) const;
-  std::string spell(const Symbol &Each) const;
-  using Key = std::tuple<Symbol::SymbolKind, std::string,
+  std::string spell(const model::Term &Each) const;
+  using Key = std::tuple<model::Term::TermKind, std::string,
                          std::vector<Polynomial>, const void *, int>;
 
-  Polynomial intern(Symbol Made, llvm::StringRef Operation,
-                    const void *Identity = nullptr);
+  Polynomial intern(model::Term Made, llvm::StringRef Operation,
+                    Placement Where = {}, const void *Identity = nullptr);
   Polynomial termOf(AtomId Number, const Scope &In);
   Polynomial derive(const model::Term &Term, const Scope &In);
   Polynomial argument(const model::Term &Term, const Scope &Frame);
@@ -117,7 +114,8 @@ private:
   AtomId addressOfGlobal(int Global);
   AtomId pointerOf(int Base, const Scope &In);
 
-  std::deque<Symbol> All;
+  model::Terms All;
+  std::deque<Placement> Places;
   std::map<Key, AtomId> Index;
   std::map<std::pair<const Scope *, AtomId>, Polynomial> Terms;
   std::map<std::pair<const Scope *, int>, Polynomial> LastIterations;

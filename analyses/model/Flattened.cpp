@@ -130,6 +130,8 @@ std::string calleeName(const Unit &U, const CallBase &Call) {
     return Entry;
   if (Call.isInlineAsm())
     return "asm";
+  if (Call.getIntrinsicID() == Intrinsic::trap)
+    return "__builtin_trap";
   const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
   if (const auto *Load = dyn_cast<LoadInst>(Call.getCalledOperand());
       Load && U.accesses().locationOf(*Load).Root)
