@@ -73,8 +73,8 @@ class Elements:
         if not arrays:
             return self.read()
         array, index = self.dice.choice(arrays), self.dice.pick("0", "1", "n")
-        rest = {"pairs": ".x", "rows": "[0]"}.get(self.signature.shapes[array], "")
-        return f"{array}[{index}]{rest}"
+        rests = {"pairs": ".x", "rows": "[0]", "indirect": "[0]"}
+        return f"{array}[{index}]" + rests.get(self.signature.shapes[array], "")
 
     def target(self) -> str:
         return self._global() or self._element(self.signature.written)
