@@ -153,10 +153,34 @@ private:
       if (Each.first == model::None)
         return false;
       const model::Loop &Own = Model->Code.Model.Loops[Each.first];
+      bool IsAlone = Own.Parent == model::None &&
+                     !becomesCountable(Each.first, Made, Hoisted);
       return Own.Cost > 0 &&
-             Each.second >=
-                 Own.Cost *
-                     (Own.Parent == model::None ? ShareAlone : ShareInNest);
+             Each.second >= Own.Cost * (IsAlone ? ShareAlone : ShareInNest);
+    });
+  }
+
+  /// Whether the compiler learns how often \p Loop runs, so that it can unroll
+  /// or vectorise it.
+  bool becomesCountable(int Loop, const Choice &Made,
+                        ArrayRef<Hoist> Hoisted) const {
+    for (const Temporary &Each : Made.Chosen)
+      for (const Reference *Use : Each.Saved.Loads)
+        if (Use->In == Use->Repeater && Code->loopOf(*Use->In->Core) == Loop)
+          return true;
+    return llvm::any_of(Code->Nodes, [&](const Node &N) {
+      const auto *For = dyn_cast_or_null<ForStmt>(N.Core);
+      std::optional<Extent> Test =
+          For && For->getCond() && Code->loopOf(*For) == Loop
+              ? Text.extentOf(For->getCond()->getSourceRange())
+              : std::nullopt;
+      auto IsInTest = [&](Extent Use) {
+        return Test->Begin <= Use.Begin && Use.End <= Test->End;
+      };
+      return Test && llvm::any_of(Hoisted, [&](const Hoist &Each) {
+               return Each.SavedIn.contains(Loop) &&
+                      llvm::any_of(Each.Uses, IsInTest);
+             });
     });
   }
 
