@@ -208,3 +208,16 @@ def test_reuse_within_an_iteration_pays_only_on_a_device(project, directive, sta
 }}
 """, "-fopenmp")
     assert project.check("--only=scalars", status=int(status == "rewritten")) == {"f": status}
+
+
+@pytest.mark.parametrize(
+    "bound, status", [("q->used", "rewritten"), ("n", "declined:no-benefit")]
+)
+def test_a_lone_loop_pays_once_its_bound_holds_still(project, bound, status):
+    project.add("a.c", f"""struct queue {{ int used, step, *at; }};
+void f(struct queue *q, int n) {{
+  for (int k = 1; k < {bound}; k++)
+    q->at[k - 1] = q->at[k] * 3 + {"q->step" if bound == "n" else "n"};
+}}
+""")
+    assert project.check(status=int(status == "rewritten")) == {"f": status}
