@@ -1,6 +1,9 @@
 #include "hone/rewriters/Rewriters.h"
 
+#include "loops/Loops.h"
 #include "recursion/Recursion.h"
+#include "region/NestPlanner.h"
+#include "region/Regions.h"
 #include "restrict/Restrict.h"
 #include "scalars/Nests.h"
 #include "scalars/Scalars.h"
@@ -12,8 +15,17 @@ void recordBudget(Plan &Planned, unsigned Budget) {
     Planned.Options.push_back((RegistersOption + llvm::Twine(Budget)).str());
 }
 
+bool isTaken(const Unit &U, const Proposals &Found, clang::SourceRange Code) {
+  clang::CharSourceRange Text = U.sources().getExpansionRange(Code);
+  Place Begin = U.placeOf(Text.getBegin()), End = U.placeOf(Text.getEnd());
+  return llvm::any_of(Found.Candidates, [&](const Candidate &Each) {
+    return Each.Planned && Begin <= Each.Where && Each.Where <= End;
+  });
+}
+
 llvm::ArrayRef<Rewriter> allRewriters() {
   static const Rewriter Table[] = {
+      {"loops", proposeLoops, hasNests, [](Reason) { return false; }},
       {"restrict",
        [](Unit &U, Callers &Known, const Settings &Given, Proposals &Found) {
          proposeRestrict(U, Known, Given, Found);

@@ -242,15 +242,16 @@ private:
 
     unsigned Budget =
         U.side() == Side::Device ? Given.RegistersFor(About) : DefaultRegisters;
-    CloneEdits Tuned = !AgainstCopy && Fast.RestrictedMembers.empty() &&
+    CloneEdits Tuned = U.side() == Side::Device && !AgainstCopy &&
+                               Fast.RestrictedMembers.empty() &&
                                Proofs.size() == instancesOf(Function).size()
                            ? editsFor(Proofs, Fast, Budget)
                            : CloneEdits();
     Fast.Changes = Tuned.Edits;
     recordBudget(Fast.Outline, Budget);
     Fast.Outline.Separations = separationsOf(Proofs.front().Accessed);
-    if (U.side() == Side::Host && Tuned.Edits.empty() && Proofs.size() == 1 &&
-        !needsCopy(Function) && !Function.isTemplated())
+    if (U.side() == Side::Host && Proofs.size() == 1 && !needsCopy(Function) &&
+        !Function.isTemplated())
       allowInPlace(Proofs.front(), Fast);
     weigh(Proofs, About.Where, Fast);
     if (!Tuned.Edits.empty())
@@ -325,7 +326,8 @@ void proposeRestrict(Unit &U, Callers &Known, const Settings &Given,
     listSharedKernels(U, Plans.uses(), Found);
   }
   for (const FunctionDecl *Function : U.functions()) {
-    if (!isCandidate(*Function, U.side()))
+    if (!isCandidate(*Function, U.side()) ||
+        isTaken(U, Found, Function->getBody()->getSourceRange()))
       continue;
     if (!U.generateIR(/*Symbolic=*/true))
       return;

@@ -72,29 +72,11 @@ Choice chooseTemporaries(const Unit &U, Body &Code, const Spelling &Spelled,
 
 std::vector<Assumption> typesOf(ArrayRef<Temporary> Chosen) {
   std::vector<Assumption> Tests;
-  for (const Temporary &Each : Chosen) {
-    const Address &At = Each.uses().front()->At;
-    if (At.From->IsLocal || StringRef(Each.Type).starts_with("__typeof__"))
-      continue;
-    std::string Element = nameInFront(*At.From->Variable);
-    for (const Step &Part : At.Path)
-      Element += !Part.Member ? "[0]"
-                 : Part.Member->getName().empty()
-                     ? ""
-                     : "." + Part.Member->getNameAsString();
-    Tests.push_back({Assumption::Holds,
-                     "HONE_SAME_TYPE(" + Element + ", " + Each.Type + ")"});
-  }
+  for (const Temporary &Each : Chosen)
+    if (std::optional<Assumption> Test =
+            typeTestOf(Each.uses().front()->At, Each.Type))
+      Tests.push_back(*Test);
   return Tests;
-}
-
-std::vector<const NamedConstant *> constantsIn(const Body &Code) {
-  std::vector<const NamedConstant *> Found;
-  for (AtomId Id = 0; Id < Code.Values.size(); ++Id)
-    if (const model::Term &Each = Code.Values[Id];
-        Each.Kind == model::Term::Constant && Each.Type.Bits)
-      Found.push_back(&Code.Model.Code.Code.U.constants()[Each.Number]);
-  return Found;
 }
 
 void addBenefit(const Choice &Made, std::map<std::string, int> &Benefit) {

@@ -1,7 +1,6 @@
 #include "scalars/Clone.h"
 
 #include "hone/analyses/Directives.h"
-#include "scalars/Lanes.h"
 #include "scalars/Temporary.h"
 
 #include "version/Premises.h"
@@ -39,13 +38,6 @@ CloneEdits keepElements(Unit &U, Body &Code, const Spelling &Spelled,
   return Result;
 }
 
-CloneEdits addLanes(Unit &U, Body &Code, const Spelling &Spelled) {
-  RestrictClone Around;
-  Interleaving Made = interleave(U, Code, Spelled, Around);
-  return {.Edits = Made.Edits,
-          .Benefit = {{"loops_interleaved", int(Made.Nests.size())}}};
-}
-
 } // namespace
 
 CloneEdits tuneClone(Unit &U, const Excerpt &Function,
@@ -70,9 +62,7 @@ CloneEdits tuneClone(Unit &U, const Excerpt &Function,
 
   FileText Text(U, Whole.getBeginLoc());
   Spelling Spelled(U, Text, Code);
-  CloneEdits Result = U.side() == Side::Device
-                          ? keepElements(U, Code, Spelled, Budget)
-                          : addLanes(U, Code, Spelled);
+  CloneEdits Result = keepElements(U, Code, Spelled, Budget);
   if (Result.Edits.empty())
     return {};
   for (const NamedConstant *Each : constantsIn(Code))

@@ -1,5 +1,4 @@
-// Edits inside a restrict clone: scalar replacement in a CUDA kernel, and lanes
-// in a host function.
+// Scalar replacement inside the restrict clone of a CUDA kernel.
 
 #ifndef HONE_REWRITERS_SCALARS_CLONE_H
 #define HONE_REWRITERS_SCALARS_CLONE_H

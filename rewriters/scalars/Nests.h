@@ -17,9 +17,6 @@ namespace hone {
 void proposeNests(Unit &U, Callers &Known, const Settings &Given,
                   llvm::StringRef Rewrite, Proposals &Found);
 
-/// Whether a host function of \p U has a loop over memory.
-bool hasNests(Unit &U);
-
 } // namespace hone
 
 #endif

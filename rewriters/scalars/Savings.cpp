@@ -42,7 +42,7 @@ private:
     // Polly overlaps the recurrences of several rows only in memory.
     if (Region)
       return Region->isOnHost() && Made.Kind == Temporary::Window &&
-             usesPolly(U);
+             llvm::is_contained(U.command().Arguments, "-polly");
     // nvcc splits a loop at a test like `j != i`, and then moves more out of
     // its parts than it can with a flag in them.
     return Start.Counts && contains(*Start.Core, [&](const Stmt &S) {
@@ -166,10 +166,6 @@ private:
 double weightOf(const Node *Loop) {
   constexpr double TripsPerLoop = 8;
   return Loop ? TripsPerLoop * weightOf(Loop->Enclosing) : 1;
-}
-
-bool usesPolly(const Unit &U) {
-  return llvm::is_contained(U.command().Arguments, "-polly");
 }
 
 Savings Finder::savingsOf(const Temporary &Made) const {

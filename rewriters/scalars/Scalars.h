@@ -26,8 +26,6 @@ namespace hone {
 
 void proposeScalars(Unit &U, Callers &Known, const Settings &Given,
                     Proposals &Found);
-bool mayHaveRegions(Unit &U);
-
 } // namespace hone
 
 #endif

@@ -4,7 +4,8 @@
 #define HONE_REWRITERS_SCALARS_TEMPORARY_H
 
 #include "hone/analyses/Configuration.h"
-#include "scalars/Spelling.h"
+#include "region/Spelling.h"
+#include "region/Surroundings.h"
 
 namespace hone::reuse {
 
@@ -12,12 +13,6 @@ using References = std::vector<const Reference *>;
 
 /// A guess at how often the body of \p Loop, which may be null, runs.
 double weightOf(const Node *Loop);
-
-/// Whether the command has Polly reorder its loops.
-bool usesPolly(const Unit &U);
-
-/// Whether the two cannot overlap on the host, given that one is written.
-bool areApartByDeclaration(const Base &A, const Base &B, const Usage &Uses);
 
 struct Savings {
   /// Accesses that a compiler could not remove by itself, and all of them,
@@ -67,20 +62,6 @@ struct Temporary {
   unsigned registers(const clang::ASTContext &AST) const;
 };
 
-/// What the code around a Body can be made to promise.
-class Surroundings {
-public:
-  virtual ~Surroundings() = default;
-
-  /// Why two bases, or the rows of one, cannot be kept apart; if so.
-  virtual std::optional<Decline> objectionTo(const Base &A, const Base &B) = 0;
-  virtual bool canAssumePositive(const Polynomial &P) = 0;
-
-  /// The region's directive. Null in a kernel, whose compiler knows that the
-  /// bases are apart.
-  const Construct *Region = nullptr;
-};
-
 struct Choice {
   std::vector<Temporary> Chosen;
   unsigned Registers = 0;          ///< The most that are live at once.
@@ -99,9 +80,6 @@ std::vector<Edit> editsFor(Unit &U, const Body &Code, const Spelling &Spelled,
 /// Tests that each variable still has its element's type, which is declared
 /// outside the text that is copied.
 std::vector<Assumption> typesOf(llvm::ArrayRef<Temporary> Chosen);
-
-/// The named constants that subscripts and bounds are made of.
-std::vector<const NamedConstant *> constantsIn(const Body &Code);
 
 /// Adds what \p Made saves in its best loop, and takes, to a plan's benefit.
 void addBenefit(const Choice &Made, std::map<std::string, int> &Benefit);

@@ -81,6 +81,40 @@ SourceRange FileText::rangeOfDirective(const Stmt &S) const {
   return U.sources().getExpansionRange(S.getBeginLoc()).getAsRange();
 }
 
+std::vector<Extent> FileText::openMPIn(Extent Part) const {
+  std::vector<Extent> Lines;
+  for (ArrayRef<RawToken> Rest = Gaps.tokensFrom(Part.Begin);
+       Rest.size() > 2 && Rest[0].Offset < Part.End; Rest = Rest.drop_front()) {
+    if (!Rest[0].InDirective || !Rest[0].is("#") || !Rest[1].is("pragma") ||
+        !Rest[2].is("omp"))
+      continue;
+    size_t End = Rest[2].end();
+    for (const RawToken &Each : Rest.drop_front(3)) {
+      StringRef Between = Text.slice(End, Each.Offset);
+      if (Between.count('\n') > Between.count('\\'))
+        break;
+      End = Each.end();
+    }
+    Lines.push_back(
+        {unsigned(Text.take_front(Rest[0].Offset).rtrim(" \t").size()),
+         unsigned(Text.find('\n', End) + 1)});
+  }
+  return Lines;
+}
+
+unsigned FileText::startOfOpenMP(unsigned Offset) const {
+  for (const RawToken &Each : llvm::reverse(Gaps.tokensBefore(Offset))) {
+    if (!Each.InDirective && Each.Kind != RawToken::Comment)
+      break;
+    if (!Each.is("#"))
+      continue;
+    if (openMPIn({Each.Offset, Each.end()}).empty())
+      break;
+    Offset = Each.Offset;
+  }
+  return Offset;
+}
+
 /// The statement with which \p S ends, if it has no last token of its own.
 static const Stmt *tailOf(const Stmt &S) {
   if (const auto *Range = dyn_cast<CXXForRangeStmt>(&S))

@@ -37,6 +37,10 @@ public:
   Gap gapAfter(unsigned Begin, unsigned Last) const;
   /// The tokens of the directive \p S without its statement.
   clang::SourceRange rangeOfDirective(const clang::Stmt &S) const;
+  /// The lines of `#pragma omp` that start in \p Part, with their line ends.
+  std::vector<Extent> openMPIn(Extent Part) const;
+  /// The `#` of the first such line right above \p Offset, or else \p Offset.
+  unsigned startOfOpenMP(unsigned Offset) const;
   /// Whether \p Token is one of \p Parent's own, or ends a statement.
   bool introduces(const clang::Stmt &Parent, const RawToken &Token) const;
   /// The token after which the statement \p N starts.

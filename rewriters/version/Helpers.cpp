@@ -33,10 +33,13 @@ std::string helpersText(HelperParts Wanted) {
       ,
 #include "budget.inc"
       ,
+#include "tiles.inc"
+      ,
 #include "launch.inc"
   };
-  const bool AreWanted[] = {true,         true,         true,
-                            Wanted.Loops, Wanted.Loops, Wanted.Launches};
+  const bool AreWanted[] = {
+      true,         true,         true,           Wanted.Loops || Wanted.Tiles,
+      Wanted.Loops, Wanted.Tiles, Wanted.Launches};
   std::string Text = Switches.str() +
                      "\n#if HONE_COMPILES\nHONE_QUIET\n"
                      "#ifdef __cplusplus\nextern \"C++\" {\n#endif\n";
@@ -49,7 +52,8 @@ std::string helpersText(HelperParts Wanted) {
 
 HelperParts helpersFor(StringRef Block) {
   return {.Launches = Block.contains("hone_launch"),
-          .Loops = Block.contains("_can_loop") || Block.contains("hone_list")};
+          .Loops = Block.contains("_can_loop") || Block.contains("hone_list"),
+          .Tiles = Block.contains("HONE_TILED")};
 }
 
 } // namespace hone

@@ -141,9 +141,6 @@ EntryTest entryTestOf(const Draft &D) {
   if (Size.Text != "1")
     Pays.push_back(Size.Text);
   append_range(Pays, passTestsOf(D));
-  if (const Payoff &Own = D.Fast.Pays; Own.Iterations)
-    Pays.push_back(spell(*Own.Iterations, D.Fast.Needs.front().Build) +
-                   " >= " + utostr(Own.Strip));
   bool Folds = foldsOtherwise(D.Writer.U, D.Fast.Rounds);
   StringSet<> Counts, Starts;
   for (const Range *Each : D.Fast.Pays.Effort.Trips)

@@ -34,8 +34,11 @@ std::optional<Decline> frameRegion(const Draft &D,
                                    const reuse::RegionText &Text) {
   Unit &U = D.Writer.U;
   const reuse::FileText &File = *Text.File;
+  // A label is seen in all of its function, where other rewrites have theirs.
   std::string Flag = D.Result.Entry = D.name("_fast"),
-              Label = D.name("_original"), Leave = "goto " + Label + ";";
+              Label = D.name(Text.IsNest ? "_without_" + D.About.Rewrite
+                                         : "_original"),
+              Leave = "goto " + Label + ";";
 
   // The units that see no region in a header have not agreed to its guard.
   auto Both = [](const std::string &A, const std::string &B) {

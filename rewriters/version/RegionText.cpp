@@ -164,6 +164,9 @@ OrDecline<RegionText> RegionText::of(Unit &U, const FileText &Text,
     return Decline{Reason::MacroDefinition, Where,
                    "a macro or another file holds a part of it and more"};
 
+  // Another build may bind the nest to a directive that this one ignores.
+  if (Region.Kind == Construct::Nest)
+    Begin = Text.startOfOpenMP(*Begin);
   RegionText Result{&Text,
                     &Function,
                     Region.IsOpenACC,
@@ -191,21 +194,30 @@ OrDecline<RegionText> RegionText::of(Unit &U, const FileText &Text,
       !U.directives().touching(Result.Texts.front()).empty() ||
       followsInactiveDirective(U, Text, *Begin);
   omitEndsOfConditionals(U, Text, Result);
+  if (Result.IsNest)
+    llvm::append_range(Result.Omitted, Text.openMPIn(Result.Whole));
   addInactiveParts(U, Text, Function, *Region.Directive, Result.Texts);
   return Result;
 }
 
 std::string RegionText::copy(std::vector<Edit> Edits) const {
   const FileText &Text = *File;
-  StringRef Before = Text.all().take_front(Whole.Begin);
+  unsigned Begin = IsNest && Text[Whole].starts_with("#")
+                       ? Text.openMPIn(Whole).front().Begin
+                       : Whole.Begin;
+  StringRef Before = Text.all().take_front(Begin);
   StringRef Above = Before.rtrim(" \t");
   for (Extent Each : Omitted)
-    Edits.push_back({Each.Begin, Each.End - Each.Begin});
+    if (llvm::none_of(Edits, [&](const Edit &Other) {
+          return Other.Offset <= Each.Begin &&
+                 Each.End <= Other.Offset + Other.Length;
+        }))
+      Edits.push_back({Each.Begin, Each.End - Each.Begin});
   for (Edit &Each : Edits)
-    Each.Offset -= Whole.Begin;
+    Each.Offset -= Begin;
   return (Above.ends_with("\n") ? Before.drop_front(Above.size()).str()
                                 : Opening.Indent) +
-         applyEdits(Text[Whole], std::move(Edits));
+         applyEdits(Text[{Begin, Whole.End}], std::move(Edits));
 }
 
 } // namespace hone::reuse

@@ -23,7 +23,8 @@ struct RegionText {
   Gap Opening, Closing;
   /// Whether it may start or end elsewhere in another configuration.
   bool HasConditionals = false;
-  /// The ends of the conditionals that it starts in, which a copy leaves out.
+  /// What a copy leaves out: the ends of the conditionals that it starts in,
+  /// and the directives that a nest's build ignores.
   std::vector<Extent> Omitted;
   /// Its tokens, and a place in each inactive part of the function that could
   /// change their meaning.

@@ -41,9 +41,6 @@ struct Payoff {
   std::vector<KnownArgument> Arguments;
   /// In place of a test on Effort. May be "1".
   std::string Test;
-  /// If set, nothing is gained unless this many iterations fill a strip.
-  const Range *Iterations = nullptr;
-  unsigned Strip = 0;
 };
 
 struct Version {

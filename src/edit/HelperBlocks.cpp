@@ -38,7 +38,7 @@ bool hasBody(const Mark &Old, StringRef Body) {
 /// The first block of a text that needs helpers, and which.
 struct Demand {
   std::optional<unsigned> Offset;
-  HelperParts Parts{false, false};
+  HelperParts Parts{false, false, false};
 
   explicit Demand(StringRef Text) {
     for (const Mark &Each : readMarks(Text).Marks)
@@ -46,6 +46,7 @@ struct Demand {
         Offset = Offset.value_or(Each.offset());
         Parts.Launches |= helpersFor(Each.Body).Launches;
         Parts.Loops |= helpersFor(Each.Body).Loops;
+        Parts.Tiles |= helpersFor(Each.Body).Tiles;
       }
   }
 };

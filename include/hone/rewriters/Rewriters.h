@@ -6,6 +6,8 @@
 #include "hone/analyses/Callers.h"
 #include "hone/rewriters/Plan.h"
 
+#include "clang/Basic/SourceLocation.h"
+
 namespace hone {
 
 constexpr unsigned DefaultRegisters = 32;
@@ -23,6 +25,10 @@ struct Settings {
 
 /// Keeps an unusual \p Budget in the headers of \p Planned, for later runs.
 void recordBudget(Plan &Planned, unsigned Budget);
+
+/// Whether a plan in \p Found starts within \p Code. The rewrites take their
+/// turns in the order of the table.
+bool isTaken(const Unit &U, const Proposals &Found, clang::SourceRange Code);
 
 struct Rewriter {
   llvm::StringRef Name;

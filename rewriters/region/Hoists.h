@@ -8,8 +8,8 @@
 //   const __typeof__(q->ticket) q_ticket = q->ticket;
 //   for (int k = 1; k < q_used; k++) q_ticket[k - 1] = q_ticket[k];
 
-#ifndef HONE_REWRITERS_SCALARS_HOISTS_H
-#define HONE_REWRITERS_SCALARS_HOISTS_H
+#ifndef HONE_REWRITERS_REGION_HOISTS_H
+#define HONE_REWRITERS_REGION_HOISTS_H
 
 #include "text/FileText.h"
 

@@ -1,7 +1,7 @@
-#include "scalars/Hoists.h"
+#include "region/Hoists.h"
 
 #include "hone/analyses/Directives.h"
-#include "scalars/Temporary.h"
+#include "region/Surroundings.h"
 #include "text/Naming.h"
 
 #include "clang/AST/ExprCXX.h"

@@ -1,4 +1,4 @@
-#include "scalars/Expansions.h"
+#include "region/Expansions.h"
 
 #include "hone/analyses/Directives.h"
 #include "text/Naming.h"

@@ -1,4 +1,4 @@
-#include "scalars/RegionGuard.h"
+#include "region/RegionGuard.h"
 
 #include "hone/analyses/Hazards.h"
 
@@ -11,11 +11,6 @@
 using namespace clang;
 
 namespace hone::reuse {
-
-static bool isRestricted(const Base &Memory) {
-  return Memory.Kind != Base::Object && Memory.Variable &&
-         Memory.Variable->getType().isRestrictQualified();
-}
 
 RegionGuard::RegionGuard(Unit &U, Callers &Known, Body &Code,
                          const FileText &Text, const Construct &Region,
@@ -65,20 +60,6 @@ std::optional<std::string> RegionGuard::spellOperand(const Expr &Value) const {
 
 Space RegionGuard::spaceOf(const Base &Memory) const {
   return sectionTests(Memory) ? Data.spaceOf(Memory) : Space::Unstated;
-}
-
-// `restrict` rules out any way to the same memory that is not derived from the
-// pointer, as a fixed parameter is not.
-bool areApartByDeclaration(const Base &A, const Base &B, const Usage &Uses) {
-  auto IsIndependent = [&](const Base &Memory) {
-    return Memory.Kind == Base::Object ||
-           (isa_and_present<ParmVarDecl>(Memory.Variable) &&
-            (Memory.Kind == Base::Referee || Uses.isFixed(*Memory.Variable)));
-  };
-  return A.IsLocal || B.IsLocal ||
-         (A.Kind == Base::Object && B.Kind == Base::Object) ||
-         (IsIndependent(A) && IsIndependent(B) &&
-          (isRestricted(A) || isRestricted(B)));
 }
 
 bool RegionGuard::needsNoTest(const Base &A, const Base &B) const {
@@ -234,21 +215,8 @@ void RegionGuard::require(const Base &A, const Base &B) {
     Tested.insert_range(std::array{&A, &B});
 }
 
-void RegionGuard::require(const Temporary &Made) {
-  const Base &Own = *Made.uses().front()->At.From;
-  require(Own, Own);
-  for (const Reference *Other : Made.Apart)
-    require(Own, *Other->At.From);
-  for (const Polynomial &Each : Made.Positive)
-    Positive.insert(Code.Model.onEntry(Each));
-}
-
-void RegionGuard::require(const Lanes &Made) {
-  for (auto [Written, Other] :
-       basesToSeparate(Code, Made.Rows ? *Made.Rows : Made.Outer))
-    require(*Written, *Other);
-  for (const Polynomial &Each : Made.Positive)
-    Positive.insert(Code.Model.onEntry(Each));
+void RegionGuard::requirePositive(const Polynomial &P) {
+  Positive.insert(Code.Model.onEntry(P));
 }
 
 /// The bases that must lie apart for \p Loads to be steady.

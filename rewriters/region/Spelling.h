@@ -1,10 +1,10 @@
 // How to write the parts of a Body again somewhere else.
 
-#ifndef HONE_REWRITERS_SCALARS_SPELLING_H
-#define HONE_REWRITERS_SCALARS_SPELLING_H
+#ifndef HONE_REWRITERS_REGION_SPELLING_H
+#define HONE_REWRITERS_REGION_SPELLING_H
 
 #include "hone/analyses/reuse/Dependences.h"
-#include "scalars/Expansions.h"
+#include "region/Expansions.h"
 
 namespace hone::reuse {
 
@@ -31,6 +31,9 @@ public:
   std::optional<std::string> typeOf(const Reference &Use,
                                     llvm::StringRef Element) const;
 
+  /// Whether a macro may turn \p Part into a string, or a part of a name.
+  bool isPastedByMacro(Extent Part) const;
+
   const FileText &Text;
   Expansions Expanded; ///< The extents of references are in this.
 
@@ -48,11 +51,12 @@ private:
   std::optional<std::string> nameOf(clang::TypeLoc Type) const;
   bool mayUseLocals(llvm::StringRef Spelled, Span Statements) const;
   bool isQuotedByMacro(Extent Part) const;
+  bool isInOneOf(llvm::ArrayRef<clang::SourceRange> Calls, Extent Part) const;
   bool isDeclaredTwice(llvm::StringRef Name, Span Statements) const;
 
   Unit &U;
   const Body &Code;
-  std::vector<clang::SourceRange> QuotingCalls;
+  std::vector<clang::SourceRange> QuotingCalls, PastingCalls;
   llvm::DenseMap<const Reference *, Extent> Extents;
 };
 

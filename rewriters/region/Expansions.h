@@ -1,8 +1,8 @@
 // Lets a copy change what a macro such as a stencil writes, by writing that use
 // of the macro out. The guard tests that the definition is still the same.
 
-#ifndef HONE_REWRITERS_SCALARS_EXPANSIONS_H
-#define HONE_REWRITERS_SCALARS_EXPANSIONS_H
+#ifndef HONE_REWRITERS_REGION_EXPANSIONS_H
+#define HONE_REWRITERS_REGION_EXPANSIONS_H
 
 #include "text/FileText.h"
 

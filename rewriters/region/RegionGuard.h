@@ -1,12 +1,13 @@
-// What a region's temporaries need of the memory that it is given.
+// What a region's version needs of the memory that it is given.
 
-#ifndef HONE_REWRITERS_SCALARS_REGIONGUARD_H
-#define HONE_REWRITERS_SCALARS_REGIONGUARD_H
+#ifndef HONE_REWRITERS_REGION_REGIONGUARD_H
+#define HONE_REWRITERS_REGION_REGIONGUARD_H
 
 #include "hone/analyses/Callers.h"
 #include "hone/analyses/Work.h"
 #include "hone/analyses/reuse/Placement.h"
-#include "scalars/Lanes.h"
+#include "region/Surroundings.h"
+#include "text/FileText.h"
 #include "version/Premises.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -25,8 +26,9 @@ public:
   /// Takes on that no store reaches the steady \p Loads, or takes on nothing.
   std::optional<Decline> protect(llvm::ArrayRef<int> Loads);
   std::optional<Decline> objectionToProtecting(llvm::ArrayRef<int> Loads);
-  void require(const Temporary &Made);
-  void require(const Lanes &Made);
+  /// These two take on what the guard has no objection to.
+  void require(const Base &A, const Base &B);
+  void requirePositive(const Polynomial &P);
   /// All that was required.
   Premises premises();
   Work work(const Premises &Needs);
@@ -48,7 +50,6 @@ private:
   sectionTests(const Base &Memory) const;
   std::optional<std::string> spellOperand(const clang::Expr &Value) const;
   std::optional<std::string> probeClauses() const;
-  void require(const Base &A, const Base &B);
 
   Unit &U;
   Callers &Known;

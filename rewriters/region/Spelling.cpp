@@ -1,4 +1,4 @@
-#include "scalars/Spelling.h"
+#include "region/Spelling.h"
 
 #include "hone/analyses/Directives.h"
 
@@ -27,16 +27,24 @@ bool isOneToken(StringRef Text) {
 
 } // namespace
 
-/// The uses of macros that may do more with an argument than evaluate it.
-static std::vector<SourceRange> quotingMacroCalls(Unit &U) {
+/// The uses of macros that may do more with an argument than evaluate it. With
+/// \p AnyVariant, so may every macro that has several definitions.
+static std::vector<SourceRange> quotingMacroCalls(Unit &U, bool AnyVariant) {
   auto Quotes = [](const Token &Each) {
     return Each.isOneOf(tok::hash, tok::hashhash, tok::kw_decltype);
   };
   std::vector<SourceRange> Calls;
-  for (const MacroUse &Use : U.macroUses())
-    if (U.directives().changesOf(Use.Name->getName()).size() > 1 ||
+  for (const MacroUse &Use : U.macroUses()) {
+    ArrayRef<Directives::Change> Variants =
+        U.directives().changesOf(Use.Name->getName());
+    if ((AnyVariant && Variants.size() > 1) ||
+        llvm::any_of(Variants,
+                     [](const Directives::Change &Each) {
+                       return llvm::is_contained(Each.Body, "##");
+                     }) ||
         llvm::any_of(Use.Definition->tokens(), Quotes))
       Calls.push_back(U.sources().getExpansionRange(Use.Range).getAsRange());
+  }
   return Calls;
 }
 
@@ -44,7 +52,8 @@ static std::vector<SourceRange> quotingMacroCalls(Unit &U) {
 // if each of those uses is a reference to the same element.
 Spelling::Spelling(Unit &U, const FileText &Text, const Body &Code)
     : Text(Text), Expanded(U, Text), U(U), Code(Code),
-      QuotingCalls(quotingMacroCalls(U)) {
+      QuotingCalls(quotingMacroCalls(U, true)),
+      PastingCalls(quotingMacroCalls(U, false)) {
   llvm::DenseMap<SourceLocation, unsigned> Expansions;
   auto SourceOf = [&](const Stmt &Name) {
     return U.sources().getFileLoc(Name.getBeginLoc());
@@ -90,10 +99,17 @@ Spelling::Spelling(Unit &U, const FileText &Text, const Body &Code)
   }
 }
 
-/// A macro with several definitions may do anything with its argument.
 bool Spelling::isQuotedByMacro(Extent Part) const {
+  return isInOneOf(QuotingCalls, Part);
+}
+
+bool Spelling::isPastedByMacro(Extent Part) const {
+  return isInOneOf(PastingCalls, Part);
+}
+
+bool Spelling::isInOneOf(ArrayRef<SourceRange> Calls, Extent Part) const {
   return Part.End <= Text.all().size() &&
-         llvm::any_of(QuotingCalls, [&](SourceRange Call) {
+         llvm::any_of(Calls, [&](SourceRange Call) {
            return Call.getBegin() < Text.locationOf(Part.Begin) &&
                   Text.locationOf(Part.End) <= Call.getEnd();
          });

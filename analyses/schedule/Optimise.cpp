@@ -1,0 +1,496 @@
+// Tries on a nest the remedies that its costs call for, the strongest first,
+// and takes the first that keeps the dependences.
+
+#include "schedule/Bands.h"
+#include "schedule/Shapes.h"
+
+using namespace llvm;
+
+namespace hone::schedule {
+namespace {
+
+/// A schedule, with what it does and when that pays.
+struct Remedy {
+  Schedule Order;
+  std::vector<Change> Changes;
+  Constraints Pays;
+  std::pair<int, int> Element{None, None};
+};
+using Attempt = std::optional<Remedy>;
+
+class Optimiser {
+public:
+  explicit Optimiser(const AffineNest &Nest)
+      : Nest(Nest), Sets(Nest), Make(Sets) {}
+
+  std::variant<Optimised, Refusal> run() {
+    Group All;
+    for (auto [Number, Each] : enumerate(Nest.Statements))
+      All[Number] = Each.Loops;
+    Attempt Found = improve(All, 0);
+    if (!Found)
+      return Sets.isSpent() ? Refusal{Refusal::TooComplex} : Obstacle;
+    Verdict Checked = preserves(Sets, Found->Order);
+    if (!Checked.Holds || !generate(Sets, Found->Order, Checked, 0, Result))
+      return Refusal{Refusal::TooComplex};
+    Result.Changes = std::move(Found->Changes);
+    Result.Pays = std::move(Found->Pays);
+    Result.Element = Found->Element;
+    return std::move(Result);
+  }
+
+private:
+  Polynomial sizeOf(Size Kind) {
+    return atom(Result.Sizes.try_emplace(Kind, Sets.newAtom()).first->second);
+  }
+
+  /// That \p Loop can run \p Trips times.
+  Polynomial reaches(int Loop, const Polynomial &Trips) const {
+    const schedule::Loop &Own = Nest.Loops[Loop];
+    return Nest.extremeOf(Own.Most - Own.Least, Nest.loopsTo(Own.Parent), 1) -
+           (Trips - 1) * Own.Divisor;
+  }
+
+  bool findEntries() {
+    for (size_t Each = Result.Entered.size(); Each < Nest.Loops.size();
+         ++Each) {
+      isl::set Runs = Sets.everything();
+      for (int Around : Nest.loopsTo(Each))
+        Runs = Runs.intersect(Sets.where(Sets.boundsOf(Around)));
+      std::optional<Test> When =
+          Sets.testOf(Sets.withoutCounters(Runs).coalesce());
+      if (!When || When->size() != 1)
+        return false;
+      Result.Entered.push_back(When->front());
+    }
+    return true;
+  }
+
+  /// Whether a loop that is meant to be vectorised around \p Statement can be.
+  static bool vectorises(const Schedule &N, int Statement,
+                         const Verdict &Checked) {
+    return (N.IsVector && !Checked.Carriers.contains(N.Iterator)) ||
+           any_of(N.Children, [&](const Schedule &Each) {
+             return Each.has(Statement) && vectorises(Each, Statement, Checked);
+           });
+  }
+
+  /// \p Vectorised is a statement that gains nothing unless it is vectorised.
+  Attempt checked(Remedy Tried, size_t Depth, int Vectorised = None) {
+    if (!Nest.IsEager && any_of(Tried.Pays, [](const Polynomial &Each) {
+          return Each.asNumber().value_or(0) < 0;
+        }))
+      return std::nullopt;
+    Verdict Checked = preserves(Sets, Tried.Order, Depth);
+    if (Checked.Broken && Obstacle.Kind == Refusal::NoGain)
+      Obstacle = {Refusal::Dependence, Checked.Broken->To,
+                  Checked.Broken->Array};
+    if (!Checked.Holds || !findEntries() ||
+        (Vectorised != None && !vectorises(Tried.Order, Vectorised, Checked)) ||
+        !generate(Sets, Tried.Order, Checked, Depth, Result))
+      return std::nullopt;
+    return Tried;
+  }
+
+  /// The direction of \p Loop for all of \p All, where \p Statement is in it.
+  std::optional<Axis> axisFor(const Group &All, int Statement, int Loop,
+                              size_t Depth) {
+    Axis Own = Make.axisOf(All, Loop);
+    if (Own.size() == All.size())
+      return Own;
+    for (const Axis &Each : bandOf(All, Depth))
+      if (Each.at(Statement).leadOver(Own.at(Statement)))
+        return Each;
+    return std::nullopt;
+  }
+
+  ArrayRef<Axis> bandOf(const Group &All, size_t Depth) {
+    auto [Known, IsNew] = Bands.try_emplace(All);
+    if (IsNew)
+      Known->second = permutableBandOf(Sets, All, Depth);
+    return Known->second;
+  }
+
+  /// Copies, for a strip of columns, each operand that all rows use.
+  std::vector<Holding> panelsOf(const Group &Inner, const Lanes &Own,
+                                const Costs &Weights,
+                                const std::map<int, Constraints> &Shared) {
+    const Strip &Rows = Own.Tiles[0], &Columns = Own.Tiles[1];
+    std::vector<Holding> Panels;
+    for (const auto &[Number, Loops] : Inner)
+      for (const Use &Each : Nest.Statements[Number].Uses) {
+        auto Along = find_if(Each.Names, [&](int Loop) {
+          return Columns.Along.at(Number).coefficientOf(
+              {Nest.Loops[Loop].Counter});
+        });
+        if (Loops.empty() || !Weights.isHot(Number) || Each.Writes ||
+            Each.Text == None || Along == Each.Names.end() ||
+            any_of(Each.Names, [&](int Loop) {
+              return Rows.Along.at(Number).coefficientOf(
+                  {Nest.Loops[Loop].Counter});
+            }))
+          continue;
+        Holding Panel{.Statement = Number,
+                      .Text = Each.Text,
+                      .IsOnHeap = true,
+                      .IsNeeded = Weights.moveOf(Each, *Along) > Move::Steps};
+        for (int Loop : Loops) {
+          Polynomial Counter = atom(Nest.Loops[Loop].Counter),
+                     Least = Nest.extremeOf(Counter, Nest.loopsTo(Loop), -1);
+          if (Each.Names.contains(Loop))
+            Panel.Dimensions.push_back(
+                {{{Number, Counter}},
+                 Least,
+                 Nest.extremeOf(Counter, Nest.loopsTo(Loop), 1) - Least + 1});
+        }
+        if (Panel.Dimensions.empty())
+          continue;
+        Panel.Dimensions.push_back(Columns);
+        if (Shared.contains(Number))
+          for (const Polynomial &Cut : Shared.at(Number))
+            if (!Cut.coefficientOf({*Rows.Origin.asAtom()}))
+              Panel.Only.push_back(Cut);
+        Panels.push_back(std::move(Panel));
+      }
+    return Panels;
+  }
+
+  Attempt registerTile(const Group &All, const Costs &Weights, size_t Depth) {
+    constexpr int64_t MinSteps = 4;
+    std::optional<Product> Found = Weights.product();
+    if (!Found)
+      return std::nullopt;
+    std::optional<Axis> Rows =
+                            axisFor(All, Found->Statement, Found->Rows, Depth),
+                        Columns = axisFor(All, Found->Statement, Found->Columns,
+                                          Depth);
+    if (!Rows || !Columns || any_of(Found->Outer, [&](int Each) {
+          return Make.axisOf(All, Each).size() != All.size();
+        }))
+      return std::nullopt;
+    Group InTile = All;
+    for (int Each : Found->Outer)
+      InTile = Make.without(InTile, Make.axisOf(All, Each));
+    Group Inner = Make.without(Make.without(InTile, *Rows), *Columns);
+    Lanes Own{{Make.stripOf(*Rows, sizeOf(Size::Rows), Found->Rows),
+               Make.stripOf(*Columns, sizeOf(Size::Columns), Found->Columns)},
+              /*AreVectors=*/true};
+    std::map<int, Constraints> Shared;
+    Schedule Order = Make.tile(
+        Own.Tiles[0], Make.withinTile(InTile, Inner, Own, Weights, Shared));
+    for (int Each : reverse(Found->Outer))
+      Order = Make.loop(Make.axisOf(All, Each), Each, std::move(Order));
+    Order.Holds = panelsOf(Inner, Own, Weights, Shared);
+    Remedy Made{Make.tile(Own.Tiles[1], std::move(Order)),
+                {{Change::RegisterTile, {Found->Rows, Found->Columns}}},
+                {reaches(Found->Rows,
+                         sizeOf(Size::Rows) * (Found->Outer.empty() ? 2 : 1)),
+                 reaches(Found->Columns, sizeOf(Size::Columns)),
+                 reaches(Inner.at(Found->Statement).back(), MinSteps)},
+                {Found->Statement, Found->Target}};
+    return checked(std::move(Made), Depth, Found->Statement);
+  }
+
+  /// The first loop's iterations side by side, in tiles of \p Kind.
+  Schedule sideBySide(const Group &All, const Costs &Weights, Size Kind,
+                      int Lag = 0) {
+    int First = All.begin()->second.front();
+    Axis Along = Make.axisOf(All, First);
+    Lanes Own{
+        {Make.stripOf(Along, sizeOf(Kind), First)}, Kind == Size::Lanes, Lag};
+    std::map<int, Constraints> Shared;
+    return Make.tile(
+        Own.Tiles[0],
+        Make.withinTile(All, Make.without(All, Along), Own, Weights, Shared));
+  }
+
+  std::pair<int, int> elementOf(int Statement) const {
+    ArrayRef<Use> Uses = Nest.Statements[Statement].Uses;
+    return {Statement, find_if(Uses, std::mem_fn(&Use::Writes)) - Uses.begin()};
+  }
+
+  /// How long a strip of \p All can be, with its variables on the stack.
+  Polynomial stripFor(const Group &All) {
+    constexpr unsigned MaxBytes = 32;
+    std::map<int, unsigned> Bytes;
+    for (int Number : make_first_range(All))
+      for (const Use &Each : Nest.Statements[Number].Uses)
+        Bytes[Each.Array] = Nest.Arrays[Each.Array].Bytes;
+    return sizeOf(sum_of(make_second_range(Bytes)) > MaxBytes ? Size::Chunk
+                                                              : Size::Strip);
+  }
+
+  /// \p Piece has its former outer loop innermost.
+  Schedule sunk(const Group &Piece, bool Jams) {
+    if (Piece.begin()->second.size() == 1)
+      return Make.asWritten(Piece);
+    if (Costs Weights(Nest, Piece); Jams && Weights.wantsJam())
+      return sideBySide(Piece, Weights, Size::Rows);
+    return Make.firstLoop(Piece,
+                          [&](const Group &Each) { return sunk(Each, Jams); });
+  }
+
+  Attempt vectors(const Group &All, const Costs &Weights, size_t Depth) {
+    constexpr int64_t MinLanes = 16, MinSteps = 4;
+    if (!Weights.wantsVectors())
+      return std::nullopt;
+    int First = All.begin()->second.front(), Hottest = Weights.hottest();
+    Constraints Pays{reaches(First, MinLanes),
+                     reaches(Weights.innerLoopOf(Hottest), MinSteps)};
+    if (!Weights.jumps())
+      return checked({sideBySide(All, Weights, Size::Lanes),
+                      {{Change::Vectors, {First}}},
+                      Pays,
+                      elementOf(Hottest)},
+                     Depth, Hottest);
+    Group Sunk = All;
+    for (std::vector<int> &Loops : make_second_range(Sunk))
+      std::ranges::rotate(Loops, Loops.begin() + 1);
+    for (bool Jams : {true, false}) {
+      std::vector<Schedule> Parts;
+      for (const Group &Piece : Make.piecesOf(Sunk))
+        Parts.push_back(sunk(Piece, Jams));
+      if (Attempt Made =
+              checked({Make.tile(Make.stripOf(Make.axisOf(All, First),
+                                              stripFor(All), First),
+                                 Make.sequence(std::move(Parts))),
+                       {{Change::Interchanged, {First}}},
+                       Pays},
+                      Depth))
+        return Made;
+    }
+    return std::nullopt;
+  }
+
+  Attempt sums(const Group &All, const Costs &Weights, size_t Depth) {
+    constexpr size_t FewStreams = 2;
+    constexpr int64_t MinSteps = 16;
+    bool Waits = Weights.wantsSums();
+    if (!Waits && !Weights.wantsJam())
+      return std::nullopt;
+    int First = All.begin()->second.front(), Hottest = Weights.hottest();
+    Size Kind =
+        Waits && Weights.streams() <= FewStreams ? Size::Sums : Size::Rows;
+    for (int Lag : {0, 2})
+      if (Attempt Made =
+              Lag && (!Waits || All.at(Hottest).size() != 2)
+                  ? std::nullopt
+                  : checked({sideBySide(All, Weights, Kind, Lag),
+                             {{Lag ? Change::Wavefront : Change::SideBySide,
+                               {First}}},
+                             {reaches(First, sizeOf(Kind)),
+                              reaches(Weights.innerLoopOf(Hottest),
+                                      MinSteps * (1 + 2 * Lag))}},
+                            Depth, Waits ? None : Hottest))
+        return Made;
+    return std::nullopt;
+  }
+
+  /// A few steps pass over the rows together, each a little behind the last.
+  Attempt timeTile(const Group &All, const Costs &Weights, size_t Depth) {
+    constexpr int64_t MinRows = 64, MinSteps = 2;
+    if (!Weights.wantsTimeTile())
+      return std::nullopt;
+    ArrayRef<int> Loops = All.at(Weights.hottest());
+    Axis Time = Make.axisOf(All, Loops[0]);
+    for (const Axis &Front : bandOf(All, Depth)) {
+      auto Follows = [&](int Loop) {
+        return Front.at(Weights.hottest())
+            .coefficientOf({Nest.Loops[Loop].Counter});
+      };
+      if (!Follows(Loops[1]) || any_of(Loops.drop_front(2), Follows))
+        continue;
+      Strip Steps = Make.stripOf(Time, sizeOf(Size::Steps), Loops[0]);
+      Axis Rows = Front;
+      // Counted from the tile, the front stays small however long time runs.
+      int64_t Skew = Follows(Loops[0]) * Nest.Loops[Loops[0]].Sign;
+      for (Polynomial &Each : make_second_range(Rows))
+        Each = Each - Steps.Origin * Skew;
+      return checked(
+          {Make.tile(Steps, Make.loop(Rows, Loops[1],
+                                      Make.loop(Time, Loops[0],
+                                                Make.asWritten(Make.without(
+                                                    Make.without(All, Time),
+                                                    Front))))),
+           {{Change::TimeTile, {Loops[0], Loops[1]}}},
+           {reaches(Loops[0], MinSteps), reaches(Loops[1], MinRows),
+            reaches(Loops.back(), MinRows)}},
+          Depth, Weights.hottest());
+    }
+    return std::nullopt;
+  }
+
+  Attempt cacheTile(const Group &All, const Costs &Weights, size_t Depth) {
+    constexpr int64_t MinTrips = 256;
+    int First = All.begin()->second.front(), Second = Weights.loopToTile();
+    if (Second == None || Make.axisOf(All, Second).size() != All.size())
+      return std::nullopt;
+    Remedy Made{Make.asWritten(All),
+                {{Change::CacheTile, {Second}}},
+                {reaches(First, MinTrips), reaches(Second, MinTrips)}};
+    auto Add = [&](int Loop) {
+      Made.Order = Make.tile(
+          Make.stripOf(Make.axisOf(All, Loop), sizeOf(Size::Line), Loop),
+          std::move(Made.Order));
+    };
+    Add(Second);
+    if (Second == Weights.innerLoopOf(Weights.hottest())) {
+      Add(First);
+      Made.Changes[0].Loops = {First, Second};
+    }
+    return checked(std::move(Made), Depth);
+  }
+
+  Attempt strips(const Group &All, const Costs &Weights, size_t Depth) {
+    constexpr int64_t MinTrips = 16;
+    if (!Weights.wantsStrips())
+      return std::nullopt;
+    int First = All.begin()->second.front(), Heaviest = None;
+    for (int Each : make_first_range(All))
+      if (!Weights.isSerial(Each) &&
+          (Heaviest == None || Nest.Statements[Each].Operations >
+                                   Nest.Statements[Heaviest].Operations))
+        Heaviest = Each;
+    Axis Along = Make.axisOf(All, First);
+    Lanes Own{{Make.stripOf(Along, sizeOf(Size::Chunk), First)}, true};
+    return checked({Make.tile(Own.Tiles[0],
+                              Make.jammed(Make.without(All, Along), Own, false,
+                                          [&](int Each) {
+                                            return Weights.isSerial(Each);
+                                          })),
+                    {{Change::Strips, {First}}},
+                    {reaches(First, MinTrips)}},
+                   Depth, Heaviest);
+  }
+
+  Attempt edges(const Group &All, const Costs &Weights, size_t Depth) {
+    constexpr int64_t MinTrips = 32;
+    if (!Weights.wantsEdges())
+      return std::nullopt;
+    int First = All.begin()->second.front();
+    const Loop &Own = Nest.Loops[First];
+    Polynomial From = Own.Least + Own.LowEdge, To = Own.Most - Own.HighEdge;
+    if (Own.LowEdge + Own.HighEdge == 0) {
+      if (none_of(Sets.dependences(), [&](const Dependence &Each) {
+            return Each.Level == Depth && All.contains(Each.From) &&
+                   All.contains(Each.To);
+          }))
+        return std::nullopt;
+      From = To = *Weights.pivot();
+    }
+    Polynomial Counter = atom(Own.Counter);
+    std::vector<Schedule> Parts;
+    for (const Constraints &Only :
+         {Constraints{From - 1 - Counter},
+          Constraints{Counter - From, To - Counter},
+          Constraints{Counter - From, Counter - To - 1}}) {
+      Schedule &Part = Parts.emplace_back(Make.asWritten(All));
+      for (int Each : Part.Statements)
+        Part.Only[Each] = Only;
+      Part.IsVector = (From == To) != (Parts.size() == 2);
+    }
+    if (Own.Sign < 0)
+      std::ranges::reverse(Parts);
+    return checked({Make.sequence(std::move(Parts)),
+                    {{Change::Edges, {First}}},
+                    {reaches(First, MinTrips)}},
+                   Depth, Weights.hottest());
+  }
+
+  /// Takes in what \p Part does, and gives its schedule.
+  static Schedule absorb(Remedy &Whole, Remedy Part) {
+    for (const Change &Each : Part.Changes)
+      if (!is_contained(Whole.Changes, Each))
+        Whole.Changes.push_back(Each);
+    append_range(Whole.Pays, Part.Pays);
+    if (Whole.Element.first == None)
+      Whole.Element = Part.Element;
+    return std::move(Part.Order);
+  }
+
+  /// Keeps the first loop if it must, and goes on inside.
+  Remedy improveAnywhere(const Group &All, size_t Depth) {
+    if (All.begin()->second.empty())
+      return {Make.asWritten(All)};
+    if (Attempt Found = improve(All, Depth))
+      return std::move(*Found);
+    Remedy Made;
+    Made.Order = Make.firstLoop(All, [&](const Group &Each) {
+      return absorb(Made, improveAnywhere(Each, Depth + 1));
+    });
+    return Made;
+  }
+
+  /// Gives the parts for which \p Wants holds loops of their own.
+  Attempt distributed(const Group &All, size_t Depth,
+                      function_ref<bool(const Costs &)> Wants) {
+    Costs Whole(Nest, All);
+    auto IsWanting = [&](const Group &Part) {
+      Costs Own(Nest, Part);
+      return Whole.isHot(Own.hottest()) && Wants(Own);
+    };
+    // Dependences cost more than this guess at the parts.
+    if (All.size() < 2 ||
+        none_of(All, [&](const auto &Each) { return IsWanting({Each}); }))
+      return std::nullopt;
+    std::vector<Group> Parts = componentsOf(Sets, All, Depth);
+    if (Parts.size() < 2)
+      return std::nullopt;
+    Remedy Made{{}, {{Change::Distributed, {All.begin()->second.front()}}}};
+    std::vector<Schedule> Orders;
+    Group Others;
+    auto Flush = [&] {
+      if (!Others.empty())
+        Orders.push_back(
+            absorb(Made, improveAnywhere(std::exchange(Others, {}), Depth)));
+    };
+    bool Gains = false;
+    for (Group &Part : Parts) {
+      Attempt Found = IsWanting(Part) ? improve(Part, Depth) : std::nullopt;
+      if (!Found) {
+        Others.merge(Part);
+        continue;
+      }
+      Flush();
+      Orders.push_back(absorb(Made, std::move(*Found)));
+      Gains = true;
+    }
+    if (!Gains)
+      return std::nullopt;
+    Flush();
+    Made.Order = Make.sequence(std::move(Orders));
+    return Made;
+  }
+
+  /// A remedy that moves, splits or tiles the first loop of \p All.
+  Attempt improve(const Group &All, size_t Depth) {
+    Costs Weights(Nest, All);
+    Attempt Found = distributed(
+        All, Depth, [](const Costs &Part) { return bool(Part.product()); });
+    for (auto Try : {&Optimiser::registerTile, &Optimiser::vectors})
+      Found = Found ? Found : (this->*Try)(All, Weights, Depth);
+    if (!Found)
+      Found = distributed(All, Depth, std::mem_fn(&Costs::wantsVectors));
+    for (auto Try :
+         {&Optimiser::sums, &Optimiser::timeTile, &Optimiser::cacheTile,
+          &Optimiser::strips, &Optimiser::edges})
+      Found = Found ? Found : (this->*Try)(All, Weights, Depth);
+    return Found ? Found
+                 : distributed(All, Depth, std::mem_fn(&Costs::wantsSums));
+  }
+
+  const AffineNest &Nest;
+  Instances Sets;
+  Shapes Make;
+  std::map<Group, std::vector<Axis>> Bands;
+  Optimised Result;
+  Refusal Obstacle;
+};
+
+} // namespace
+
+std::variant<Optimised, Refusal> optimise(const AffineNest &Nest) {
+  return Optimiser(Nest).run();
+}
+
+} // namespace hone::schedule

@@ -1,0 +1,168 @@
+#include "loops/NestWriter.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace hone {
+
+using namespace schedule;
+
+std::string NestWriter::indented(StringRef Text, StringRef By) {
+  std::string Result;
+  for (char Each : Text) {
+    if (Each != '\n' && StringRef(Result).ends_with("\n"))
+      Result += By;
+    Result += Each;
+  }
+  return Result;
+}
+
+std::string NestWriter::braced(const std::string &Head,
+                               const Lines &Body) const {
+  return Head + (Head.empty() ? "{" : " {") +
+         indented("\n" + llvm::join(Body.Each, "\n"), Level) + "\n}";
+}
+
+/// Whether each counter called \p Name that \p In uses is \p Iterator.
+bool NestWriter::standsFor(const Code &In, AtomId Iterator,
+                           StringRef Name) const {
+  for (auto [Loop, Own] : llvm::zip(Nest.Loops, Source.Loops))
+    if (In.Counters.contains(Loop.Counter) && Own.Variable->getName() == Name &&
+        (valueAt(In, Own.Value) != atom(Iterator) ||
+         !U.ast().hasSameUnqualifiedType(Own.Variable->getType(),
+                                         U.ast().IntTy)))
+      return false;
+  return (In.Kind != Code::Set) &&
+         llvm::all_of(
+             llvm::concat<const Code>(In.Body, In.Else),
+             [&](const Code &Each) { return standsFor(Each, Iterator, Name); });
+}
+
+std::string NestWriter::nameFor(const Code &Loop) {
+  if (Loop.Source == None)
+    return newName("step");
+  std::string Name = nameOf(Loop.Source);
+  if (Loop.Kind == Code::Bind)
+    return newName(Name + (Loop.Lower.empty() ? "_last" : "_first"));
+  if (Loop.Role == Code::Tile)
+    return newName(Name + "0");
+  auto IsOther = [&](const Decl *Each) {
+    return isa<NamedDecl>(Each) &&
+           cast<NamedDecl>(Each)->getDeclName().getAsString() == Name &&
+           llvm::none_of(Source.Loops, [&](const Description::LoopSource &Own) {
+             return Own.Variable == Each;
+           });
+  };
+  bool IsTaken =
+      llvm::any_of(Source.Parameters,
+                   [&](const auto &Each) { return Each.Spelling == Name; }) ||
+      contains(*Root.Whole, [&](const Stmt &S) {
+        return (isa<DeclRefExpr>(S) &&
+                IsOther(cast<DeclRefExpr>(S).getDecl())) ||
+               (isa<MemberExpr>(S) &&
+                IsOther(cast<MemberExpr>(S).getMemberDecl())) ||
+               (isa<DeclStmt>(S) &&
+                llvm::any_of(cast<DeclStmt>(S).decls(), IsOther));
+      });
+  if (!IsTaken && standsFor(Loop, Loop.Iterator, Name) &&
+      InScope.insert(Name).second)
+    return Name;
+  return newName(Name.size() == 1 ? Name + Name : Name + "_at");
+}
+
+std::string NestWriter::loop(const Code &Own) {
+  const std::string &Name = Print.Names[Own.Iterator] = nameFor(Own);
+  bool Descends = Own.Step == -1;
+  ArrayRef<Bound> Ends = Descends ? Own.Lower : Own.Upper;
+  bool IsStrict = !Descends && Ends[0].Value.coefficientOf({}) != 0;
+  std::string Head = "for (int " + Name + " = " +
+                     Print.limitOf(Descends ? Own.Upper : Own.Lower,
+                                   Descends ? -1 : 1),
+              End = Print.limitOf(Ends, Descends ? 1 : -1, IsStrict);
+  // GCC drops the hints of a loop whose test has a branch.
+  if (Ends.size() > 1 || Ends[0].Divisor != 1) {
+    std::string Variable = newName(Name + "_end");
+    Head += ", " + Variable + " = " + std::exchange(End, Variable);
+  }
+  Head += "; " + Name +
+          (Descends   ? " >= "
+           : IsStrict ? " < "
+                      : " <= ") +
+          End + "; " + Name +
+          (Descends        ? "--"
+           : Own.Step == 1 ? "++"
+                           : " += " + Print.valueOf(Own.Step)) +
+          ")";
+  auto Lanes = Order.Sizes.find(Size::Lanes);
+  if (Own.Role == Code::Vector)
+    Head = (Lanes != Order.Sizes.end() &&
+                    Ends[0].Value.coefficientOf({Lanes->second})
+                ? "HONE_LANES "
+                : "HONE_COLUMNS ") +
+           Head;
+  else if (Own.Role == Code::Independent || Own.Role == Code::Unrolled)
+    Head =
+        (Own.Role == Code::Unrolled ? "HONE_UNROLLED " : "HONE_INDEPENDENT ") +
+        Head;
+  Lines Body = write(Own.Body);
+  return Body.Each.size() == 1 && !Body.NeedsBraces
+             ? Head + indented("\n" + Body.Each[0], Level)
+             : braced(Head, Body);
+}
+
+NestWriter::Lines NestWriter::write(const Code &Own) {
+  llvm::SaveAndRestore Outside(InScope);
+  Lines Made{{}, /*NeedsBraces=*/true};
+  switch (Own.Kind) {
+  case Code::Loop:
+    return {{loop(Own)}};
+  case Code::Branch: {
+    std::string Test = "if (" + Print.testOf(Own.When) + ")";
+    return {{braced(Test, write(Own.Body)) +
+             (Own.Else.empty() ? "" : braced(" else", write(Own.Else)))}};
+  }
+  case Code::Bind:
+    Made.Each.push_back("const int " +
+                        (Print.Names[Own.Iterator] = nameFor(Own)) + " = " +
+                        (Own.Lower.empty() ? Print.limitOf(Own.Upper, -1)
+                                           : Print.limitOf(Own.Lower, 1)) +
+                        ";");
+    break;
+  case Code::Scope:
+    for (int Each : Own.Buffers)
+      if (!Order.Buffers[Each].IsOnHeap)
+        Made.Each.push_back(declare(Each));
+    if (Made.Each.empty())
+      return write(Own.Body);
+    break;
+  case Code::Run:
+    return run(Own);
+  case Code::Fill:
+  case Code::Drain:
+    return copy(Own);
+  case Code::Keep:
+    return keep(Own);
+  case Code::Set:
+    return set(Own);
+  }
+  llvm::append_range(Made.Each, write(Own.Body).Each);
+  return Made;
+}
+
+NestWriter::Lines NestWriter::write(ArrayRef<Code> All) {
+  if (All.size() == 1)
+    return write(All.front());
+  Lines Made;
+  for (const Code &Each : All) {
+    Lines Own = write(Each);
+    if (Own.NeedsBraces)
+      Made.Each.push_back(braced("", Own));
+    else
+      llvm::append_range(Made.Each, Own.Each);
+  }
+  return Made;
+}
+
+} // namespace hone
