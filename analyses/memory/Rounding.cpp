@@ -141,6 +141,17 @@ private:
     });
   }
 
+  /// Whether \p Store is in a loop that fills a scratch array anew, in each
+  /// turn of the loop that reads it.
+  bool refills(const StoreInst &Store, const LoadInst &Load) {
+    const Loop *Filling = Loops.getLoopFor(Store.getParent());
+    return IsNest && Filling && Filling->getParentLoop() &&
+           Filling->getParentLoop()->contains(&Load) &&
+           !Filling->contains(&Load) &&
+           variesIn(*Store.getPointerOperand(), *Filling) &&
+           Dominators.dominates(Filling->getHeader(), Load.getParent());
+  }
+
   /// Whether a compiler that knows the arguments may know \p V, once it can
   /// pass values from stores to loads.
   bool mayBeKnown(const Value &V, unsigned Depth = 0) {
@@ -162,8 +173,9 @@ private:
         bool IsKnown = (Depth < 2 && mayBeKnown(Stored, Depth + 1)) ||
                        (hasFixedAddress(Load) && isKnownOnceUnrolled(Stored));
         IsSet |= IsKnown;
-        IsChanged |= !IsKnown && addressOf(*Store) == addressOf(Load) &&
-                     Dominators.dominates(Store, &Load);
+        IsChanged |= !IsKnown && (addressOf(*Store) == addressOf(Load)
+                                      ? Dominators.dominates(Store, &Load)
+                                      : refills(*Store, Load));
       }
       return !IsSet || IsChanged;
     };

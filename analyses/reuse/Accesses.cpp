@@ -101,8 +101,8 @@ void Builder::evaluate(const Expr &E) {
   }
   if (isa<StmtExpr>(E))
     return fence(Reason::OpaqueCall, E,
-                 "no element stays in a variable across an assertion, or other "
-                 "statements within an expression");
+                 "hone does not follow an assertion, or other statements "
+                 "within an expression");
   if (!onlyComputes(E) || (E.isGLValue() && !isa<DeclRefExpr>(E) &&
                            E.getType().isVolatileQualified()))
     return fence(isa<AtomicExpr>(E) ? Reason::Synchronisation

@@ -12,7 +12,14 @@ namespace hone::reuse {
 
 /// Whether \p Variable comes and goes without running any code.
 static bool isInert(const VarDecl &Variable) {
-  return !Variable.getType()->isVariablyModifiedType() &&
+  // In C, `const int n = 4; float a[n];` has a variable length.
+  const ASTContext &AST = Variable.getASTContext();
+  const VariableArrayType *Array =
+      AST.getAsVariableArrayType(Variable.getType());
+  bool IsFolded =
+      Array && Array->getSizeExpr() && Array->getSizeExpr()->isEvaluatable(AST);
+  return !(IsFolded ? Array->getElementType() : Variable.getType())
+              ->isVariablyModifiedType() &&
          !Variable.getType().isDestructedType() &&
          !Variable.hasAttr<CleanupAttr>() && !isa<DecompositionDecl>(Variable);
 }
@@ -240,7 +247,7 @@ void Builder::addLoop(const Stmt &Whole, const Stmt &Core) {
     evaluateMaybe(Do->getCond());
   } else {
     fence(Reason::UnsupportedRegion, Core,
-          "no element stays in a variable across a range-based loop");
+          "hone does not follow a range-based loop");
     addBlock(*cast<CXXForRangeStmt>(Core).getBody());
   }
   close();

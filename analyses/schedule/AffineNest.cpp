@@ -4,6 +4,14 @@ using namespace llvm;
 
 namespace hone::schedule {
 
+double magnitudeOf(const Polynomial &P) {
+  double Sum = 0;
+  for (const auto &[Factors, Coefficient] : P.terms())
+    Sum += std::abs(double(Coefficient)) *
+           std::pow(double(ParameterLimit), Factors.size());
+  return Sum;
+}
+
 int AffineNest::loopOf(AtomId Id) const {
   auto Found = find_if(Loops, [&](const Loop &L) { return L.Counter == Id; });
   return Found == Loops.end() ? None : int(Found - Loops.begin());

@@ -23,6 +23,13 @@ isl::multi_id tupleOf(Instances &Sets, int Statement, ArrayRef<int> Loops,
       Ids);
 }
 
+/// More pairs in fewer constraints, which spares the scheduler seconds.
+isl::map simplified(isl::map Pairs) {
+  int Parameters = isl_map_dim(Pairs.get(), isl_dim_param);
+  return isl::manage(isl_map_simple_hull(isl_map_remove_divs(
+      isl_map_project_out(Pairs.release(), isl_dim_param, 0, Parameters))));
+}
+
 /// Inexact unless \p Value is one affine function with whole coefficients.
 Polynomial polynomialOf(Instances &Sets, const isl::pw_aff &Value,
                         ArrayRef<int> Loops) {
@@ -65,12 +72,11 @@ std::vector<Axis> permutableBandOf(Instances &Sets, const Group &All,
   isl::union_map Pairs = isl::union_map::empty(Sets.context());
   for (const Dependence &Each : Sets.dependences())
     if (Each.Level >= Depth && All.contains(Each.From) && All.contains(Each.To))
-      Pairs = Pairs.unite(
+      Pairs = Pairs.unite(simplified(
           Each.Pairs
               .unbind_params(tupleOf(Sets, Each.To, All.at(Each.To), true))
               .unbind_params_insert_domain(
-                  tupleOf(Sets, Each.From, All.at(Each.From), false)));
-  Pairs = Pairs.coalesce();
+                  tupleOf(Sets, Each.From, All.at(Each.From), false))));
 
   isl_ctx *Context = Sets.context().get();
   isl_options_set_schedule_max_coefficient(Context, MaxCoefficient);
@@ -80,7 +86,6 @@ std::vector<Axis> permutableBandOf(Instances &Sets, const Group &All,
   isl_options_set_schedule_treat_coalescing(Context, 0);
   isl::schedule Found = isl::schedule_constraints::on_domain(Domain)
                             .set_validity(Pairs)
-                            .set_proximity(Pairs)
                             .compute_schedule();
   isl::schedule_node Top = Found.root().child(0);
   if (Top.is_null() ||

@@ -211,7 +211,7 @@ void Generator::openHolding(const Holding &Wanted, Point &At, Code &Scope,
                       .Source = Each.Source,
                       .IsVector = &Each == &Own.Dimensions.back()});
     if (Polynomial Last = Each.Origin + Each.Extent - 1;
-        !Wanted.IsOnHeap && At.Context
+        !Wanted.IsOnHeap && At.Context.intersect(Sets.withoutCounters(Domain))
                                 .is_subset(Sets.withoutCounters(
                                     Domain.intersect(Sets.equal(Index, Last))))
                                 .is_true())

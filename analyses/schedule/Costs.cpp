@@ -131,12 +131,12 @@ bool Costs::waits(ArrayRef<int> Body, int Loop, bool ForSums) const {
   });
 }
 
-std::optional<Product> Costs::productOf(int Target) const {
+std::optional<Product> Costs::productOf(int Summing, int Target) const {
   constexpr int64_t MinSteps = 8, MinRows = 4;
-  const Use &Sum = Nest.Statements[Hottest].Uses[Target];
-  std::vector<int> Body = bodyOf(Hottest), Owners;
+  const Use &Sum = Nest.Statements[Summing].Uses[Target];
+  std::vector<int> Body = bodyOf(Summing), Owners;
   double Steps = 1;
-  for (int Each : All.at(Hottest))
+  for (int Each : All.at(Summing))
     if (moveOf(Sum, Each) != Move::Stays)
       Owners.push_back(Each);
     else
@@ -160,7 +160,7 @@ std::optional<Product> Costs::productOf(int Target) const {
       }
       return IsAny;
     };
-    Product Found{Hottest, Target, None, Columns, Owners};
+    Product Found{Summing, Target, None, Columns, Owners};
     erase(Found.Outer, Columns);
     Found.Rows = Found.Outer.back();
     if (isShort(Columns) || !hasRoom(Found.Rows, MinRows) ||
@@ -182,15 +182,17 @@ std::optional<Product> Costs::product() const {
     Operations += operationsOf(Nest.Statements[Each]);
   if (!isPlain(Body) || Operations > MaxOperations)
     return std::nullopt;
-  ArrayRef<Use> Uses = Nest.Statements[Hottest].Uses;
-  for (auto [Number, Each] : enumerate(Uses))
-    if (Each.Writes &&
-        (Each.Text != None || Nest.Arrays[Each.Array].Home != None) &&
-        any_of(Uses, [&](const Use &Read) {
-          return Read.Reads && Read.Array == Each.Array &&
-                 Read.Subscripts == Each.Subscripts;
-        }))
-      return productOf(Number);
+  for (int Summing : Body) {
+    ArrayRef<Use> Uses = Nest.Statements[Summing].Uses;
+    for (auto [Number, Each] : enumerate(Uses))
+      if (Each.Writes &&
+          (Each.Text != None || Nest.Arrays[Each.Array].Home != None) &&
+          any_of(Uses, [&](const Use &Read) {
+            return Read.Reads && Read.Array == Each.Array &&
+                   Read.Subscripts == Each.Subscripts;
+          }))
+        return productOf(Summing, Number);
+  }
   return std::nullopt;
 }
 
@@ -223,7 +225,8 @@ size_t Costs::streams() const {
   for (int Number : bodyOf(Hottest))
     for (const Use *Each : usesIn(Number))
       if (moveOf(*Each, First) != Move::Stays &&
-          (Each->Writes || moveOf(*Each, innerLoopOf(Hottest)) != Move::Stays))
+          Nest.Arrays[Each->Array].Home == None &&
+          moveOf(*Each, innerLoopOf(Hottest)) != Move::Stays)
         Rows.emplace(Each->Array, ArrayRef(Each->Subscripts)
                                       .drop_back(!Each->Subscripts.empty())
                                       .vec());

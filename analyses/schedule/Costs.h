@@ -70,7 +70,7 @@ private:
   bool steps(llvm::ArrayRef<int> Body, int Loop) const;
   size_t jumpsOf(llvm::ArrayRef<int> Body, int Loop) const;
   bool waits(llvm::ArrayRef<int> Body, int Loop, bool ForSums = true) const;
-  std::optional<Product> productOf(int Target) const;
+  std::optional<Product> productOf(int Summing, int Target) const;
 
   const AffineNest &Nest;
   const Group &All;

@@ -80,13 +80,18 @@ Generator::Codes Generator::loop(const Schedule &N, Point At,
     return {};
 
   std::optional<Test> Hull = Test{{It, N.Extent - 1 - It}};
-  if (IsWhole)
+  if (IsWhole) {
     IsValid &= Values.is_subset(Sets.where(*Hull)).is_true();
-  else
+    if (std::optional<Test> Runs =
+            Sets.testOf(Sets.without(Values, N.Iterator).gist(At.Context));
+        Runs && Runs->size() == 1)
+      append_range(Hull->front(), Runs->front());
+  } else {
     Hull = Sets.testOf(
         isl::set(isl::manage(isl_set_simple_hull(
                      isl_set_remove_divs(Values.coalesce().release()))))
             .gist(At.Context));
+  }
   if (!Hull || Hull->size() != 1)
     return IsValid = false, Codes();
 

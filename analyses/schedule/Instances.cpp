@@ -9,7 +9,7 @@ using namespace llvm;
 namespace hone::schedule {
 
 /// About a second's work.
-constexpr unsigned long Budget = 12'000'000;
+constexpr unsigned long Budget = 2'000'000;
 
 Instances::Instances(const AffineNest &Nest)
     : Nest(Nest), NextAtom(2 * Nest.Atoms) {

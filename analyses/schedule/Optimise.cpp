@@ -85,6 +85,16 @@ private:
     if (Checked.Broken && Obstacle.Kind == Refusal::NoGain)
       Obstacle = {Refusal::Dependence, Checked.Broken->To,
                   Checked.Broken->Array};
+    if (getenv("DBG"))
+      errs() << "try " << Tried.Changes[0].Kind << " depth " << Depth
+             << " holds " << Checked.Holds << " "
+             << (Checked.Broken
+                     ? Checked.Broken->From * 100 + Checked.Broken->To
+                     : -1)
+             << " entries " << findEntries() << " gen "
+             << (Checked.Holds &&
+                 generate(Sets, Tried.Order, Checked, Depth, Result))
+             << "\n"; // DBG
     if (!Checked.Holds || !findEntries() ||
         (Vectorised != None && !vectorises(Tried.Order, Vectorised, Checked)) ||
         !generate(Sets, Tried.Order, Checked, Depth, Result))
@@ -93,21 +103,42 @@ private:
   }
 
   /// The direction of \p Loop for all of \p All, where \p Statement is in it.
+  /// Those outside it take their own loop at its depth, or what isl's scheduler
+  /// says.
   std::optional<Axis> axisFor(const Group &All, int Statement, int Loop,
-                              size_t Depth) {
+                              size_t Depth, bool AsksIsl) {
     Axis Own = Make.axisOf(All, Loop);
     if (Own.size() == All.size())
       return Own;
-    for (const Axis &Each : bandOf(All, Depth))
+    for (const Axis &Each : AsksIsl ? bandOf(All, Depth) : ArrayRef<Axis>())
       if (Each.at(Statement).leadOver(Own.at(Statement)))
         return Each;
-    return std::nullopt;
+    size_t Position = find(All.at(Statement), Loop) - All.at(Statement).begin();
+    for (const auto &[Number, Loops] : All) {
+      if (AsksIsl || Position >= Loops.size())
+        return std::nullopt;
+      Own.merge(Make.axisOf({{Number, Loops}}, Loops[Position]));
+    }
+    return Own;
   }
 
   ArrayRef<Axis> bandOf(const Group &All, size_t Depth) {
     auto [Known, IsNew] = Bands.try_emplace(All);
     if (IsNew)
       Known->second = permutableBandOf(Sets, All, Depth);
+    if (getenv("DBG"))
+      for (auto &A : Known->second) {
+        for (auto &[S, P] : A) {
+          errs() << " S" << S << ":";
+          for (auto &[M, C] : P.terms())
+            errs() << "+" << C
+                   << (M.empty() ? ""
+                       : Nest.loopOf(M[0]) == None
+                           ? "p"
+                           : "L" + std::to_string(Nest.loopOf(M[0])));
+        }
+        errs() << "\n";
+      } // DBG
     return Known->second;
   }
 
@@ -141,7 +172,8 @@ private:
             Panel.Dimensions.push_back(
                 {{{Number, Counter}},
                  Least,
-                 Nest.extremeOf(Counter, Nest.loopsTo(Loop), 1) - Least + 1});
+                 Nest.extremeOf(Counter, Nest.loopsTo(Loop), 1) - Least + 1,
+                 Loop});
         }
         if (Panel.Dimensions.empty())
           continue;
@@ -156,39 +188,48 @@ private:
   }
 
   Attempt registerTile(const Group &All, const Costs &Weights, size_t Depth) {
-    constexpr int64_t MinSteps = 4;
     std::optional<Product> Found = Weights.product();
     if (!Found)
       return std::nullopt;
-    std::optional<Axis> Rows =
-                            axisFor(All, Found->Statement, Found->Rows, Depth),
-                        Columns = axisFor(All, Found->Statement, Found->Columns,
-                                          Depth);
-    if (!Rows || !Columns || any_of(Found->Outer, [&](int Each) {
+    Attempt Made = tileOf(*Found, All, Weights, Depth, /*AsksIsl=*/false);
+    return Made || (Make.axisOf(All, Found->Rows).size() == All.size() &&
+                    Make.axisOf(All, Found->Columns).size() == All.size())
+               ? Made
+               : tileOf(*Found, All, Weights, Depth, /*AsksIsl=*/true);
+  }
+
+  Attempt tileOf(const Product &Sum, const Group &All, const Costs &Weights,
+                 size_t Depth, bool AsksIsl) {
+    constexpr int64_t MinSteps = 4;
+    std::optional<Axis> Rows = axisFor(All, Sum.Statement, Sum.Rows, Depth,
+                                       AsksIsl),
+                        Columns = axisFor(All, Sum.Statement, Sum.Columns,
+                                          Depth, AsksIsl);
+    if (!Rows || !Columns || any_of(Sum.Outer, [&](int Each) {
           return Make.axisOf(All, Each).size() != All.size();
         }))
       return std::nullopt;
     Group InTile = All;
-    for (int Each : Found->Outer)
+    for (int Each : Sum.Outer)
       InTile = Make.without(InTile, Make.axisOf(All, Each));
     Group Inner = Make.without(Make.without(InTile, *Rows), *Columns);
-    Lanes Own{{Make.stripOf(*Rows, sizeOf(Size::Rows), Found->Rows),
-               Make.stripOf(*Columns, sizeOf(Size::Columns), Found->Columns)},
+    Lanes Own{{Make.stripOf(*Rows, sizeOf(Size::Rows), Sum.Rows),
+               Make.stripOf(*Columns, sizeOf(Size::Columns), Sum.Columns)},
               /*AreVectors=*/true};
     std::map<int, Constraints> Shared;
     Schedule Order = Make.tile(
         Own.Tiles[0], Make.withinTile(InTile, Inner, Own, Weights, Shared));
-    for (int Each : reverse(Found->Outer))
+    for (int Each : reverse(Sum.Outer))
       Order = Make.loop(Make.axisOf(All, Each), Each, std::move(Order));
     Order.Holds = panelsOf(Inner, Own, Weights, Shared);
-    Remedy Made{Make.tile(Own.Tiles[1], std::move(Order)),
-                {{Change::RegisterTile, {Found->Rows, Found->Columns}}},
-                {reaches(Found->Rows,
-                         sizeOf(Size::Rows) * (Found->Outer.empty() ? 2 : 1)),
-                 reaches(Found->Columns, sizeOf(Size::Columns)),
-                 reaches(Inner.at(Found->Statement).back(), MinSteps)},
-                {Found->Statement, Found->Target}};
-    return checked(std::move(Made), Depth, Found->Statement);
+    Remedy Made{
+        Make.tile(Own.Tiles[1], std::move(Order)),
+        {{Change::RegisterTile, {Sum.Rows, Sum.Columns}}},
+        {reaches(Sum.Rows, sizeOf(Size::Rows) * (Sum.Outer.empty() ? 2 : 1)),
+         reaches(Sum.Columns, sizeOf(Size::Columns)),
+         reaches(Inner.at(Sum.Statement).back(), MinSteps)},
+        {Sum.Statement, Sum.Target}};
+    return checked(std::move(Made), Depth, Sum.Statement);
   }
 
   /// The first loop's iterations side by side, in tiles of \p Kind.
@@ -230,6 +271,60 @@ private:
                           [&](const Group &Each) { return sunk(Each, Jams); });
   }
 
+  /// Lets the loops among \p Pieces take turns, a few iterations at a time, if
+  /// they read one array. The other statements go in front, unless they use
+  /// what such a loop writes.
+  std::optional<Schedule> fused(ArrayRef<Group> Pieces) {
+    std::vector<Group> Loops;
+    Group Early, Late;
+    Axis Along;
+    std::set<int> Written;
+    std::map<int, size_t> Readers;
+    for (const Group &Piece : Pieces) {
+      size_t Depth = Piece.begin()->second.size();
+      std::set<int> Read;
+      for (const auto &[Number, Own] : Piece) {
+        ArrayRef<Use> Uses = Nest.Statements[Number].Uses;
+        bool IsLate = Depth > 1 || any_of(Uses, [&](const Use &Each) {
+                        return Written.contains(Each.Array);
+                      });
+        for (const Use &Each : IsLate ? Uses : ArrayRef<Use>())
+          if (Each.Writes)
+            Written.insert(Each.Array);
+          else if (Depth > 1 && Each.Moves.contains(Own[0]) &&
+                   Each.Moves.at(Own[0]) == Move::Jumps)
+            Read.insert(Each.Array);
+        if (Depth == 1)
+          (IsLate ? Late : Early)[Number] = Own;
+      }
+      if (Depth == 1)
+        continue;
+      Along.merge(
+          Make.axisOf(Loops.emplace_back(Piece), Piece.begin()->second[0]));
+      for (int Each : Read)
+        ++Readers[Each];
+    }
+    if (Loops.size() < 2 ||
+        !is_contained(make_second_range(Readers), Loops.size()))
+      return std::nullopt;
+    Lanes Own{
+        {Make.stripOf(Along, sizeOf(Size::Rows), Loops[0].begin()->second[0])}};
+    std::vector<Schedule> Turns, Parts;
+    for (const Group &Each : Loops) {
+      std::map<int, Constraints> Shared;
+      Lanes Its = Own;
+      Its.Tiles[0].Source = Each.begin()->second[0];
+      Turns.push_back(Make.withinTile(Each, Make.without(Each, Along), Its,
+                                      Costs(Nest, Each), Shared));
+    }
+    if (!Early.empty())
+      Parts.push_back(Make.asWritten(Early));
+    Parts.push_back(Make.tile(Own.Tiles[0], Make.sequence(std::move(Turns))));
+    if (!Late.empty())
+      Parts.push_back(Make.asWritten(Late));
+    return Make.sequence(std::move(Parts));
+  }
+
   Attempt vectors(const Group &All, const Costs &Weights, size_t Depth) {
     constexpr int64_t MinLanes = 16, MinSteps = 4;
     if (!Weights.wantsVectors())
@@ -246,17 +341,25 @@ private:
     Group Sunk = All;
     for (std::vector<int> &Loops : make_second_range(Sunk))
       std::ranges::rotate(Loops, Loops.begin() + 1);
+    std::vector<Group> Pieces = Make.piecesOf(Sunk);
+    auto InStrips = [&](Schedule Order, std::vector<Change> Changes) {
+      return checked({Make.tile(Make.stripOf(Make.axisOf(All, First),
+                                             stripFor(All), First),
+                                std::move(Order)),
+                      std::move(Changes), Pays},
+                     Depth);
+    };
+    Change Moved{Change::Interchanged, {First}};
+    if (std::optional<Schedule> Order = fused(Pieces))
+      if (Attempt Made = InStrips(
+              std::move(*Order),
+              {Moved, {Change::Fused, {Weights.innerLoopOf(Hottest)}}}))
+        return Made;
     for (bool Jams : {true, false}) {
       std::vector<Schedule> Parts;
-      for (const Group &Piece : Make.piecesOf(Sunk))
+      for (const Group &Piece : Pieces)
         Parts.push_back(sunk(Piece, Jams));
-      if (Attempt Made =
-              checked({Make.tile(Make.stripOf(Make.axisOf(All, First),
-                                              stripFor(All), First),
-                                 Make.sequence(std::move(Parts))),
-                       {{Change::Interchanged, {First}}},
-                       Pays},
-                      Depth))
+      if (Attempt Made = InStrips(Make.sequence(std::move(Parts)), {Moved}))
         return Made;
     }
     return std::nullopt;

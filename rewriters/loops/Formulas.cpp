@@ -9,13 +9,11 @@ namespace hone {
 std::string Formulas::valueOf(const Polynomial &P) {
   // What is added comes before what is taken away, and the number last.
   auto Terms = P.terms();
-  std::ranges::stable_sort(Terms, {}, [](const auto &Each) {
-    return Each.first.empty() ? 2 : Each.second < 0;
+  std::ranges::stable_sort(Terms, {}, [&](const auto &Each) {
+    return std::tuple(Each.first.empty(), Each.second < 0,
+                      !Each.first.empty() && Sizes.contains(Each.first[0]));
   });
-  bool IsWide = any_of(Terms, [](const auto &Each) {
-    return Each.first.size() > 1 ||
-           (!Each.first.empty() && std::abs(Each.second) > 14);
-  });
+  bool IsWide = schedule::magnitudeOf(P) > INT32_MAX;
   std::string Text;
   for (const auto &[Factors, Coefficient] : Terms) {
     std::vector<std::string> Parts;
@@ -29,7 +27,8 @@ std::string Formulas::valueOf(const Polynomial &P) {
     Text += Text.empty()      ? Coefficient < 0 ? "-" : ""
             : Coefficient < 0 ? " - "
                               : " + ";
-    Text += (IsWide && Parts.size() > 1 ? "(long)" : "") + join(Parts, " * ");
+    Text += (IsWide && (Text.size() < 2 || Parts.size() > 1) ? "(long)" : "") +
+            join(Parts, " * ");
   }
   return Text.empty() ? "0" : Text;
 }

@@ -11,7 +11,7 @@ namespace hone {
 
 class Formulas {
 public:
-  /// Products are computed in `long`.
+  /// In `long`, where `int` might not do.
   std::string valueOf(const Polynomial &P);
   /// The greatest of lower bounds for a \p Sign of 1, and the least of upper
   /// ones for -1; plus \p Offset.
@@ -22,6 +22,7 @@ public:
   std::string testOf(const schedule::Test &Any);
 
   std::map<AtomId, std::string> Names;
+  std::set<AtomId> Sizes; ///< Of tiles, which read best at the end.
   std::set<AtomId> Used;
   bool IsComplete = true; ///< Each atom has had a name.
 

@@ -47,7 +47,7 @@ std::string NestWriter::nameFor(const Code &Loop) {
   if (Loop.Kind == Code::Bind)
     return newName(Name + (Loop.Lower.empty() ? "_last" : "_first"));
   if (Loop.Role == Code::Tile)
-    return newName(Name + "0");
+    return newName(Name + "_0");
   auto IsOther = [&](const Decl *Each) {
     return isa<NamedDecl>(Each) &&
            cast<NamedDecl>(Each)->getDeclName().getAsString() == Name &&
@@ -112,12 +112,44 @@ std::string NestWriter::loop(const Code &Own) {
              : braced(Head, Body);
 }
 
+/// The buffers that \p Loop carries for lanes that are no vectors.
+std::set<int> NestWriter::sumsOf(const Code &Loop) const {
+  std::set<int> Found;
+  auto IsOfLanes = [&](const Polynomial &Extent) {
+    return llvm::any_of(std::array{Size::Rows, Size::Sums}, [&](Size Kind) {
+      return Order.Sizes.contains(Kind) && Extent == atom(Order.Sizes.at(Kind));
+    });
+  };
+  auto Search = [&](auto &Self, const Code &In, bool IsInLanes) -> void {
+    for (const Code &Each : In.Body)
+      if (Each.Kind != Code::Loop || Each.Role == Code::Unrolled)
+        Self(Self, Each, IsInLanes || Each.Kind == Code::Loop);
+    for (const auto &[Buffer, Subscripts] : In.Places)
+      for (int Number : In.Statements)
+        for (const Use &Each : Nest.Statements[Number].Uses)
+          if (const schedule::Buffer &Own = Order.Buffers[Buffer];
+              IsInLanes && Subscripts.size() == 1 &&
+              IsOfLanes(Own.Extents[0]) && Each.Writes && Each.IsFloat &&
+              Each.Array == Own.Array && Each.Text == Own.Text &&
+              !Nest.Arrays[Own.Array].HasCells &&
+              (Own.Text != None || Nest.Arrays[Own.Array].Home !=
+                                       Nest.Statements[Number].Loops.back()))
+            Found.insert(Buffer);
+  };
+  if (Loop.Role == Code::Plain || Loop.Role == Code::Independent)
+    Search(Search, Loop, false);
+  return Found;
+}
+
 NestWriter::Lines NestWriter::write(const Code &Own) {
   llvm::SaveAndRestore Outside(InScope);
   Lines Made{{}, /*NeedsBraces=*/true};
   switch (Own.Kind) {
   case Code::Loop:
-    return {{loop(Own)}};
+    Made = {{loop(Own)}};
+    for (int Each : sumsOf(Own))
+      Made.Each.push_back("HONE_SCALARS(" + BufferNames[Each] + ");");
+    return Made;
   case Code::Branch: {
     std::string Test = "if (" + Print.testOf(Own.When) + ")";
     return {{braced(Test, write(Own.Body)) +

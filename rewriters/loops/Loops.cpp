@@ -81,6 +81,7 @@ private:
     case Change::CacheTile:
     case Change::TimeTile:
       return "nests_tiled";
+    case Change::Fused:
     case Change::Interchanged:
       return "nests_reordered";
     case Change::Vectors:

@@ -107,6 +107,20 @@ bool NestEditor::canCopy(reuse::Span Statements) const {
   });
 }
 
+std::string NestEditor::plain(StringRef Blanks) const {
+  constexpr size_t TabWidth = 8;
+  if (!MixesBlanks)
+    return Blanks.str();
+  size_t Width = 0;
+  for (char Each : Blanks)
+    Width += Each == '\t' ? TabWidth - Width % TabWidth : 1;
+  return std::string(Width, ' ');
+}
+
+std::string NestEditor::indentAt(unsigned Offset) const {
+  return plain(Text.gaps().after(Offset, Offset).Indent);
+}
+
 std::string NestEditor::linesOf(Extent Part, ArrayRef<Edit> Edits) const {
   std::vector<Edit> Own;
   for (Edit Each : Edits) {
@@ -120,11 +134,14 @@ std::string NestEditor::linesOf(Extent Part, ArrayRef<Edit> Edits) const {
       Own.push_back(std::move(Each));
   }
   std::string Edited = applyEdits(Text[Part], std::move(Own)),
-              Indent = Text.gaps().after(Part.Begin, Part.Begin).Indent;
-  std::vector<StringRef> Lines;
+              Indent = indentAt(Part.Begin);
+  std::vector<std::string> Lines;
   for (StringRef Line : llvm::split(Edited, '\n')) {
-    Line.consume_front(Indent);
-    Lines.push_back(Line.rtrim('\r'));
+    StringRef Words = Line.ltrim(" \t");
+    std::string Blanks = plain(Line.drop_back(Words.size()));
+    StringRef Deeper = Blanks;
+    Deeper.consume_front(Indent);
+    Lines.push_back((Deeper + Words.rtrim('\r')).str());
   }
   return llvm::join(Lines, "\n");
 }

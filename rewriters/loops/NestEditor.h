@@ -23,6 +23,7 @@ public:
   /// Whether \p Statements stand on their own, in any configuration.
   bool canCopy(reuse::Span Statements) const;
   Extent extentOf(const reuse::Node &First, const reuse::Node &Last) const;
+  std::string indentAt(unsigned Offset) const;
   /// \p Part with those of \p Edits that lie in it, and without its
   /// indentation. Of edits that overlap, the first counts.
   std::string linesOf(Extent Part, llvm::ArrayRef<Edit> Edits) const;
@@ -46,6 +47,10 @@ public:
 
 private:
   bool mayDeclareElsewhere(const reuse::Node &N) const;
+  std::string plain(llvm::StringRef Blanks) const;
+
+  /// Then tabs become spaces, since lines move by less than a tab.
+  bool MixesBlanks = Text.all().contains("\n  ");
 };
 
 } // namespace hone

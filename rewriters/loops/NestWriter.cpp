@@ -26,6 +26,7 @@ std::string NestWriter::newName(const Twine &Stem) {
 std::string NestWriter::comment() const {
   static constexpr const char *Phrases[] = {
       "{0} distributed",
+      "the loops over {0} fused",
       "{0} and {1} in tiles of registers",
       "{0} in vectors, around the loops in it",
       "{0} moved innermost",
@@ -68,6 +69,7 @@ std::string NestWriter::sizes() {
   }
   std::vector<std::string> All;
   for (auto [Kind, Id] : Order.Sizes) {
+    Print.Sizes.insert(Id);
     std::string Macro = Macros[int(Kind)].second.str();
     if (Print.Used.contains(Id))
       All.push_back(Print.Names[Id] + " = " +
@@ -101,10 +103,13 @@ NestWriter::entryTests(std::vector<std::string> &Declarations) {
   std::vector<std::vector<std::string>> Entered;
   Constraints Seen;
   for (Constraints Own : Order.Entered) {
+    // A later test on the same sizes may be stronger.
+    for (Polynomial &Each : Own)
+      for (const Constraints &Later : Order.Entered)
+        for (const Polynomial &Other : Later)
+          Each = Each.leadOver(Other) > 0 ? Other : Each;
     llvm::erase_if(Own, [&](const Polynomial &Each) {
-      return llvm::any_of(Seen, [&](const Polynomial &Old) {
-        return Each.leadOver(Old).value_or(-1) >= 0;
-      });
+      return llvm::is_contained(Seen, Each);
     });
     llvm::append_range(Seen, Own);
     Entered.push_back(Print.testsOf(Own));
@@ -149,6 +154,13 @@ NestWriter::entryTests(std::vector<std::string> &Declarations) {
   if (!Variables.empty())
     Declarations.push_back("int " + llvm::join(Variables, ", ") + ";");
   std::vector<std::string> Tests = Source.Tests;
+  for (const Description::ArraySource &Each : Source.Arrays)
+    if (Each.Variable && Each.Variable->getType()->isArrayType() &&
+        Edits.Code.Uses.isDeclaredIn(*Each.Variable, *Root.Whole))
+      if (std::string Cells = Edits.dimensionOf(*Each.Variable);
+          !llvm::isDigit(Cells[1]))
+        Tests.push_back("sizeof(char" + Cells +
+                        ") <= " + llvm::itostr(MaxCells));
   for (const Description::LoopSource &Each : Source.Loops)
     if (std::string Test =
             "HONE_SAME_TYPE(" + Each.Variable->getNameAsString() + ", " +
@@ -171,15 +183,12 @@ std::optional<NewNest> NestWriter::run() {
   constexpr size_t Width = 72;
   const reuse::FileText &Text = Edits.Text;
   reuse::Extent All = Edits.extentOf(Root, Root);
-  auto IndentAt = [&](unsigned Offset) {
-    return Text.gaps().after(Offset, Offset).Indent;
-  };
-  std::string Indent = IndentAt(All.Begin);
+  std::string Indent = Edits.indentAt(All.Begin);
   for (const reuse::Node *Each : Root.Children.front()->Children)
     if (std::optional<unsigned> Begin = Text.beginOf(*Each->Whole);
         Begin && Level.empty() &&
-        StringRef(IndentAt(*Begin)).starts_with(Indent))
-      Level = IndentAt(*Begin).substr(Indent.size());
+        StringRef(Edits.indentAt(*Begin)).starts_with(Indent))
+      Level = Edits.indentAt(*Begin).substr(Indent.size());
   Level = Level.empty() ? "  " : Level;
 
   for (const Parameter &Each : Source.Parameters) {

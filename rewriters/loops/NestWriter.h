@@ -58,6 +58,7 @@ private:
   Lines write(const Code &Own);
   std::string loop(const Code &Own);
   std::string nameFor(const Code &Loop);
+  std::set<int> sumsOf(const Code &Loop) const;
   bool standsFor(const Code &In, AtomId Iterator, llvm::StringRef Name) const;
   /// Indents all lines but the first.
   static std::string indented(llvm::StringRef Text, llvm::StringRef By);
@@ -67,6 +68,7 @@ private:
   std::string declare(int Buffer);
   const reuse::Reference &elementOf(const schedule::Buffer &Own) const;
   std::string subscriptsOf(const Code &Leaf, int Buffer);
+  int placeOf(const Code &Leaf, const clang::Decl *Variable) const;
   std::vector<Edit> editsOf(const Code &Leaf, int Statement);
   std::string statement(const Code &Leaf, int Number, llvm::ArrayRef<Edit> Own);
   std::string definition(int Number, llvm::ArrayRef<Edit> Own) const;

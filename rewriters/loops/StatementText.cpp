@@ -40,9 +40,12 @@ std::string NestWriter::declare(int Number) {
   } else {
     Type = Edits.typeOf(*Array.Variable, *Root.Whole);
   }
-  if (Own.IsOnHeap)
-    return Type + " (*" + Name + ")[" + Print.valueOf(Own.Extents.back()) +
-           "] = 0;";
+  if (Own.IsOnHeap) {
+    std::string Row = newName(stemOf(Array.Name) + "row");
+    return "typedef " + Type + " " + Row + "[" +
+           Print.valueOf(Own.Extents.back()) + "];\n" + Row + " *" + Name +
+           " = 0;";
+  }
 
   bool IsInside = Own.Text == None &&
                   Edits.Code.Uses.isDeclaredIn(*Array.Variable, *Root.Whole);
@@ -92,6 +95,13 @@ std::vector<Edit> NestWriter::editsOf(const Code &Leaf, int Number) {
   return All;
 }
 
+int NestWriter::placeOf(const Code &Leaf, const Decl *Variable) const {
+  for (int Each : llvm::make_first_range(Leaf.Places))
+    if (Source.Arrays[Order.Buffers[Each].Array].Variable == Variable)
+      return Each;
+  return None;
+}
+
 std::string NestWriter::statement(const Code &Leaf, int Number,
                                   ArrayRef<Edit> Own) {
   const Description::StatementSource &From = Source.Statements[Number];
@@ -100,17 +110,11 @@ std::string NestWriter::statement(const Code &Leaf, int Number,
   if (From.Continues)
     return "do " + Text + " while (0);";
   const auto *Declarations = dyn_cast<DeclStmt>(From.Written.front()->Whole);
-  auto PlaceOf = [&](const Decl *Variable) {
-    for (int Each : llvm::make_first_range(Leaf.Places))
-      if (Source.Arrays[Order.Buffers[Each].Array].Variable == Variable)
-        return Each;
-    return None;
-  };
   if (Declarations && From.IsMerged)
     return braced("", {{Text}});
   if (!Declarations ||
       llvm::all_of(Declarations->decls(), [&](const Decl *Each) {
-        return PlaceOf(Each) == None && cast<VarDecl>(Each)->hasInit();
+        return placeOf(Leaf, Each) == None && cast<VarDecl>(Each)->hasInit();
       }))
     return Text;
 
@@ -119,7 +123,7 @@ std::string NestWriter::statement(const Code &Leaf, int Number,
     const auto &Variable = cast<VarDecl>(*Each);
     if (!Variable.hasInit())
       continue;
-    int Place = PlaceOf(Each);
+    int Place = placeOf(Leaf, Each);
     Assignments.push_back(
         (Place != None ? BufferNames[Place] + subscriptsOf(Leaf, Place)
                        : Edits.typeOf(Variable, *Root.Whole) + " " +
@@ -186,7 +190,10 @@ NestWriter::Lines NestWriter::run(const Code &Leaf) {
     const Description::StatementSource &From = Source.Statements[Number];
     Visible.insert(From.Visible.begin(), From.Visible.end());
     const Stmt &First = *From.Written.front()->Whole;
-    NeedsBraces |= !isa<Expr>(First) || First.getEndLoc().isMacroID();
+    const auto *Declarations = dyn_cast<DeclStmt>(&First);
+    NeedsBraces |= Declarations && Declarations->isSingleDecl()
+                       ? placeOf(Leaf, Declarations->getSingleDecl()) == None
+                       : !isa<Expr>(First) || First.getEndLoc().isMacroID();
   }
   llvm::append_range(Own, Others);
   std::map<int, std::string> Body;

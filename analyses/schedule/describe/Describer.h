@@ -11,6 +11,9 @@
 
 namespace hone::schedule {
 
+/// 1 for a scalar.
+int64_t cellsOf(const clang::VarDecl &Variable);
+
 /// The model's numbers as a nest can use them.
 class Parameters {
 public:

@@ -215,8 +215,9 @@ std::optional<Parameter> Parameters::sourceOf(AtomId Id) {
       Made.Operands.push_back(
           Each.substitute([&](AtomId Part) { return pinned(Part); }));
     if ((!Divides || Made.Operands[1].asNumber() > 0) &&
-        llvm::all_of(Made.Operands,
-                     [&](const Polynomial &Each) { return spell(Each); })) {
+        llvm::all_of(Made.Operands, [&](const Polynomial &Each) {
+          return spell(Each, /*IsNeeded=*/false);
+        })) {
       for (const Polynomial &Each : Made.Operands)
         for (const Parameter &Part : Result.Parameters)
           if (llvm::is_contained(Each.atoms(), Part.Id))
@@ -252,15 +253,6 @@ bool Parameters::spell(AtomId Id, bool IsNeeded) {
   if (Found)
     Result.Parameters.emplace_back(std::move(*Found)).IsNeeded = IsNeeded;
   return Found.has_value();
-}
-
-/// The most that \p P can be, with each parameter at its limit.
-static double magnitudeOf(const Polynomial &P) {
-  double Sum = 0;
-  for (const auto &[Factors, Coefficient] : P.terms())
-    Sum += std::abs(double(Coefficient)) *
-           std::pow(double(ParameterLimit), Factors.size());
-  return Sum;
 }
 
 bool Parameters::spell(const Polynomial &P, bool IsNeeded) {

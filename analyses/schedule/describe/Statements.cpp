@@ -281,11 +281,12 @@ bool Describer::staysVisible(const DeclStmt &Declarations) const {
   return llvm::all_of(Declarations.decls(), [&](const Decl *Each) {
     const auto &Variable = cast<VarDecl>(*Each);
     QualType Type = Variable.getType();
-    const ConstantArrayType *Array = U.ast().getAsConstantArrayType(Type);
+    const ArrayType *Array = U.ast().getAsArrayType(Type);
     QualType Element = Array ? Array->getElementType() : Type;
     return Variable.hasLocalStorage() && Element->isBuiltinType() &&
            Element->isArithmeticType() && !Element.isVolatileQualified() &&
-           (Array ? !Variable.hasInit() : !Code.Uses.isExposed(Variable)) &&
+           (Array ? !Variable.hasInit() && cellsOf(Variable) <= MaxCells
+                  : !Code.Uses.isExposed(Variable)) &&
            Text.canRename(Variable, *Root.Whole);
   });
 }

@@ -27,6 +27,16 @@ static bool runsWhenever(const Statement &First, const Statement &Later) {
          ArrayRef(First.Tests);
 }
 
+int64_t cellsOf(const VarDecl &Variable) {
+  const ASTContext &AST = Variable.getASTContext();
+  if (const VariableArrayType *Array =
+          AST.getAsVariableArrayType(Variable.getType()))
+    return Array->getSizeExpr()->EvaluateKnownConstInt(AST).getExtValue();
+  const ConstantArrayType *Array =
+      AST.getAsConstantArrayType(Variable.getType());
+  return Array ? Array->getSExtSize() : 1;
+}
+
 int Describer::numberOf(const VarDecl &Variable) {
   Outliving.insert(&Variable);
   return llvm::find(Outliving, &Variable) - Outliving.begin();
@@ -64,7 +74,11 @@ void Describer::giveHome(int Array, const VarDecl &Variable, int Home,
   std::vector<int> Homes = Nest.loopsTo(Home);
   Nest.Arrays[Array] = {
       Home,
-      unsigned(U.ast().getTypeSizeInChars(Variable.getType()).getQuantity()),
+      unsigned(cellsOf(Variable) *
+               U.ast()
+                   .getTypeSizeInChars(
+                       U.ast().getBaseElementType(Variable.getType()))
+                   .getQuantity()),
       Variable.getType()->isArrayType(),
       declares(Users[0], Variable) && Variable.hasInit()};
   Result.Arrays[Array].Variable = &Variable;
@@ -183,6 +197,7 @@ void Describer::privatiseArrays() {
         U.ast().getAsConstantArrayType(Variable->getType());
     int Home = Nest.Loops[Nest.Statements[Users[0]].Loops.back()].Parent;
     if (!Type || !Type->getElementType()->isBuiltinType() || Home == None ||
+        Type->getSExtSize() > MaxCells ||
         !isFilledFirst(Array, Home, Type->getSExtSize(), Users) ||
         !llvm::all_of(Users,
                       [&](int Each) {

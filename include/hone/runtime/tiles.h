@@ -76,14 +76,29 @@
 #define HONE_COLUMNS HONE_INDEPENDENT HONE_UNROLL(4)
 #define HONE_LANES HONE_INDEPENDENT HONE_UNROLL(8)
 
+/* Clang would make one vector of sums along different rows, and gather its
+   operands, which is slower than one sum at a time. */
+#if defined(__clang__) && defined(__AVX2__)
+#define HONE_SCALARS(tile_)                                                    \
+  HONE_UNROLLED for (int at_ = 0; at_ < HONE_CELLS(tile_); at_++) {            \
+    unsigned long long bits_ = 0;                                              \
+    const unsigned size_ = sizeof *tile_ < 8 ? sizeof *tile_ : 8;              \
+    __builtin_memcpy(&bits_, &tile_[at_], size_);                              \
+    __asm__("" : "+r"(bits_));                                                 \
+    __builtin_memcpy(&tile_[at_], &bits_, size_);                              \
+  }                                                                            \
+  (void)0
+#else
+#define HONE_SCALARS(tile_) (void)0
+#endif
+
 /* The loops compute in int. With sizes below 2^27, that cannot overflow. */
 #define HONE_IS_SIZE(v_)                                                       \
   (HONE_SAME_TYPE(v_, int) && (unsigned)(v_) + (1u << 27) < 1u << 28)
-#define HONE_READ(to_, ...) hone_read(&to_, HONE_VALUE((__VA_ARGS__)).lo_)
-HONE_INLINE int hone_read(int *to_, hone_int v_) {
-  *to_ = (int)v_;
-  return v_ > -(1 << 27) && v_ < 1 << 27;
-}
+#define HONE_READ(to_, ...)                                                    \
+  (to_ = (int)(__VA_ARGS__),                                                   \
+   (unsigned long long)(__VA_ARGS__) + (1u << 27) < 1u << 28 &&                \
+       (to_ > 0) == ((__VA_ARGS__) > 0))
 HONE_INLINE int hone_lesser(int a_, int b_) { return a_ < b_ ? a_ : b_; }
 HONE_INLINE int hone_greater(int a_, int b_) { return a_ > b_ ? a_ : b_; }
 

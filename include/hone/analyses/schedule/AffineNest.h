@@ -29,6 +29,9 @@ using Test = std::vector<Constraints>;
 
 inline Polynomial atom(AtomId Id) { return Polynomial::term({Id}); }
 
+/// The most that \p P can be, with each parameter at its limit.
+double magnitudeOf(const Polynomial &P);
+
 struct Loop {
   AtomId Counter = 0;
   /// Least <= Counter, and Counter * Divisor <= Most.
@@ -169,6 +172,7 @@ struct Code {
 struct Change {
   enum ChangeKind {
     Distributed,
+    Fused,
     RegisterTile,
     Vectors,
     Interchanged,

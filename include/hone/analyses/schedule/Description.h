@@ -15,6 +15,10 @@ using VariableSet = llvm::SmallSetVector<const clang::VarDecl *, 8>;
 /// Those that \p S names.
 VariableSet variablesIn(const clang::Stmt &S);
 
+/// A local array with more is too large to have a copy for each iteration of a
+/// strip.
+constexpr int64_t MaxCells = 32;
+
 struct Description {
   AffineNest Nest;
 

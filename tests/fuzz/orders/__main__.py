@@ -1,0 +1,32 @@
+"""Checks that random nests compute the same bits in the order that hone gives them."""
+
+import argparse
+import collections
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+from .judging import FILE_SIZE, judge
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("first", type=int, nargs="?", default=0, help="the first seed")
+    parser.add_argument("count", type=int, nargs="?", default=1000)
+    parser.add_argument("-j", type=int, default=os.cpu_count(), help="files at a time")
+    given = parser.parse_args()
+    starts = range(given.first, given.first + given.count, FILE_SIZE)
+    totals: collections.Counter[str] = collections.Counter()
+    with ThreadPoolExecutor(given.j) as pool:
+        for outcome in pool.map(judge, starts):
+            totals += outcome.counts
+            for find in outcome.finds:
+                totals["finds"] += 1
+                print(find, flush=True)
+    for name, count in sorted(totals.items()):
+        print(f"{count:6} {name}")
+    return int(totals["finds"] > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

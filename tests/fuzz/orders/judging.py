@@ -1,0 +1,76 @@
+"""Rewrites a file of nests, and compares what the two versions print."""
+
+import collections
+import os
+import random
+import re
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .program import program
+
+FILE_SIZE = 40
+ROOT = Path(__file__).resolve().parents[3]
+TILES = ("ROWS", "SUMS", "STRIP", "CHUNK", "LINE", "STEPS", "BYTES", "LANE_BYTES")
+
+
+@dataclass
+class Outcome:
+    counts: collections.Counter[str] = field(default_factory=collections.Counter)
+    finds: list[str] = field(default_factory=list)
+
+
+def _run(command: list[str], folder: Path) -> str:
+    ran = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
+    if ran.returncode:
+        raise RuntimeError(f"{' '.join(command)} exits with {ran.returncode}: {ran.stderr[:1500]}")
+    return ran.stdout
+
+
+def _compare(first: int, folder: Path, hone: str, outcome: Outcome) -> None:
+    dice = random.Random(first)
+    source = dice.choice(["a.c", "a.c", "a.cpp"])
+    (folder / source).write_text(
+        program(range(first, first + FILE_SIZE), dice.choice(["float", "double"])))
+    compilers = ["gcc", "clang-22"] if source == "a.c" else ["g++", "clang++-22"]
+    common = ["-ffp-contract=off", "-Wall", "-Wextra", "-Werror", "-Wno-sign-compare",
+              "-Wno-misleading-indentation", "-Wno-dangling-else", source]
+    _run([compilers[0], "-O0", *common, "-lm"], folder)
+    expected = _run(["./a.out"], folder).splitlines()
+
+    forced = ["--all"] * (dice.random() < 0.6)
+    _run([hone, "rewrite", "-i", "--no-cache", "-j1", "--only", "loops", *forced, source, "--",
+          compilers[0], "-O2", "-ffp-contract=off"], folder)
+    comments = re.findall(r"Reordered: (.*)\. \*/", (folder / source).read_text())
+    outcome.counts.update({"nests": FILE_SIZE, "reordered": len(comments)})
+    outcome.counts.update(re.sub(r"\b\w(_rows)?\b", "_", part)
+                          for each in comments for part in each.split("; "))
+    # Tiny tiles let small sizes reach the whole ones, and the others.
+    tiny = [f"-DHONE_TILE_{name}={dice.randint(1, 5) * (8 if 'BYTES' in name else 1)}"
+            for name in TILES]
+    optimised = [dice.choice(compilers), dice.choice(["-O2", "-O3"]), *tiny * (dice.random() < 0.3)]
+    for build in ([compilers[0], "-O0", "-fsanitize=address,undefined",
+                   "-fno-sanitize-recover=all", *tiny], optimised):
+        _run([*build, "-DHONE_ALWAYS", *common, "-lm"], folder)
+        outcome.finds += [
+            f"{before.split()[0]} differs under {' '.join(build)}"
+            for before, after in zip(expected, _run(["./a.out"], folder).splitlines(), strict=True)
+            if before != after]
+
+
+def judge(first: int, hone: str = "") -> Outcome:
+    """The folder of a file with a find is kept."""
+    folder, outcome = Path(tempfile.mkdtemp(prefix=f"hone-orders-{first}-")), Outcome()
+    try:
+        _compare(first, folder, hone or os.environ.get("HONE", str(ROOT / "build/bin/hone")),
+                 outcome)
+    except RuntimeError as failure:
+        outcome.finds.append(str(failure))
+    if outcome.finds:
+        outcome.finds = [f"{folder}: {each}" for each in outcome.finds]
+    else:
+        shutil.rmtree(folder)
+    return outcome
