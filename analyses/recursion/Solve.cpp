@@ -6,6 +6,8 @@
 #include "recursion/slice/Slicer.h"
 #include "recursion/table/Table.h"
 
+#include "clang/AST/ExprCXX.h"
+
 using namespace clang;
 
 namespace hone::recursion {
@@ -332,6 +334,18 @@ private:
   std::optional<Slicer> Current;
 };
 
+/// The model has one object for all frames.
+const CallExpr *findCallOnOtherObject(const Cycle &Calls) {
+  if (Calls.Functions.size() > 1)
+    return nullptr;
+  for (const CallExpr *Each : Calls.callsIn(*Calls.entry().getBody()))
+    if (const auto *Member =
+            dyn_cast<MemberExpr>(Each->getCallee()->IgnoreParenImpCasts());
+        Member && !isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts()))
+      return Each;
+  return nullptr;
+}
+
 } // namespace
 
 OrDecline<Solution> solve(Unit &U, const Cycle &Calls) {
@@ -342,6 +356,9 @@ OrDecline<Solution> solve(Unit &U, const Cycle &Calls) {
           Each->getReturnType()->isScalarType()))
       return Decline{Reason::DataSteers, U.placeOf(Each->getLocation()),
                      "its result is not one number or pointer"};
+  if (const CallExpr *Other = findCallOnOtherObject(Calls))
+    return Decline{Reason::DataSteers, U.placeOf(Other->getBeginLoc()),
+                   "it calls itself on another object than 'this'"};
   Pipeline Symbolic(U, Calls, /*PinsAll=*/false);
   OrDecline<Solution> Result = Symbolic.solve();
   std::optional<Decline> Refused = refusalOf(Result);

@@ -13,6 +13,7 @@ namespace hone::recursion {
 static bool canBeWatched(Source &Written, const FunctionDecl &Function) {
   const Stmt &Body = *Function.getBody();
   return isa<CompoundStmt>(Body) && !isa<CXXMethodDecl>(Function) &&
+         !isa<CXXMethodDecl>(Written.Entry.declaration()) &&
          Function.getIdentifier() && !Function.isConstexpr() &&
          Function.getLexicalDeclContext()->Equals(
              Written.Entry.declaration().getLexicalDeclContext()) &&
@@ -61,7 +62,10 @@ absorbedBy(Source &Written, const std::set<const FunctionDecl *> &Owners) {
       Written.refuse(Reason::UnsupportedRecursion, Instance.getLocation(),
                      "the loops would not notice an edit to '" +
                          Instance.getNameAsString() +
-                         "'; make it a plain function next to the recursion");
+                         (isa<CXXMethodDecl>(Written.Entry.declaration())
+                              ? "'; write it out in the member"
+                              : "'; make it a plain function next to the "
+                                "recursion"));
     forEachIn(*Instance.getBody(), [&](const Stmt &S) {
       const auto *Call = dyn_cast<CallExpr>(&S);
       const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;

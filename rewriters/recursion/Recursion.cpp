@@ -232,6 +232,10 @@ private:
     bool IsTable = Written.Found.Kind == Solution::Tabulation;
     Replacement Result = IsTable ? writeTable(Written, NameFor)
                                  : writeNest(Written, NameFor("_loops"));
+    if (isa<CXXMethodDecl>(Text.declaration()))
+      Result.Member = copyOfMember(Written, NameFor("_recursive"));
+    if (Written.Object)
+      Result.Statics.push_back(*Written.Object);
     if (!IsTable && hazardForPolly(U, Written.Found).empty())
       Made.Loops = NameFor("_loops");
     Result.BelowStatics = gapForDispatch(Written);

@@ -1,6 +1,7 @@
 #include "recursion/Source.h"
 
 #include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -25,6 +26,10 @@ Source::Source(Unit &U, const FunctionText &Entry, const Solution &Found)
     if (auto Whole = File.extentOf(Each->getSourceRange()))
       Taken.merge(wordsOf(U, File[*Whole], /*Expanded=*/true));
   Taken.merge(wordsOf(U, Entry.templateArguments(), /*Expanded=*/false));
+  if (Entry.declaration().isCXXInstanceMember()) {
+    Object = {(ObjectType + " " + ObjectName).str(), ObjectName.str()};
+    findUsesOfObject();
+  }
 }
 
 void Source::refuse(Reason Why, SourceLocation At, const Twine &Text) {
@@ -46,7 +51,18 @@ Edit Source::replace(SourceRange Tokens, std::string Text) {
 }
 
 std::string Source::copy(reuse::Extent Part, std::vector<Edit> Edits) {
-  std::ranges::stable_sort(Edits, {}, &Edit::Offset);
+  for (const Edit &Use : ObjectEdits)
+    if (Use.Offset >= Part.Begin && Use.Offset < Part.End &&
+        llvm::none_of(
+            Edits,
+            [&](const Edit &Each) {
+              return Each.Offset <= Use.Offset &&
+                     Use.Offset < Each.Offset + Each.Length;
+            }))
+      Edits.push_back(Use);
+  std::ranges::stable_sort(Edits, {}, [](const Edit &Each) {
+    return std::pair(Each.Offset, Each.Length > 0);
+  });
   Edits.erase(llvm::unique(Edits), Edits.end());
   unsigned Done = Part.Begin;
   for (Edit &Each : Edits) {
@@ -59,9 +75,31 @@ std::string Source::copy(reuse::Extent Part, std::vector<Edit> Edits) {
   return Refusal ? "" : applyEdits(File[Part], std::move(Edits));
 }
 
-std::string Source::textOf(const Stmt &S, std::vector<Edit> Edits) {
-  Edit Whole = replace(S.getSourceRange(), "");
+std::string Source::textOf(SourceRange Tokens, std::vector<Edit> Edits) {
+  Edit Whole = replace(Tokens, "");
   return copy({Whole.Offset, Whole.Offset + Whole.Length}, std::move(Edits));
+}
+
+std::string Source::textOf(const Stmt &S, std::vector<Edit> Edits) {
+  return textOf(S.getSourceRange(), std::move(Edits));
+}
+
+Edit Source::redirect(const CallExpr &Call, const std::string &To,
+                      const std::string &First) {
+  std::string Front =
+      (First.empty() ? "" : First + ", ") + (Object ? Object->Name + ", " : "");
+  Edit Name = replace(Call.getCallee()->getSourceRange(),
+                      To + Entry.templateArguments() + "(" + Front);
+  ArrayRef<RawToken> After = File.gaps().tokensFrom(Name.Offset + Name.Length);
+  if (After.empty() || !After.front().is("(") ||
+      llvm::any_of(Call.arguments(), llvm::IsaPred<CXXDefaultArgExpr>) ||
+      (Call.getCallee()->getBeginLoc().isMacroID() &&
+       !U.sources().isMacroArgExpansion(Call.getCallee()->getBeginLoc())))
+    refuse(Reason::MacroDefinition, Call.getBeginLoc(),
+           "a macro or a default writes part of this call");
+  else
+    Name.Length = After.front().end() - Name.Offset;
+  return Name;
 }
 
 std::string Source::statementOf(const Stmt &S, std::vector<Edit> Edits) {
@@ -190,6 +228,15 @@ std::string Source::resultDeclarator(StringRef Name) {
   return declarator(resultType(), Name);
 }
 
+Signature Source::signature() const {
+  Signature Result;
+  if (Object)
+    Result.add(Object->Declaration, Object->Name);
+  for (unsigned I : llvm::seq(Entry.declaration().getNumParams()))
+    Result.add(Entry.parameter(I), Entry.nameOf(I));
+  return Result;
+}
+
 Signature
 Source::signatureFor(const std::set<std::string> &Used,
                      llvm::function_ref<std::string(unsigned)> Declare) {
@@ -199,6 +246,10 @@ Source::signatureFor(const std::set<std::string> &Used,
     if (Needed.contains(Entry.nameOf(I)))
       Needed.merge(wordsOf(U, Entry.parameter(I), /*Expanded=*/true));
   Signature Result;
+  if (Object) {
+    Result.add(Object->Declaration, Object->Name);
+    Result.Unused = "(void)" + Object->Name + ";\n";
+  }
   for (unsigned I = 0; I < Count; ++I) {
     if (Needed.contains(Entry.nameOf(I)))
       Result.add(Declare(I), Entry.nameOf(I));

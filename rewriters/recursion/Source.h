@@ -37,6 +37,13 @@ public:
   /// An edit that puts \p Text in the place of \p Tokens.
   Edit replace(clang::SourceRange Tokens, std::string Text);
 
+  /// An edit that sends the recursive \p Call to \p To, with the argument
+  /// \p First, if any, in front of those of signature().
+  Edit redirect(const clang::CallExpr &Call, const std::string &To,
+                const std::string &First);
+  /// The text of \p Tokens.
+  std::string textOf(clang::SourceRange Tokens, std::vector<Edit> Edits = {});
+
   /// In terms of the macros and template parameters that spell it.
   clang::QualType typeOf(const clang::VarDecl &Variable);
   clang::QualType resultType();
@@ -48,7 +55,10 @@ public:
   std::string resultDeclarator(llvm::StringRef Name);
   /// A name for a local variable that hides nothing.
   std::string freshLocal(const llvm::Twine &Wanted);
-  /// The entry's parameters that are \p Used, and those that their types need.
+  /// The object, if the entry has one, and all its parameters.
+  Signature signature() const;
+  /// The object, the parameters that are \p Used, and those that their types
+  /// need.
   Signature signatureFor(const std::set<std::string> &Used,
                          llvm::function_ref<std::string(unsigned)> Declare);
   void refuse(Reason Why, clang::SourceLocation At, const llvm::Twine &Text);
@@ -59,6 +69,8 @@ public:
   const Slice &Code;
   reuse::FileText File;
   std::optional<Decline> Refusal;
+  /// The parameter that stands for `this`.
+  std::optional<PassedVariable> Object;
   /// For the names that checkMovable() has met: whether each is a type's.
   std::map<std::string, bool> NamesTypes;
 
@@ -67,14 +79,19 @@ private:
   clang::QualType asWritten(clang::TypeLoc Type);
   std::string copy(reuse::Extent Part, std::vector<Edit> Edits);
   void checkBetween(const clang::FunctionDecl &Function, reuse::Extent Own);
+  void findUsesOfObject();
 
   std::set<std::string> Taken;
+  std::vector<Edit> ObjectEdits; ///< Every copy has those that lie in it.
 };
 
 /// What \p Written.Found needs, in the configuration \p Build.
 Premises premisesOf(Source &Written, Configuration Build);
 /// That of the recursion which the loops of \p Found replace.
 Work workOf(const Solution &Found, RangePool &Pool);
+
+/// For an entry that is a member. The copy calls \p Name.
+MemberCopy copyOfMember(Source &Written, llvm::StringRef Name);
 
 Replacement writeNest(Source &Written, llvm::StringRef Name);
 /// Given the functions whose statements the nest has.

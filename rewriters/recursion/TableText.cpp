@@ -15,7 +15,8 @@ namespace hone::recursion {
 namespace {
 
 struct TableNames {
-  std::string Table, Cell, At, Mark, Demand, Miss, Counted, Quick;
+  std::string Table, Cell, At, Mark, Demand, Miss, Counted, Quick, Sweep, Entry,
+      Read;
 };
 
 /// The most calls that a frame makes, of the paths that go on after \p All and
@@ -99,12 +100,43 @@ void findLastCalls(const Expr *Result, llvm::DenseSet<const Stmt *> &Into) {
   }
 }
 
+/// The edits that a sweep needs. Nothing if there is none, or a macro hides an
+/// operator.
+std::optional<std::vector<Edit>> wrapsOf(const Source &Written) {
+  if (!Written.Found.Cells.Whole)
+    return std::nullopt;
+  // A macro may repeat its argument, and operands may start at one place.
+  std::set<unsigned> Done;
+  std::map<unsigned, std::string> Inserted;
+  std::vector<Edit> Edits;
+  for (const BinaryOperator *Each : Written.Found.Cells.Whole->Wrapped) {
+    auto Whole = Written.File.extentOf(Each->getSourceRange()),
+         Sign = Written.File.extentOf(Each->getOperatorLoc());
+    if (!Whole || !Sign || Written.File[*Sign] != Each->getOpcodeStr() ||
+        !Written.File.extentOf(Each->getLHS()->getSourceRange()) ||
+        !Written.File.extentOf(Each->getRHS()->getSourceRange()))
+      return std::nullopt;
+    if (!Done.insert(Sign->Begin).second)
+      continue;
+    Inserted[Whole->Begin] += "HONE_WRAP((";
+    Inserted[Whole->End] += "))";
+    Edits.push_back(
+        {Sign->Begin, 1, "), " + Each->getOpcodeStr().str() + ", ("});
+  }
+  for (const auto &[Offset, Text] : Inserted)
+    Edits.push_back({Offset, 0, Text});
+  return Edits;
+}
+
 class TableWriter {
 public:
   TableWriter(Source &Written, TableNames Names)
       : Written(Written), Entry(Written.Entry), Cells(Written.Found.Cells),
         Function(Written.Code.Calls.entry()), Names(std::move(Names)),
-        Table(Written.freshLocal("table")), Known(Written.freshLocal("value")) {
+        Table(Written.freshLocal("table")), Known(Written.freshLocal("value")),
+        Result(Written.freshLocal("result")),
+        Scratch(Written.freshLocal("scratch")),
+        Error(Written.freshLocal("error")) {
     std::vector<std::string> Point(3, "0");
     for (auto [Text, Each] : llvm::zip(Point, Cells.Axes))
       Text =
@@ -114,51 +146,30 @@ public:
   }
 
   Replacement write() {
-    std::string Result = Written.freshLocal("result");
-    std::string Cell = head(Written.specifiers(), Names.Cell, "const ");
-    std::string Lookup = Written.resultDeclarator(Known) + ";\n";
-    if (Cells.IsChecked)
-      Lookup += "if (!hone_is_filled(" + Table + ", " + Here + "))\nreturn " +
-                callOf(Names.Miss, "hone_spare(" + Table + ")", false) + ";\n";
-    Lookup += "__builtin_memcpy(&" + Known + ", hone_cell(" + Table + ", " +
-              Here + ", sizeof " + Known + "), sizeof " + Known +
-              ");\nreturn " + Known + ";\n";
-    std::string Mark =
-        (Cells.IsChecked ? "if (hone_precedes(" + Table + ", " + Here + "))\n"
-                         : "") +
-        "hone_mark(" + Table + ", " + Here + ");\n";
-    std::vector<Edit> Edits;
-    for (const CallExpr *Each : Written.Code.Calls.callsIn(*Function.getBody()))
-      Edits.push_back(redirect(*Each, Names.At, Table));
     Signature Takes = all();
     Takes.add(Written.resultDeclarator("*" + Result), "&" + Result);
-    // A cell that is compiled with other options must not be inlined by force.
-    bool Flattens = Cells.IsChecked && !Written.hasOwnOptions();
-    std::vector<Piece> Parts{
-        {define(head("static " + Written.resultDeclarator("") + " ", Names.At,
-                     "const "),
-                Lookup)},
-        copyOf(Cell, Edits),
-        {define(head("static void ", Names.Mark, ""), Mark)},
-        {define(head("static void ", Names.Demand, ""),
-                demands(Cells.Marking.Body))},
-        {Entry.templateHeader() + (Flattens ? "HONE_FLATTEN " : "") +
-         "HONE_NOINLINE static int " + Names.Table + Takes.declaration() +
-         " {\n" + fill(Result) + "}"}};
-    // Only this function recurs, so that the loops can inline all others.
-    if (Cells.IsChecked)
-      Parts.insert(Parts.begin(),
-                   {Piece{Cell + ";"},
-                    Piece{define(head("HONE_NOINLINE static " +
-                                          Written.resultDeclarator("") + " ",
-                                      Names.Miss, "const "),
-                                 "return " + callOf(Names.Cell, Table, false) +
-                                     ";\n")}});
-    addTrial(Parts, Takes, Result);
     std::string Arguments = Entry.templateArguments() + Takes.call();
-    return {Parts, Names.Table + Arguments,
-            PassedVariable{Written.resultDeclarator(Result), Result},
-            Names.Quick + Arguments, worthOf(Written.Found)};
+    Replacement Made{
+        .Result = PassedVariable{Written.resultDeclarator(Result), Result},
+        .Worth = worthOf(Written.Found)};
+    std::optional<std::vector<Edit>> Wraps = wrapsOf(Written);
+    if (Wraps) {
+      addSweep(Takes, *Wraps);
+      Made.Call = Names.Sweep + Arguments;
+    }
+    // A sweep gives up at a call that the table lacks.
+    if (!Wraps || Cells.IsChecked) {
+      addMarked(Takes);
+      Made.Call = Wraps
+                      ? "(" + Made.Call + " || " + Names.Table + Arguments + ")"
+                      : Names.Table + Arguments;
+    }
+    if (!Wraps || !Cells.Whole->WastesNothing) {
+      addTrial(Takes);
+      Made.Trial = Names.Quick + Arguments;
+    }
+    Made.Definitions = std::move(Parts);
+    return Made;
   }
 
 private:
@@ -168,8 +179,111 @@ private:
                 Written.textOf(*Function.getBody(), Edits)};
   }
 
-  void addTrial(std::vector<Piece> &Parts, const Signature &Takes,
-                const std::string &Result) {
+  std::vector<Edit> redirectAll(const std::string &To,
+                                const std::string &First) {
+    std::vector<Edit> Edits;
+    for (const CallExpr *Each : Written.Code.Calls.callsIn(*Function.getBody()))
+      Edits.push_back(Written.redirect(*Each, To, First));
+    return Edits;
+  }
+
+  /// Statements that return the value of the cell at the parameters.
+  std::string lookup() const {
+    return "__builtin_memcpy(&" + Known + ", hone_cell(" + Table + ", " + Here +
+           ", sizeof " + Known + "), sizeof " + Known + ");\nreturn " + Known +
+           ";\n";
+  }
+
+  void addFiller(const std::string &Name, const Signature &Takes, bool Flattens,
+                 const std::string &Body) {
+    // A cell that is compiled with other options must not be inlined by force.
+    Parts.push_back(
+        {Entry.templateHeader() +
+         (Flattens && !Written.hasOwnOptions() ? "HONE_FLATTEN " : "") +
+         "HONE_NOINLINE static int " + Name + Takes.declaration() + " {\n" +
+         Body + "}"});
+  }
+
+  void addMarked(const Signature &Takes) {
+    std::string Returns = "static " + Written.resultDeclarator("") + " ";
+    std::string Cell = head(Written.specifiers(), Names.Cell, "const ");
+    std::string Lookup = Written.resultDeclarator(Known) + ";\n";
+    std::string Mark = "hone_mark(" + Table + ", " + Here + ");\n";
+    std::string Tables = "hone_table " + Table + ";\n", Address = "&" + Table;
+    if (Cells.IsChecked) {
+      Lookup += "if (!hone_is_filled(" + Table + ", " + Here + "))\nreturn " +
+                callOf(Names.Miss, "hone_spare(" + Table + ")", false) + ";\n";
+      Mark.insert(0, "if (hone_precedes(" + Table + ", " + Here + "))\n");
+      std::string Spare = Written.freshLocal("spare");
+      Tables = "hone_table " + Table + ", " + Spare + ";\n" + Table +
+               ".spare_ = &" + Spare + ";\n";
+      // The members of a class need no declarations.
+      if (!isa<CXXMethodDecl>(Function))
+        Parts.push_back({Cell + ";"});
+      // Only this function recurs, so that the loops can inline all others.
+      Parts.push_back(
+          {define(head("HONE_NOINLINE " + Returns, Names.Miss, "const "),
+                  "return " + callOf(Names.Cell, Table, false) + ";\n")});
+    }
+    llvm::append_values(
+        Parts,
+        Piece{define(head(Returns, Names.At, "const "), Lookup + lookup())},
+        copyOf(Cell, redirectAll(Names.At, Table)),
+        Piece{define(head("static void ", Names.Mark, ""), Mark)},
+        Piece{define(head("static void ", Names.Demand, ""),
+                     demands(Cells.Marking.Body))});
+    addFiller(Names.Table, Takes, Cells.IsChecked,
+              fill(Tables, "hone_table_open",
+                   "hone_mark(" + Address + ", " + Here +
+                       ");\nHONE_MARKED_BACKWARDS(" + Table + ") {\n" +
+                       callOf(Names.Demand, Address, true) +
+                       ";\n}\nHONE_MARKED_FORWARDS(" + Table + ")",
+                   callOf(Names.Cell, Address, true), ""));
+  }
+
+  void addSweep(const Signature &Takes, std::vector<Edit> Edits) {
+    std::string Holds = Cells.IsChecked ? Written.freshLocal("complete") : "";
+    std::string Extra = Cells.IsChecked ? "int *" + Holds + ", " : "";
+    std::string Lookup = Written.resultDeclarator(Known) + ";\n";
+    std::string Start = "hone_table " + Table + ";\n", Passed = Table,
+                First = "&" + Table;
+    if (Cells.IsChecked) {
+      Lookup += "if (!hone_precedes(" + Table + ", " + Here + ")) {\n*" +
+                Holds + " = 0;\nreturn 0;\n}\n";
+      Start += "int " + Holds + " = 1;\n";
+      Passed += ", " + Holds;
+      First += ", &" + Holds;
+    }
+    if (!Cells.Whole->When.isAlways())
+      Start += "if (!(" + Printer(Written.Code.Known)(Cells.Whole->When) +
+               "))\nreturn 0;\n";
+    llvm::append_range(Edits, redirectAll(Names.Read, Passed));
+    llvm::append_values(
+        Parts,
+        Piece{define(head("static " + Written.resultDeclarator("") + " ",
+                          Names.Read, "const ", Extra),
+                     Lookup + lookup())},
+        copyOf(head(Written.specifiers(), Names.Entry, "const ", Extra),
+               Edits));
+    addFiller(Names.Sweep, Takes, true,
+              fill(Start, "hone_sweep_open",
+                   "HONE_EVERY_CELL(" + Table + ", " +
+                       (Holds.empty() ? "1" : Holds) + ")",
+                   callOf(Names.Entry, First, true), Holds));
+  }
+
+  /// Statements that run \p Work and return \p Holds, or 1 if that is "". If
+  /// errno is watched they fail where \p Work sets it, and the original runs.
+  std::string attempt(const std::string &Work, const std::string &Cleanup,
+                      const std::string &Holds) {
+    if (!Cells.WatchesErrno)
+      return Work + Cleanup + "return " + (Holds.empty() ? "1" : Holds) + ";\n";
+    return "const int " + Error + " = hone_errno_open();\n" + Work + Cleanup +
+           "return hone_errno_close(" + Error + ")" +
+           (Holds.empty() ? "" : " && " + Holds) + ";\n";
+  }
+
+  void addTrial(const Signature &Takes) {
     std::string Budget = Written.freshLocal("budget");
     llvm::DenseSet<const Stmt *> Last;
     forEachIn(*Function.getBody(), [&](const Stmt &S) {
@@ -179,7 +293,7 @@ private:
     std::vector<Edit> Edits;
     for (const CallExpr *Each :
          Written.Code.Calls.callsIn(*Function.getBody())) {
-      Edits.push_back(redirect(*Each, Names.Counted, Budget));
+      Edits.push_back(Written.redirect(*Each, Names.Counted, Budget));
       if (Last.contains(Each))
         continue;
       Edits.back().Text.insert(0, "HONE_SPEND(" + Budget + ", ");
@@ -187,28 +301,25 @@ private:
     }
     Parts.push_back(copyOf(Entry.templateHeader() + Written.specifiers() +
                                Names.Counted + "(long *" + Budget + ", " +
-                               Entry.parameters() + ")",
+                               llvm::join(all().Parameters, ", ") + ")",
                            Edits));
-    Parts.push_back({Entry.templateHeader() + "static int " + Names.Quick +
-                     Takes.declaration() + " {\nlong " + Budget +
-                     " = HONE_BUDGET(" + cellsOf(Written.Found) + ");\nif (" +
-                     Budget + " >= 0)\n*" + Result + " = " +
-                     callOf(Names.Counted, "&" + Budget, false) + ";\nreturn " +
-                     Budget + " >= 0;\n}"});
+    Parts.push_back(
+        {Entry.templateHeader() + "static int " + Names.Quick +
+         Takes.declaration() + " {\nlong " + Budget + " = HONE_BUDGET(" +
+         cellsOf(Written.Found) + ");\n" +
+         attempt("if (" + Budget + " >= 0)\n*" + Result + " = " +
+                     callOf(Names.Counted, "&" + Budget, false) + ";\n",
+                 "", Budget + " >= 0") +
+         "}"});
   }
 
-  Signature all() const {
-    Signature Result;
-    for (unsigned I : llvm::seq(Function.getNumParams()))
-      Result.add(Entry.parameter(I), Entry.nameOf(I));
-    return Result;
-  }
+  Signature all() const { return Written.signature(); }
 
   std::string head(const std::string &Specifiers, const std::string &Name,
-                   StringRef Qualifier) const {
+                   StringRef Qualifier, const std::string &Extra = "") const {
     return Entry.templateHeader() + Specifiers + Name + "(" + Qualifier.str() +
-           "hone_table *" + Table + ", " + llvm::join(all().Parameters, ", ") +
-           ")";
+           "hone_table *" + Table + ", " + Extra +
+           llvm::join(all().Parameters, ", ") + ")";
   }
 
   std::string define(const std::string &Head, const std::string &Body) const {
@@ -228,7 +339,8 @@ private:
     Signature Call = all();
     for (auto [Index, Axis] : llvm::enumerate(Cells.Axes))
       if (AtCurrent)
-        Call.Arguments[Axis.Parameter->getFunctionScopeIndex()] =
+        Call.Arguments[Written.Object.has_value() +
+                       Axis.Parameter->getFunctionScopeIndex()] =
             "(" +
             Written.declarator(
                 Written.typeOf(*Axis.Parameter).getUnqualifiedType(), "") +
@@ -241,25 +353,6 @@ private:
     return Axis < Cells.Axes.size()
                ? std::string("HONE_AT_") + "XYZ"[Axis] + "(" + Table + ")"
                : "0";
-  }
-
-  Edit redirect(const CallExpr &Call, const std::string &To,
-                const std::string &First) {
-    Edit Name =
-        Written.replace(Call.getCallee()->getSourceRange(),
-                        To + Entry.templateArguments() + "(" + First + ", ");
-    ArrayRef<RawToken> After =
-        Written.File.gaps().tokensFrom(Name.Offset + Name.Length);
-    if (After.empty() || !After.front().is("(") ||
-        llvm::any_of(Call.arguments(), llvm::IsaPred<CXXDefaultArgExpr>) ||
-        (Call.getCallee()->getBeginLoc().isMacroID() &&
-         !Written.U.sources().isMacroArgExpansion(
-             Call.getCallee()->getBeginLoc())))
-      Written.refuse(Reason::MacroDefinition, Call.getBeginLoc(),
-                     "a macro or a default writes part of this call");
-    else
-      Name.Length = After.front().end() - Name.Offset;
-    return Name;
   }
 
   std::string demands(ArrayRef<Demand> All) {
@@ -278,8 +371,9 @@ private:
                                 Part.Variable->getName()) +
              (Part.Code ? " = " + Written.textOf(*Part.Code) : "") + ";\n";
     case Demand::Mark:
-      return Written.textOf(*Part.Code, {redirect(*cast<CallExpr>(Part.Code),
-                                                  Names.Mark, Table)}) +
+      return Written.textOf(*Part.Code,
+                            {Written.redirect(*cast<CallExpr>(Part.Code),
+                                              Names.Mark, Table)}) +
              ";\n";
     case Demand::Branch:
       if (Part.Else.empty() && Part.Body.size() == 1 &&
@@ -292,13 +386,11 @@ private:
              "\n";
     case Demand::Loop: {
       const auto *For = dyn_cast<ForStmt>(Part.Code);
-      Edit Header =
-          Written.replace({Part.Code->getBeginLoc(),
-                           For ? For->getRParenLoc()
-                               : cast<WhileStmt>(Part.Code)->getRParenLoc()},
-                          "");
       std::string Text =
-          Written.File.all().substr(Header.Offset, Header.Length).str() +
+          Written.textOf(
+              SourceRange(Part.Code->getBeginLoc(),
+                          For ? For->getRParenLoc()
+                              : cast<WhileStmt>(Part.Code)->getRParenLoc())) +
           " {\n";
       if (const auto *Start =
               For ? dyn_cast_or_null<DeclStmt>(For->getInit()) : nullptr)
@@ -316,8 +408,11 @@ private:
     llvm_unreachable("all kinds are handled");
   }
 
-  // The entry is the last marked cell, so its value is the last one computed.
-  std::string fill(StringRef Result) {
+  /// After \p Start and a call of \p Open, \p Loops lead to the cells that get
+  /// \p Value. No callee comes after the entry, so its value is the last one.
+  std::string fill(const std::string &Start, const std::string &Open,
+                   const std::string &Loops, const std::string &Value,
+                   const std::string &Holds) {
     Printer Print(Written.Code.Known);
     std::vector<std::string> Axes;
     for (const Table::Axis &Each : Cells.Axes) {
@@ -328,26 +423,19 @@ private:
                      ")");
     }
     Axes.resize(3, "HONE_NO_AXIS");
-    std::string Scratch = Written.freshLocal("scratch"), Address = "&" + Table;
+    std::string Address = "&" + Table;
     int64_t Kept = Cells.Reach ? llvm::PowerOf2Ceil(*Cells.Reach + 1) - 1 : -1;
-    std::string Tables = "hone_table " + Table + ";\n";
-    if (Cells.IsChecked) {
-      std::string Spare = Written.freshLocal("spare");
-      Tables = "hone_table " + Table + ", " + Spare + ";\n" + Table +
-               ".spare_ = &" + Spare + ";\n";
-    }
-    return "long " + Scratch + "[HONE_SCRATCH];\n" + Tables +
-           Written.resultDeclarator(Known) + " = 0;\nif (!hone_table_open(" +
-           Address + ", " + Scratch + ", " + llvm::join(Axes, ", ") + ", " +
-           llvm::itostr(Kept) + ", sizeof " + Known +
-           "))\nreturn 0;\nhone_mark(" + Address + ", " + Here +
-           ");\nHONE_MARKED_BACKWARDS(" + Table + ") {\n" +
-           callOf(Names.Demand, Address, true) + ";\n}\nHONE_MARKED_FORWARDS(" +
-           Table + ") {\n" + Known + " = " + callOf(Names.Cell, Address, true) +
-           ";\n__builtin_memcpy(hone_cell(" + Address + ", " + current(0) +
-           ", " + current(1) + ", " + current(2) + ", sizeof " + Known +
-           "), &" + Known + ", sizeof " + Known + ");\n}\nhone_table_close(" +
-           Address + ");\n*" + Result.str() + " = " + Known + ";\nreturn 1;\n";
+    return "long " + Scratch + "[HONE_SCRATCH];\n" +
+           Written.resultDeclarator(Known) + " = 0;\n" + Start + "if (!" +
+           Open + "(" + Address + ", " + Scratch + ", " +
+           llvm::join(Axes, ", ") + ", " + llvm::itostr(Kept) + ", sizeof " +
+           Known + "))\nreturn 0;\n" +
+           attempt(Loops + " {\n" + Known + " = " + Value +
+                       ";\n__builtin_memcpy(hone_cell(" + Address + ", " +
+                       current(0) + ", " + current(1) + ", " + current(2) +
+                       ", sizeof " + Known + "), &" + Known + ", sizeof " +
+                       Known + ");\n}\n*" + Result + " = " + Known + ";\n",
+                   "hone_table_close(" + Address + ");\n", Holds);
   }
 
   Source &Written;
@@ -355,7 +443,8 @@ private:
   const recursion::Table &Cells;
   const FunctionDecl &Function;
   TableNames Names;
-  std::string Table, Known, Here;
+  std::string Table, Known, Result, Scratch, Error, Here;
+  std::vector<Piece> Parts;
 };
 
 } // namespace
@@ -365,7 +454,8 @@ Replacement writeTable(Source &Written,
   return TableWriter(Written,
                      {NameFor("_table"), NameFor("_cell"), NameFor("_at"),
                       NameFor("_mark"), NameFor("_demand"), NameFor("_miss"),
-                      NameFor("_counted"), NameFor("_is_quick")})
+                      NameFor("_counted"), NameFor("_is_quick"),
+                      NameFor("_sweep"), NameFor("_entry"), NameFor("_read")})
       .write();
 }
 

@@ -367,7 +367,8 @@ std::string FunctionText::body(std::vector<Edit> Edits) const {
 
 unsigned FunctionText::numTemplateParameters() const {
   const TemplateParameterList *List = Function->getDescribedTemplateParams();
-  return List ? List->size() : 0;
+  // A member's generated code lies inside it, and so sees its parameters.
+  return List && !isa<CXXMethodDecl>(Function) ? List->size() : 0;
 }
 
 std::string FunctionText::templateHeader(unsigned From, unsigned To,

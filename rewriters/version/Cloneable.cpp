@@ -215,15 +215,30 @@ std::string flawForHelpers(const FunctionDecl &Function, const Unit &U) {
   return "";
 }
 
-std::string flawOfDeclaration(const FunctionDecl &Function, const Unit &U) {
+std::string flawOfMember(const CXXMethodDecl &Method) {
+  if (Method.isVirtual())
+    return "it is virtual, so its calls may reach another function";
+  if (Method.isExplicitObjectMemberFunction() || Method.isVolatile() ||
+      Method.getDeclaredReturnType()->getContainedDeducedType())
+    return "it is a member that is volatile, or has an explicit object or a "
+           "deduced result";
+  return "";
+}
+
+std::string flawOfDeclaration(const FunctionDecl &Function, const Unit &U,
+                              bool TakesMembers) {
   const LangOptions &Language = U.ast().getLangOpts();
   auto IsFriend = [](const FunctionDecl *Each) {
     return Each->getLexicalDeclContext()->isRecord();
   };
-  if (isa<CXXMethodDecl>(Function) ||
-      llvm::any_of(Function.redecls(), IsFriend) || !Function.getIdentifier())
-    return "it is a member, friend or operator";
-  if (Function.getQualifier())
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  if ((Method ? !TakesMembers : llvm::any_of(Function.redecls(), IsFriend)) ||
+      !Function.getIdentifier())
+    return TakesMembers ? "it is a friend or operator"
+                        : "it is a member, friend or operator";
+  if (std::string Flaw = Method ? flawOfMember(*Method) : ""; !Flaw.empty())
+    return Flaw;
+  if (Function.getQualifier() && !Method)
     return "it is defined outside its namespace";
   if (Function.isVariadic() || Function.isConstexpr() || Function.isNoReturn())
     return "it is variadic, constexpr or noreturn";
@@ -324,7 +339,9 @@ std::optional<Decline>
 findObstacleToCloning(Unit &U, const FunctionDecl &Function, Statics Kept) {
   if (std::optional<Decline> Refused = findObstacleIn(U, Function))
     return Refused;
-  if (std::string Flaw = flawOfDeclaration(Function, U); !Flaw.empty())
+  if (std::string Flaw =
+          flawOfDeclaration(Function, U, Kept == Statics::Passed);
+      !Flaw.empty())
     return Decline{Reason::UnsupportedDeclaration,
                    U.placeOf(Function.getLocation()), Flaw};
 

@@ -17,6 +17,7 @@
 #include "version/Frames.h"
 #include "version/Head.h"
 #include "version/Instantiations.h"
+#include "version/MemberFrame.h"
 #include "version/Payoff.h"
 #include "version/Watch.h"
 
@@ -48,6 +49,8 @@ public:
   }
 
   std::optional<Decline> write() {
+    if (Instead && Instead->Member)
+      return writeMember();
     Front.Pieces = {Piece::lines(IfOn + "\nHONE_QUIET")};
     if (std::optional<Decline> Refused = watch())
       return Refused;
@@ -87,6 +90,18 @@ public:
   }
 
 private:
+  std::optional<Decline> writeMember() {
+    D.Result.Entry = D.name("_can_loop");
+    Guard Test =
+        guardFunction(U, Text, D.Result.Entry, D.Fast.Needs, statics());
+    if (std::optional<Decline> Refused =
+            checkAlike(U, Function, Test.Parameters))
+      return Refused;
+    declare(Test.Definition);
+    std::string Dispatch = dispatchOn(Test.Call), Try = entryTest();
+    return frameMember(D, Text, IfOn, std::move(Front.Pieces), Try, Dispatch);
+  }
+
   ArrayRef<PassedVariable> statics() const {
     return Instead ? ArrayRef(Instead->Statics) : ArrayRef<PassedVariable>();
   }
@@ -292,11 +307,12 @@ private:
              Call + (Return.empty() ? ";\nreturn;\n}\n" : ";\n}\n");
     std::string Leave = "return " + Instead->Result->Name + ";\n",
                 Holds = D.name("_holds");
+    std::string Trial = "if (" + Holds + " && " + Instead->Trial +
+                        " && !HONE_TRY(" + Name + ", 0))\n" + Leave;
     return Instead->Result->Declaration + ";\nconst int " + Holds + " = " +
-           Guard + " && HONE_PAYS(" + Instead->Worth + ")" + ";\nif (" + Holds +
-           " && " + Instead->Trial + " && !HONE_TRY(" + Name + ", 0))\n" +
-           Leave + "if (HONE_CHOOSE(" + Name + ", " + Holds + " && " + Call +
-           "))\n" + Leave;
+           Guard + " && HONE_PAYS(" + Instead->Worth + ");\n" +
+           (Instead->Trial.empty() ? "" : Trial) + "if (HONE_CHOOSE(" + Name +
+           ", " + Holds + " && " + Call + "))\n" + Leave;
   }
 
   /// A parameter's type is copied, so a change to it must stop the build.

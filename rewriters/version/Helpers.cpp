@@ -33,10 +33,13 @@ std::string helpersText(HelperParts Wanted) {
       ,
 #include "budget.inc"
       ,
+#include "sweep.inc"
+      ,
 #include "launch.inc"
   };
-  const bool AreWanted[] = {true,         true,         true,
-                            Wanted.Loops, Wanted.Loops, Wanted.Launches};
+  const bool AreWanted[] = {true,           true,         true,
+                            Wanted.Loops,   Wanted.Loops, Wanted.Loops,
+                            Wanted.Launches};
   std::string Text = Switches.str() +
                      "\n#if HONE_COMPILES\nHONE_QUIET\n"
                      "#ifdef __cplusplus\nextern \"C++\" {\n#endif\n";

@@ -14,6 +14,16 @@
 
 namespace hone {
 
+/// The type of `this`, as a member function's generated code names it.
+constexpr llvm::StringLiteral ObjectType = "hone_object";
+
+/// A recursive member function as a static one, which calls itself.
+struct MemberCopy {
+  std::string Specifiers;
+  std::string Parameters, Arguments; ///< In parentheses, with any object.
+  std::string Body;
+};
+
 /// Generated functions that stand in for a recursive one.
 struct Replacement {
   std::vector<Piece> Definitions;
@@ -22,8 +32,9 @@ struct Replacement {
   std::string Call;
   std::optional<PassedVariable> Result;
   /// Like Call with a Result, and tried first. It is the original, cut short.
+  /// May be "".
   std::string Trial;
-  /// With a Trial: the part of the size test that is too long to be inlined.
+  /// With a Result: the part of the size test that is too long to be inlined.
   std::string Worth;
 
   /// The static variables that the calls name, and a place below them.
@@ -33,6 +44,7 @@ struct Replacement {
   std::vector<const clang::FunctionDecl *> Absorbed;
   /// The function uses nothing but the values of its arguments.
   bool IsConstant = false;
+  std::optional<MemberCopy> Member;
 };
 
 /// What decides whether a call is worth its guard.

@@ -51,7 +51,7 @@ Value Evaluator::rvalue(const Expr &E) {
   if (const auto *Operator = dyn_cast<BinaryOperator>(&E))
     return binary(*Operator);
   if (isa<CXXThisExpr>(E))
-    return Known.lookup(nullptr);
+    return Known.contains(nullptr) ? Known.lookup(nullptr) : Names.object();
   if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&E);
       Size && Size->getTypeOfArgument()->isConstantArrayType() &&
       !Names.pinSize(*Size))

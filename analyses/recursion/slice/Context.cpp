@@ -76,6 +76,29 @@ const Array &Context::arrayOf(const VarDecl &Variable) {
   return Result;
 }
 
+// Every call is on the same object, so that is like a parameter which never
+// changes and is never null.
+Value Context::object() {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Code.Calls.entry());
+  if (!Method || !Method->isImplicitObjectMemberFunction() ||
+      Code.Calls.Functions.size() > 1)
+    return {};
+  if (!Object) {
+    QualType Type = Method->getThisType();
+    Object = &intern(
+        {.Spelling = ObjectName.str(),
+         .Rank = 1,
+         .Element = Type->getPointeeType(),
+         .Root = ParmVarDecl::Create(
+             AST, AST.getTranslationUnitDecl(), Method->getLocation(),
+             Method->getLocation(), nullptr, Type, nullptr, SC_None, nullptr),
+         .IsPointee = true,
+         .IsNameable = true});
+    Code.Certain.insert(Object);
+  }
+  return {Value::Address, 0, Object};
+}
+
 const Array &Context::memberOf(const Array &Record, StringRef Name,
                                QualType Type) {
   return intern(

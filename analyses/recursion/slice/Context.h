@@ -35,6 +35,8 @@ public:
 
   /// The storage of a global, or what a parameter of the entry leads to.
   const Array &arrayOf(const clang::VarDecl &Variable);
+  /// `this` in a member function that calls itself alone. Otherwise unknown.
+  Value object();
   const Array &memberOf(const Array &Record, llvm::StringRef Name,
                         clang::QualType Type);
   const Array &pointeeOf(const Array &Pointer);
@@ -78,6 +80,7 @@ public:
 private:
   const Array &intern(Array New);
 
+  const Array *Object = nullptr;
   llvm::DenseMap<const clang::ForStmt *, AtomId> Counters;
   llvm::DenseSet<const clang::FunctionDecl *> Entered;
   llvm::DenseMap<const clang::VarDecl *, bool> Constant;

@@ -59,6 +59,8 @@ public:
   std::function<void(const clang::CallExpr &, llvm::ArrayRef<Value>,
                      llvm::ArrayRef<Level>)>
       OnRecursion;
+  /// If set, sees and may change the value of each expression.
+  std::function<void(const clang::Expr &, Value &)> OnValue;
 
 private:
   struct Activation {
@@ -69,6 +71,7 @@ private:
   };
 
   // Places.cpp
+  Value compute(const clang::Expr &E);
   Value place(const clang::Expr &E);
   Value placeOf(const clang::VarDecl &Variable, const clang::Expr &Use);
   Value member(const clang::MemberExpr &E);

@@ -19,6 +19,13 @@ static Value held(Value V) {
 }
 
 Value Evaluator::evaluate(const Expr &E) {
+  Value Result = compute(E);
+  if (OnValue)
+    OnValue(E, Result);
+  return Result;
+}
+
+Value Evaluator::compute(const Expr &E) {
   if (std::optional<Polynomial> Constant = Names.constantAt(E))
     return numberOf(*Constant);
   if (const auto *Inside = dyn_cast<ParenExpr>(&E))
@@ -96,10 +103,13 @@ Value Evaluator::member(const MemberExpr &E) {
   if (Record.IsHeld || (!E.isArrow() && E.getBase()->isPRValue()))
     return held({});
   const Array *Whole = Record.Memory;
+  // A member's generated code has the access that the member has.
+  bool IsAccessible =
+      (Field->getAccess() != AS_private &&
+       Field->getAccess() != AS_protected) ||
+      Field->getParent()->Equals(Names.Code.Calls.entry().getDeclContext());
   bool HasName = Field->getIdentifier() && !Field->isBitField() &&
-                 !Field->getParent()->isUnion() &&
-                 Field->getAccess() != AS_private &&
-                 Field->getAccess() != AS_protected;
+                 !Field->getParent()->isUnion() && IsAccessible;
   if (Whole && Record.Amount == 0 && Whole->Rank <= 1 && HasName &&
       Whole->Element->getAsRecordDecl() == Field->getParent())
     Record.Memory = &Names.memberOf(*Whole, Field->getName(), E.getType());

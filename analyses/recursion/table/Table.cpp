@@ -2,7 +2,8 @@
 // over every branch that data may choose: a bounded box holds the entry and all
 // callees, and each callee comes before its caller. A first pass marks the
 // cells that the recursion reaches and a second computes only those, so nothing
-// runs that the original would not run.
+// runs that the original would not run. Sweep.cpp says when no marks are
+// needed.
 
 #include "recursion/table/Table.h"
 
@@ -37,8 +38,12 @@ public:
               atLeast(Next.Next[Id], 0) & !atLeast(Next.Next[Id], atom(Id));
       }
     }
-    Formula Holds =
-        inductivePartOf(P, candidatesFrom(Runner, Traces), {}, Calls);
+    std::vector<Formula> Candidates = candidatesFrom(Runner, Traces);
+    Formula Holds = inductivePartOf(P, Candidates, {}, Calls);
+    if (!P.Sets.tupleOf(P.Sets(Holds), Code.Frame).is_bounded().is_true()) {
+      addSlopes(Candidates);
+      Holds = inductivePartOf(P, Candidates, {}, Calls);
+    }
     for (const Formula &Each : Holds.conjuncts())
       P.refute(P.Sets(!Known.substitute(Each, Entry)),
                "the first call lies in a table");
@@ -56,8 +61,25 @@ public:
   }
 
   Proof P;
+  isl::set Reach;
 
 private:
+  /// A parameter that no test limits may keep pace with one that is limited.
+  /// The frames then lie in a cone from the entry, whose edges are calls.
+  void addSlopes(std::vector<Formula> &Candidates) {
+    std::set<Polynomial> Edges;
+    for (Transition &Each : Calls)
+      for (AtomId A : Code.Frame)
+        for (AtomId B : Code.Frame)
+          if (std::optional<int64_t> StepA = Each.Next[A].leadOver(atom(A)),
+              StepB = Each.Next[B].leadOver(atom(B));
+              A != B && StepA && StepB && *StepA && *StepB)
+            Edges.insert((atom(A) - Entry[A]) * *StepB -
+                         (atom(B) - Entry[B]) * *StepA);
+    for (const Polynomial &Each : Edges)
+      Candidates.push_back(atLeast(Each, 0));
+  }
+
   /// The comparisons, of the code's or with the entry, that all traces keep.
   std::vector<Formula> candidatesFrom(Tracer &Runner, ArrayRef<Trace> Traces) {
     std::set<Polynomial> Tests;
@@ -204,7 +226,6 @@ private:
   Table &Cells;
   Substitution Entry;
   std::vector<Transition> Calls;
-  isl::set Reach;
 };
 
 /// Whether each argument that data decides is its parameter less something.
@@ -237,9 +258,11 @@ std::optional<OrDecline<Solution>> tabulate(Unit &U, const Cycle &Calls) {
     return std::nullopt;
   Solution Result{Solution::Tabulation, std::make_unique<Slice>(Calls)};
   Slice &Code = *Result.Code;
-  if (Slicer(U, Code, {}).sliceForTable() || !Code.Everything.isPure() ||
-      Code.Everything.Escape || !Code.States.empty() || !Code.Carried.empty() ||
-      Code.Frame.empty() || Code.Frame.size() > MaxAxes ||
+  Slicer Sliced(U, Code, {});
+  if (Sliced.sliceForTable() || Code.Everything.writes() ||
+      Code.Everything.Ordered || Code.Everything.Escape ||
+      !Code.States.empty() || !Code.Carried.empty() || Code.Frame.empty() ||
+      Code.Frame.size() > MaxAxes ||
       llvm::is_contained(Code.Entry, Polynomial(0)) ||
       llvm::any_of(Function.parameters(),
                    [&](const ParmVarDecl *Each) {
@@ -280,6 +303,8 @@ std::optional<OrDecline<Solution>> tabulate(Unit &U, const Cycle &Calls) {
     return *Refused;
   if (std::optional<Decline> Refused = finishGuard(Prover.P, {}))
     return *Refused;
+  Result.Cells.WatchesErrno = Code.Everything.ErrorNumbers.size() > 1;
+  Result.Cells.Whole = sweepOf(Sliced, Prover.P, Result.Cells, Prover.Reach);
   Result.Guard = std::move(Prover.P.Guard);
   Result.SavesCalls = true;
   return Result;

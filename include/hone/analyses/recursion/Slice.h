@@ -16,6 +16,9 @@
 
 namespace hone::recursion {
 
+/// What generated code calls the object of a member function.
+constexpr llvm::StringLiteral ObjectName = "hone_this";
+
 /// Memory that is reached in one way throughout the call. A scalar or a record
 /// is an array of rank 0.
 struct Array {

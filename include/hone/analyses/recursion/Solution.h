@@ -63,6 +63,16 @@ struct Demand {
   std::vector<Demand> Body, Else;
 };
 
+/// Fills every cell of a table, without marking those that calls reach.
+struct Sweep {
+  /// The entries for which it is proved. The others make no call.
+  Formula When;
+  /// The recursion reaches every cell that makes a call, so it is no quicker.
+  bool WastesNothing = false;
+  /// Signed arithmetic that may overflow in a cell which no call reaches.
+  std::vector<const clang::BinaryOperator *> Wrapped;
+};
+
 struct Table {
   /// Indices count from the side where the recursion ends, so that a callee's
   /// come lexicographically before its caller's.
@@ -84,6 +94,9 @@ struct Table {
   /// keeps the number of calls to a low power of the depth.
   std::vector<unsigned> Ladders;
   Demand Marking;
+  std::optional<Sweep> Whole;
+  /// Cells may store different numbers in errno, of which the last counts.
+  bool WatchesErrno = false;
 };
 
 struct Solution {
