@@ -112,7 +112,8 @@ void needLibrary(Source &Written, Premises &Needs) {
 
 /// Frames become iterations, so a product may meet a sum that was in another
 /// call.
-Rounding roundingOf(Unit &U, const Cycle &Calls) {
+Rounding roundingOf(Unit &U, const Solution &Found) {
+  const Cycle &Calls = Found.Code->Calls;
   Rounding Result;
   for (const FunctionDecl *Each : Calls.Functions)
     Result.add(hone::roundingOf(U, *Each));
@@ -121,7 +122,7 @@ Rounding roundingOf(Unit &U, const Cycle &Calls) {
                 .Fuses = {U.placeOf(Calls.entry().getLocation()),
                           "in loops the compiler could fuse other products "
                           "into sums than in calls"}});
-  if (Result.CallWithoutData)
+  if (Result.CallWithoutData && !anchorsOf(U, Found))
     Result.UnstableCall = {
         *Result.CallWithoutData,
         "the compiler could work out this call for a first "
@@ -216,7 +217,7 @@ public:
         return Decline{Reason::UnsupportedDeclaration, About.Where,
                        "its instantiations would need different loops"};
       Fast.Instead = std::move(Own);
-      Fast.Rounds.add(roundingOf(U, Each.Code->Calls));
+      Fast.Rounds.add(roundingOf(U, Each));
     }
     RangePool Pool;
     Fast.Pays = payoffOf(Solutions.front(), Fast.Rounds, Pool);
@@ -257,6 +258,8 @@ private:
       Result.Effort = workOf(Found, Pool);
     if (Result.Test.empty() && Result.Effort.Trips.empty())
       Result.Test = "1";
+    if (auto Anchors = anchorsOf(U, Found); Anchors && Rounds.CallWithoutData)
+      Result.Arguments = std::move(*Anchors);
     // Compilers unroll loops in full, but seldom a recursion.
     for (const ParmVarDecl *Each : Text.declaration().parameters())
       if (foldsOtherwise(U, Rounds) && Found.Kind != Solution::Tabulation &&

@@ -90,6 +90,11 @@ Premises premisesOf(Source &Written, Configuration Build);
 /// That of the recursion which the loops of \p Found replace.
 Work workOf(const Solution &Found, RangePool &Pool);
 
+/// The parameters that keep a table's maths calls from being folded, as long as
+/// the compiler does not know them. Nothing if some call has none.
+std::optional<std::vector<KnownArgument>> anchorsOf(Unit &U,
+                                                    const Solution &Found);
+
 /// For an entry that is a member. The copy calls \p Name.
 MemberCopy copyOfMember(Source &Written, llvm::StringRef Name);
 

@@ -111,17 +111,17 @@ std::optional<std::vector<Edit>> wrapsOf(const Source &Written) {
   std::vector<Edit> Edits;
   for (const BinaryOperator *Each : Written.Found.Cells.Whole->Wrapped) {
     auto Whole = Written.File.extentOf(Each->getSourceRange()),
-         Sign = Written.File.extentOf(Each->getOperatorLoc());
-    if (!Whole || !Sign || Written.File[*Sign] != Each->getOpcodeStr() ||
-        !Written.File.extentOf(Each->getLHS()->getSourceRange()) ||
-        !Written.File.extentOf(Each->getRHS()->getSourceRange()))
+         Left = Written.File.extentOf(Each->getLHS()->getSourceRange()),
+         Right = Written.File.extentOf(Each->getRHS()->getSourceRange());
+    if (!Whole || !Left || !Right || Left->End >= Right->Begin ||
+        Written.File[{Left->End, Right->Begin}].trim() != Each->getOpcodeStr())
       return std::nullopt;
-    if (!Done.insert(Sign->Begin).second)
+    if (!Done.insert(Right->Begin).second)
       continue;
     Inserted[Whole->Begin] += "HONE_WRAP((";
     Inserted[Whole->End] += "))";
-    Edits.push_back(
-        {Sign->Begin, 1, "), " + Each->getOpcodeStr().str() + ", ("});
+    Edits.push_back({Left->End, Right->Begin - Left->End,
+                     "), " + Each->getOpcodeStr().str() + ", ("});
   }
   for (const auto &[Offset, Text] : Inserted)
     Edits.push_back({Offset, 0, Text});
