@@ -27,6 +27,20 @@ static bool canBeWatched(Source &Written, const FunctionDecl &Function) {
           !Function.isExternallyVisible());
 }
 
+std::optional<std::vector<const FunctionDecl *>>
+watchable(Source &Written,
+          const llvm::SetVector<const FunctionDecl *> &Helpers) {
+  for (const FunctionDecl *Each : Helpers)
+    if (Each->isTemplateInstantiation() || Each->getQualifier() ||
+        isMacro(Written.U, Each->getNameAsString()) ||
+        !canBeWatched(Written, *Each) ||
+        Each->getMinRequiredArguments() != Each->getNumParams() ||
+        std::holds_alternative<Decline>(
+            FunctionText::of(Written.U, *Each, Statics::Shared)))
+      return std::nullopt;
+  return std::vector(Helpers.begin(), Helpers.end());
+}
+
 /// Only a definition's own defaults are watched.
 static void checkDefaults(Source &Written, const CallExpr &Call,
                           const FunctionDecl &Callee) {

@@ -103,6 +103,10 @@ Replacement writeNest(Source &Written, llvm::StringRef Name);
 std::vector<const clang::FunctionDecl *>
 absorbedBy(Source &Written,
            const std::set<const clang::FunctionDecl *> &Owners);
+/// The definitions of \p Helpers, unless one of them cannot be watched.
+std::optional<std::vector<const clang::FunctionDecl *>>
+watchable(Source &Written,
+          const llvm::SetVector<const clang::FunctionDecl *> &Helpers);
 /// Why Polly is kept from the nest, or "".
 llvm::StringRef hazardForPolly(const Unit &U, const Solution &Found);
 

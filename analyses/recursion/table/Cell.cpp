@@ -71,6 +71,7 @@ private:
     } else if (const auto *If = dyn_cast<IfStmt>(&S)) {
       IsExact = true;
       Formula Test = Body.condition(*If->getCond()), Before = Body.Here;
+      Result.Branches.push_back({If, Before, Test});
       Formula After = Formula::never();
       for (auto [Taken, When] :
            {std::pair(If->getThen(), Test), {If->getElse(), !Test}}) {
@@ -95,7 +96,8 @@ private:
   std::set<AtomId> atomsIn(const Expr &E) const {
     std::set<AtomId> All;
     forEachIn(E, [&](const Stmt &Part) {
-      if (Polynomial Amount = Values.lookup(&Part).Amount; Amount.isExact())
+      if (Polynomial Amount = Result.Values.lookup(&Part).Amount;
+          Amount.isExact())
         All.merge(Known.leavesOf(Amount));
     });
     return All;
@@ -120,7 +122,7 @@ private:
         Result.Loaded[Id] = atomsIn(Place);
         V = numberOf(atom(Id));
       }
-    Values[&E] = V;
+    Result.Values[&E] = V;
     if (followsPointer(E) && !Code.Calls.calleeOf(E))
       noteRead(E, V);
     Result.IsPlain = Result.IsPlain && noteArithmetic(E, V);
@@ -133,12 +135,11 @@ private:
                         : isSubscript(E) ? cast<CallExpr>(E).getArg(1)
                                          : nullptr;
     std::set<AtomId> Address = atomsIn(E);
-    Result.IsPlain &= Own.contains(&E) &&
-                      (V.Memory || V.Kind == Value::Number) &&
-                      (!Index || Values.lookup(Index).Kind == Value::Number) &&
-                      llvm::none_of(Address, [&](AtomId Id) {
-                        return Known[Id].Kind == Symbol::Data;
-                      });
+    Result.IsPlain &=
+        Own.contains(&E) && (V.Memory || V.Kind == Value::Number) &&
+        (!Index || Result.Values.lookup(Index).Kind == Value::Number) &&
+        llvm::none_of(
+            Address, [&](AtomId Id) { return Known[Id].Kind == Symbol::Data; });
     Result.Reads.push_back({std::move(Address), Body.Here});
   }
 
@@ -152,7 +153,7 @@ private:
     if (!Binary)
       return true;
     int64_t Right =
-        Values.lookup(Binary->getRHS()).Amount.asNumber().value_or(0);
+        Result.Values.lookup(Binary->getRHS()).Amount.asNumber().value_or(0);
     switch (Binary->getOpcode()) {
     case BO_Add:
     case BO_Sub:
@@ -242,7 +243,6 @@ private:
   const ASTContext &AST;
   Evaluator Body;
   llvm::DenseSet<const Stmt *> Own; ///< Not a helper's.
-  llvm::DenseMap<const Stmt *, Value> Values;
   bool IsExact = true; ///< Whether Body.Here is, in the current statement.
   Cell Result;
 };

@@ -8,12 +8,20 @@
 #define HONE_ANALYSES_RECURSION_TABLE_CELL_H
 
 #include "recursion/slice/Slicer.h"
+#include "recursion/table/Table.h"
 
 namespace hone::recursion {
 
 struct Cell {
   /// Some of its calls, by the expressions that make them.
   llvm::DenseMap<const clang::CallExpr *, Formula> Calls;
+  /// Its `if` statements outside loops, in order.
+  struct Branch {
+    const clang::IfStmt *Source;
+    Formula When, Test;
+  };
+  std::vector<Branch> Branches;
+  llvm::DenseMap<const clang::Stmt *, Value> Values;
 
   /// Whether it has no loop, and the members below list all that could go wrong
   /// in it. Otherwise they are incomplete.
@@ -33,6 +41,10 @@ struct Cell {
 };
 
 Cell cellOf(Slicer &Sliced);
+
+/// Adds to \p Result what settles in the rows of \p Box.
+void findSettled(Proof &P, const Table &Cells, const Cell &Does,
+                 const isl::set &Box, Sweep &Result);
 
 } // namespace hone::recursion
 

@@ -7,6 +7,7 @@
 // recursion does not make somewhere, and computes with integers in ways that
 // cannot trap. Its sums and products wrap. No reached cell uses its value.
 
+#include "hone/analyses/Constructs.h"
 #include "recursion/proof/Proof.h"
 #include "recursion/table/Cell.h"
 #include "recursion/table/Table.h"
@@ -18,10 +19,9 @@ class SweepProver {
 public:
   SweepProver(Slicer &Sliced, Proof &P, const Table &Cells,
               const isl::set &Reach)
-      : Sets(P.Sets), Code(P.Code), Known(P.Known), Cells(Cells),
+      : P(P), Sets(P.Sets), Code(P.Code), Known(P.Known), Cells(Cells),
         Does(cellOf(Sliced)), Entry(substitutionOf(Code.Frame, Code.Entry)),
-        Callee(Known.scratch(Code.Frame.size())), Admitted(P.Admitted),
-        Reach(Reach) {}
+        Callee(Known.scratch(Code.Frame.size())), Reach(Reach) {}
 
   std::optional<Sweep> prove() {
     Formula Calls = Formula::never(), Within;
@@ -35,11 +35,11 @@ public:
     for (const Table::Axis &Each : Cells.Axes)
       Within &= atLeast(atom(Each.Coordinate), Each.Values.Low) &
                 atLeast(Each.Values.High, atom(Each.Coordinate));
-    Box = Admitted.intersect(Sets(Within & Result.When)).coalesce();
+    Box = P.Admitted.intersect(Sets(Within & Result.When)).coalesce();
     if (!isWithin(Box, Reach))
       return std::nullopt;
 
-    // The entry must be the last cell, whose value the sweep ends with.
+    // The entry must be the last cell, so that its value is kept.
     Formula IsLast;
     for (const Table::Axis &Each : Cells.Axes)
       IsLast &= equal(Entry[Each.Coordinate],
@@ -51,17 +51,45 @@ public:
     const isl::set &Reached = reachedIn(0);
     Result.WastesNothing =
         !Cells.IsChecked && isWithin(Box.intersect(Sets(Calls)), Reached);
-    if (Result.WastesNothing && isWithin(Box, Reached))
-      return Result;
-    if (!isHarmless())
-      return std::nullopt;
-    Result.Wrapped.assign(Does.Unbounded.begin(), Does.Unbounded.end());
+    if (Result.WastesNothing && isWithin(Box, Reached)) {
+      addSteering(Cells.Marking, Result);
+      for (const Cell::Branch &Each : Does.Branches)
+        if (Code.Calls.callsIn(*Each.Source->getCond()).empty())
+          addHelpers(*Each.Source->getCond(), Result);
+    } else {
+      addHelpers(*Code.Calls.entry().getBody(), Result);
+      if (!isHarmless())
+        return std::nullopt;
+      Result.Wrapped.assign(Does.Unbounded.begin(), Does.Unbounded.end());
+    }
+    findSettled(P, Cells, Does, Box, Result);
     return Result;
   }
 
 private:
   static bool isWithin(const isl::set &Part, const isl::set &Whole) {
     return isEmpty(Part.subtract(Whole));
+  }
+
+  void addHelpers(const clang::Stmt &Whole, Sweep &To) const {
+    forEachIn(Whole, [&](const clang::Stmt &S) {
+      const auto *Made = dyn_cast<clang::CallExpr>(&S);
+      const clang::FunctionDecl *Helper =
+          Made && Made->getDirectCallee()
+              ? Made->getDirectCallee()->getDefinition()
+              : nullptr;
+      if (Helper && Helper->getBody() && !Code.Calls.calleeOf(S) &&
+          P.U.isUserCode(Helper->getLocation()) && To.Helpers.insert(Helper))
+        addHelpers(*Helper->getBody(), To);
+    });
+  }
+
+  /// The helpers that decide which calls are made.
+  void addSteering(const Demand &Part, Sweep &To) const {
+    if (Part.Code)
+      addHelpers(*Part.Code, To);
+    for (const Demand &Each : llvm::concat<const Demand>(Part.Body, Part.Else))
+      addSteering(Each, To);
   }
 
   /// The condition of \p Made without counters. Any would be sound, since it
@@ -78,8 +106,7 @@ private:
   void findCertainCalls() {
     std::map<std::vector<Polynomial>, Formula> ByFrame;
     for (const Call &Made : Code.Paths.front().Calls)
-      if (Does.Calls.contains(Made.Source) &&
-          llvm::all_of(Made.Frame, std::mem_fn(&Polynomial::isExact)))
+      if (Does.Calls.contains(Made.Source) && Made.isExact())
         ByFrame.try_emplace(Made.Frame, Formula::never()).first->second |=
             Does.Calls[Made.Source];
     for (const auto &[Frame, When] : ByFrame) {
@@ -181,6 +208,7 @@ private:
            llvm::all_of(Does.Reads, IsRead);
   }
 
+  Proof &P;
   Solver &Sets;
   Slice &Code;
   Symbols &Known;
@@ -188,7 +216,7 @@ private:
   Cell Does;
   Substitution Entry;
   std::vector<AtomId> Callee;
-  isl::set Admitted, Reach, Box;
+  isl::set Reach, Box;
   std::vector<isl::set> Certain;
   std::map<unsigned, isl::set> Slices;
 };

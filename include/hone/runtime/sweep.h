@@ -25,10 +25,50 @@ HONE_INLINE int hone_sweep_open(hone_table *t_, long *scratch_, hone_axis x_,
   return 1;
 }
 
-/* Loops over all cells. It ends with the row in which going_ fails. */
-#define HONE_EVERY_CELL(t_, going_)                                            \
-  for (t_.row_ = 0; t_.row_ < t_.x_.length_ && (going_); ++t_.row_)            \
-    for (t_.column_ = 0; t_.column_ < t_.columns_; ++t_.column_)
+/* A quarter of HONE_BUDGET, where a cell is a few instructions. */
+#define HONE_SMALL_BUDGET(cells_) HONE_BUDGET((cells_) / 4)
+
+typedef struct hone_pass {
+  int complete_; /* The table has had every callee. */
+  int usual_;    /* This cell's tests have had their lasting outcomes. */
+  int settled_;  /* An earlier cell of this row was such. */
+} hone_pass;
+
+/* The rows of a sweep, their cells, and those up to a usual one and after. */
+#define HONE_ROWS_WHILE(t_, going_)                                            \
+  for (t_.row_ = 0; t_.row_ < t_.x_.length_ && (going_); ++t_.row_)
+#define HONE_COLUMNS(t_)                                                       \
+  for (t_.column_ = 0; t_.column_ < t_.columns_; ++t_.column_)
+#define HONE_FIRST_COLUMNS(t_, p_)                                             \
+  for (t_.column_ = p_.usual_ = p_.settled_ = 0;                               \
+       t_.column_ < t_.columns_ && !p_.usual_ && (p_.usual_ = 1);              \
+       ++t_.column_)
+#define HONE_SETTLED_COLUMNS(t_, p_)                                           \
+  for (p_.settled_ = 1; t_.column_ < t_.columns_; ++t_.column_)
+
+#define HONE_SETTLES(p_, lasting_, ...)                                        \
+  hone_settles(p_, lasting_, (__VA_ARGS__) ? 1 : 0)
+HONE_INLINE int hone_settles(hone_pass *p_, int lasting_, int now_) {
+  if (p_->settled_)
+    return lasting_;
+  p_->usual_ &= now_ == lasting_;
+  return now_;
+}
+/* Whether the table has this callee. If not, the sweep has failed. */
+HONE_INLINE int hone_has(const hone_table *t_, hone_pass *p_, long x_, long y_,
+                         long z_) {
+  if (hone_precedes(t_, x_, y_, z_))
+    return 1;
+  return p_->complete_ = p_->usual_ = 0;
+}
+/* The same for a callee that keeps its distance through the settled columns. */
+HONE_INLINE int hone_keeps(const hone_table *t_, hone_pass *p_, long x_,
+                           long y_, long z_) {
+  if (p_->settled_ ||
+      (hone_precedes(t_, x_, y_, z_) && hone_column(t_, y_, z_) <= t_->column_))
+    return 1;
+  return p_->complete_ = p_->usual_ = 0;
+}
 
 /* a_ op_ b_, which wraps where that would overflow. */
 #define HONE_WRAP(a_, op_, b_)                                                 \
@@ -36,6 +76,9 @@ HONE_INLINE int hone_sweep_open(hone_table *t_, long *scratch_, hone_axis x_,
     typedef __typeof__(a_ op_ b_) type_;                                       \
     (type_)(1UL * (type_)a_ op_(type_) b_);                                    \
   })
+/* Compilers vectorise the plain form, which cannot overflow by then. */
+#define HONE_SLIDE(p_, a_, op_, b_)                                            \
+  (p_->settled_ ? a_ op_ b_ : HONE_WRAP(a_, op_, b_))
 
 /* Clears errno. The second puts it back, and says whether it stayed clear. */
 #if defined(__linux__) && !defined(__ANDROID__)

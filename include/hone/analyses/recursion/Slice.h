@@ -148,6 +148,11 @@ struct Call {
   /// For a table, whose calls have no paths: no less than where it is made.
   Formula When;
   std::vector<Level> Loops;
+
+  /// Whether data is in none of its arguments.
+  bool isExact() const {
+    return llvm::all_of(Frame, std::mem_fn(&Polynomial::isExact));
+  }
 };
 
 /// One way through a function.

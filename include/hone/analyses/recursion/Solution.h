@@ -65,12 +65,20 @@ struct Demand {
 
 /// Fills every cell of a table, without marking those that calls reach.
 struct Sweep {
-  /// The entries for which it is proved. The others make no call.
+  /// The entries for which it is proved. The others run the original.
   Formula When;
   /// The recursion reaches every cell that makes a call, so it is no quicker.
   bool WastesNothing = false;
   /// Signed arithmetic that may overflow in a cell which no call reaches.
   std::vector<const clang::BinaryOperator *> Wrapped;
+  /// Once a cell has all these outcomes, so has the rest of its row.
+  std::vector<std::pair<const clang::IfStmt *, bool>> Settles;
+  /// All arguments with data in them, if they need no check from there on.
+  std::vector<const clang::BinaryOperator *> Slides;
+  /// The program's functions on whose bodies all this rests.
+  llvm::SetVector<const clang::FunctionDecl *> Helpers;
+
+  bool splitsRows() const { return !Settles.empty() || !Slides.empty(); }
 };
 
 struct Table {
