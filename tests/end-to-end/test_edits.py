@@ -55,6 +55,10 @@ def case(name, old, new, what):
         case("statics.c", "  static int", "  v[10]++;\n  static int", "first-line"),
         case("mutual.c", "j * 3", "j * 4", "partner"),
         case("table.c", "return 1", "return 2", "body"),
+        case("sweep.c", "a > b ? a : b", "a + b + 2 * (99 / a)", "helper"),
+        case("member.cpp", "return edge", "return edge + 1", "body"),
+        case("member.cpp", "::work(int n, int k)", "::work(int k, int n)", "order"),
+        case("member.cpp", "long edge;\n  long", "long edge;\n  virtual long", "virtual"),
         case("kernel.cu", "+= Gain", "-= Gain", "body"),
         case("kernel.cu", "int rows, int cols", "int cols, int rows", "order"),
         case("kernel.cu", "Gain = 2", "Gain = 3", "default"),
@@ -141,17 +145,19 @@ def test_a_patch_lands_in_the_original_or_nowhere(project, name, old, new):
 @pytest.mark.parametrize(
     "name, statement",
     [("function.c", "*y += v;"), ("lanes.c", "y[i] *= scale;"), ("region.c", "last = i;"),
-     ("recursion.c", "v[i] = 2 *"), ("statics.c", "i--;"), ("mutual.c", "v[i] += j * 3;")],
+     ("recursion.c", "v[i] = 2 *"), ("statics.c", "i--;"), ("mutual.c", "v[i] += j * 3;"),
+     ("member.cpp", "return edge;")],
 )
 def test_a_debugger_and_coverage_see_the_authors_text(project, name, statement):
     flags = rewrite(project, name)
     line = edited(project.read(name), statement, "\0").partition("\0")[0].count("\n") + 1
     # gcov has no counts for an OpenMP region, with or without hone.
-    project.run("gcc", "-O0", "--coverage", name, "-o", "p")
+    compiler = COMPILERS[name[name.index("."):]][0]
+    project.run(compiler, "-O0", "--coverage", name, "-o", "p")
     project.run("./p")
     counts = project.run("gcov", "--stdout", *project.root.glob("*.gcda")).stdout
     assert re.search(rf"^ +[1-9]\d*\*?: +{line}:", counts, re.M), counts
-    project.run("gcc", "-O0", "-g", "-foffload=disable", *flags, name, "-o", "p")
+    project.run(compiler, "-O0", "-g", "-foffload=disable", *flags, name, "-o", "p")
     session = project.run("gdb", "-q", "-batch", "-ex", f"break {name}:{line}", "-ex", "run", "./p")
     assert re.search(rf"Breakpoint 1(\.\d+)?, .* at {name}:{line}\b", session.stdout, re.S)
 

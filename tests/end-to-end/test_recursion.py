@@ -1,10 +1,11 @@
 """What the recursion rewrite does beyond computing the same: stack, Polly, reports."""
 
 import json
+import re
 
 import pytest
 
-from project import REPOSITORY, paths_taken
+from project import REPOSITORY, paths_taken, sample
 
 STATIC_PRODUCT = """#include <stdio.h>
 int A[N][N], B[N][N], C[N][N];
@@ -153,6 +154,21 @@ int main(void) { errno = 0; long count = ways(400, 2); printf("%ld %d\\n", count
     done = project.trace("a.c", "-Wl,--wrap=calloc")
     assert done.stdout == "79800 0\n"
     assert paths_taken(done)["ways"][0] == "original"
+
+
+@pytest.mark.parametrize(
+    "name, swept, marked",
+    [
+        ("sweeps.c", "distance knapsack picks coins paths catalan ahead sums narrow",
+         "knapsack picks coins sums narrow"),
+        ("marks.c", "", "by_room late divides shifts indirect helped converts hidden stops ends"),
+    ],
+)
+def test_a_table_has_marks_only_where_it_may_need_them(project, name, swept, marked):
+    project.add(name, sample(f"recursion/{name}"))
+    project.hone("rewrite", "-i", "--only", "recursion")
+    assert re.findall(r"static int (\w+)_sweep\(", project.read(name)) == swept.split()
+    assert re.findall(r"static int (\w+)_table\(", project.read(name)) == marked.split()
 
 
 def test_ordinary_recursion_is_not_mentioned(project):

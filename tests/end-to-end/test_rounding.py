@@ -24,6 +24,8 @@ int main(void) {
 EACH = "for (int i = 0; i < n; i++) "
 SUM = EACH + "*z += x[i];"
 PRODUCT = EACH + "for (int j = 0; j < n; j++) z[i] += x[i * n + j] * y[j];"
+TABLE = ("#include <math.h>\n"
+         "double f(int n, double x) {{ return n < 2 ? {} : f(n - 1, x) + f(n - 2, x); }}\n")
 COMPLEX = EACH + """{
   z[2 * i] = x[2 * i] * y[2 * i] - x[2 * i + 1] * y[2 * i + 1];
   z[2 * i + 1] = x[2 * i] * y[2 * i + 1] + x[2 * i + 1] * y[2 * i];
@@ -64,6 +66,14 @@ def candidate(project, *command):
         pytest.param("#include <math.h>\n"
                      "double f(int n) { return n < 2 ? cbrt(n + 26) : f(n - 1) + f(n - 2); }\n",
                      "gcc", "first or last frame", id="base-case"),
+        pytest.param(TABLE.format("cbrt(x)") + "double g(int n) { return f(n, 27); }\n", "gcc",
+                     "constant for 'x'", id="table-constant"),
+        pytest.param(TABLE.format("pow(x, n + 1)"), "gcc", "first or last frame",
+                     id="table-exponent"),
+        pytest.param(TABLE.format("cbrt(n ? x : 27)"), "gcc", "first or last frame",
+                     id="table-choice"),
+        pytest.param(TABLE.format("(n ? sin(x) : cos(x))"), "gcc", "first or last frame",
+                     id="table-sincos"),
         pytest.param("#include <math.h>\nstatic void f(int n, double v, const double *x, double *y)"
                      " { " + EACH + "*y += x[i] * cbrt(v); }\n"
                      "static void g(int n, double v, double *x) { f(n, v, x, x + n); }\n"

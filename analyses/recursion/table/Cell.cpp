@@ -103,6 +103,28 @@ private:
     return All;
   }
 
+  /// A macro such as MAX repeats its arguments. This is the read that \p Place
+  /// repeats where it has been made already, or else \p Place.
+  const Expr *originalOf(const Expr &Place) const {
+    auto ValuesOf = [&](const Expr &E) {
+      std::vector<Value> All;
+      forEachIn(
+          E, [&](const Stmt &S) { All.push_back(Result.Values.lookup(&S)); });
+      return All;
+    };
+    auto SpellingOf = [&](const Expr &E) {
+      const SourceManager &Sources = AST.getSourceManager();
+      return std::pair(Sources.getSpellingLoc(E.getBeginLoc()),
+                       Sources.getSpellingLoc(E.getEndLoc()));
+    };
+    for (const Cell::Read &Each : Result.Reads)
+      if (Result.IsPlain && SpellingOf(*Each.Source) == SpellingOf(Place) &&
+          (Body.Here & Each.When) == Body.Here &&
+          ValuesOf(*Each.Source) == ValuesOf(Place))
+        return Each.Source;
+    return &Place;
+  }
+
   void see(const Expr &E, Value &V) {
     // What is computed from data may wrap, so only the datum itself is exact.
     if (V.Kind == Value::Number && Known.mentions(V.Amount, Symbol::Data)) {
@@ -118,9 +140,12 @@ private:
         integerTypeOf(E.getType(), AST))
       if (const Expr &Place = *Load->getSubExpr()->IgnoreParens();
           isSubscript(Place) || isa<MemberExpr>(Place)) {
-        AtomId Id = Known.add({Symbol::Data});
-        Result.Loaded[Id] = atomsIn(Place);
-        V = numberOf(atom(Id));
+        auto [Datum, IsNew] = Data.try_emplace(originalOf(Place));
+        if (IsNew) {
+          Datum->second = Known.add({Symbol::Data});
+          Result.Loaded[Datum->second] = atomsIn(Place);
+        }
+        V = numberOf(atom(Datum->second));
       }
     Result.Values[&E] = V;
     if (followsPointer(E) && !Code.Calls.calleeOf(E))
@@ -140,7 +165,8 @@ private:
         (!Index || Result.Values.lookup(Index).Kind == Value::Number) &&
         llvm::none_of(
             Address, [&](AtomId Id) { return Known[Id].Kind == Symbol::Data; });
-    Result.Reads.push_back({std::move(Address), Body.Here});
+    if (originalOf(E) == &E)
+      Result.Reads.push_back({&E, std::move(Address), Body.Here});
   }
 
   /// Returns false if \p E may trap, or overflow where it cannot be wrapped.
@@ -243,6 +269,7 @@ private:
   const ASTContext &AST;
   Evaluator Body;
   llvm::DenseSet<const Stmt *> Own; ///< Not a helper's.
+  llvm::DenseMap<const Expr *, AtomId> Data;
   bool IsExact = true; ///< Whether Body.Here is, in the current statement.
   Cell Result;
 };

@@ -27,6 +27,7 @@ struct Cell {
   /// in it. Otherwise they are incomplete.
   bool IsPlain = true;
   struct Read {
+    const clang::Expr *Source;
     std::set<AtomId> Address; ///< The atoms that decide it.
     Formula When;
   };

@@ -33,17 +33,25 @@ public:
       Settled &= Holds ? Each.Test : !Each.Test;
       Result.Settles.emplace_back(Each.Source, Holds);
     }
+    // A call may repeat one that is certain, as in the branches of MAX.
+    std::set<Slide> Certain;
     for (const Call &Made : Code.Paths.front().Calls) {
       if (Made.isExact())
         continue;
-      const BinaryOperator *Difference = slideOf(Made);
-      if (!Difference)
+      std::optional<Slide> Own = slideOf(Made);
+      if (Own && Does.Calls.contains(Made.Source) &&
+          isCertain(Does.Calls.lookup(Made.Source)))
+        Certain.insert(*Own);
+      if (!Own || !Certain.contains(*Own))
         return Result.Slides.clear();
-      Result.Slides.push_back(Difference);
+      Result.Slides.push_back(&columnOf(Made));
     }
   }
 
 private:
+  /// The row of a callee, and the datum by which its column differs.
+  using Slide = std::pair<Polynomial, AtomId>;
+
   bool isSameInRow(AtomId Datum) const {
     auto Address = Does.Loaded.find(Datum);
     return Does.IsPlain && Address != Does.Loaded.end() &&
@@ -68,28 +76,28 @@ private:
            });
   }
 
-  /// The argument `column - datum`, if each settled cell of a row makes \p Made
-  /// with one datum and into one row. Where the first finds its callee in the
-  /// table and not to its right, so do the others.
-  const BinaryOperator *slideOf(const Call &Made) {
-    for (auto [Id, Passed] : llvm::zip(Code.Frame, Made.Frame))
-      if (Id != Columns.Coordinate &&
-          (!Passed.isExact() ||
-           Known.leavesOf(Passed).contains(Columns.Coordinate)))
-        return nullptr;
-    const ParmVarDecl &Parameter = *Columns.Parameter;
-    const auto *Difference = cast<BinaryOperator>(
-        Made.Source->getArg(Parameter.getFunctionScopeIndex())
+  /// Data only ever takes something off a parameter.
+  const BinaryOperator &columnOf(const Call &Made) const {
+    return *cast<BinaryOperator>(
+        Made.Source->getArg(Columns.Parameter->getFunctionScopeIndex())
             ->IgnoreParenImpCasts());
+  }
+
+  /// Nothing unless it is the same throughout a row. Then, where one cell finds
+  /// its callee in the table and not to its right, so do the later ones.
+  std::optional<Slide> slideOf(const Call &Made) const {
+    const Polynomial &Row = Made.Frame[Code.Frame[0] == Columns.Coordinate];
+    if (!Columns.EndsLow || !Row.isExact() ||
+        Known.leavesOf(Row).contains(Columns.Coordinate))
+      return std::nullopt;
+    const BinaryOperator &Difference = columnOf(Made);
     std::optional<AtomId> Datum =
-        Does.Values.lookup(Difference->getRHS()).Amount.asAtom();
-    return Columns.EndsLow && Datum && isSameInRow(*Datum) &&
-                   Parameter.getASTContext().hasSameUnqualifiedType(
-                       Difference->getType(), Parameter.getType()) &&
-                   Does.Calls.contains(Made.Source) &&
-                   isCertain(Does.Calls.lookup(Made.Source))
-               ? Difference
-               : nullptr;
+        Does.Values.lookup(Difference.getRHS()).Amount.asAtom();
+    if (!Datum || !isSameInRow(*Datum) ||
+        !Columns.Parameter->getASTContext().hasSameUnqualifiedType(
+            Difference.getType(), Columns.Parameter->getType()))
+      return std::nullopt;
+    return Slide(Row, *Datum);
   }
 
   Solver &Sets;

@@ -41,7 +41,32 @@ class _Table:
         index = self._dice.pick(x, x, f"{x} - 1", f"{x} + {y}", f"{x} * ROW + {y}")
         return self._frame.at(self._dice.pick(*"abc"), index)
 
+    def _knapsack(self) -> str:
+        """Data lowers the second size, so that most cells may not be reached."""
+        dice, frame = self._dice, self._frame
+        row, sign = self._axes[0]
+
+        def element() -> str:
+            return frame.at(dice.pick(*"abc"), dice.mostly(row, "m", f"{row} + m", odds=0.15))
+
+        weight, step = element(), {row: f"{row} {sign} 1"}
+        left = frame.call("", **step)
+        taken = frame.call("", **dice.mostly(step, {}, odds=0.15), m=f"m - {weight}")
+        stop = dice.pick("", "", " || m == 0", " || m <= 0", " || m == 3", " || m < 0")
+        text = f"if (i >= n{stop}) return {dice.mostly(dice.pick('1', 'm'), element())};\n"
+        if dice.chance(0.3):
+            test = dice.pick(f"{element()} < 3", f"m == {row}", f"m > {row}", f"m < {element()}")
+            text += f"if ({test}) return {dice.pick(left, '2')} + {element()};\n"
+        fits = dice.pick(f"{weight} <= m", f"m > {weight}", f"m - {weight} >= 0")
+        both = dice.pick(f"{left} - {taken}", f"{left} * 2 + {taken} - {element()}")
+        return text + dice.pick(f"if (!({fits})) return {left};\nreturn {both};\n",
+                                f"if ({fits}) return {both};\nreturn {left} + {element()};\n",
+                                f"return {fits} ? {both} : {left};\n")
+
     def body(self) -> str:
+        if len(self._axes) == 2 and self._frame.element not in ("float", "double"):
+            if self._dice.chance(0.5):
+                return self._knapsack()
         dice, call, element, moving = self._dice, self._call, self._element, self._moving
         x, y, z = call(), call(), call()
         stops = [f"{counter} {dice.mostly('>=', '>', '>', '==')} {size}"

@@ -82,7 +82,7 @@ static void halve(double *x, int n) {
 }
 
 static int unbounded(int i, int j) {
-  return i <= 0 || j <= 0 ? 1 : unbounded(i - 1, j + 2) + unbounded(i - 1, j) + unbounded(i, j - 1);
+  return i <= 0 || j <= 0 ? 1 : unbounded(i - 1, j + i) + unbounded(i - 1, j) + unbounded(i, j - 1);
 }
 
 static void late(int n) {
