@@ -57,13 +57,13 @@ private:
   }
 
   static std::string nameOf(const Array &Memory) {
-    return Memory.RowPitch ? "each row of " + Memory.Parent->Spelling
-                           : Memory.Spelling;
+    return plain(Memory.RowPitch ? "each row of " + Memory.Parent->Spelling
+                                 : Memory.Spelling);
   }
 
   /// These are integers without limits, not C.
   static std::string plain(StringRef Text) {
-    return join(split(Text, "(long)"), "");
+    return join(split(join(split(Text, "(long)"), ""), ObjectName), "this");
   }
 
   void line(size_t Depth, const std::string &Text) {

@@ -338,11 +338,18 @@ private:
 const CallExpr *findCallOnOtherObject(const Cycle &Calls) {
   if (Calls.Functions.size() > 1)
     return nullptr;
-  for (const CallExpr *Each : Calls.callsIn(*Calls.entry().getBody()))
-    if (const auto *Member =
-            dyn_cast<MemberExpr>(Each->getCallee()->IgnoreParenImpCasts());
-        Member && !isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts()))
+  for (const CallExpr *Each : Calls.callsIn(*Calls.entry().getBody())) {
+    const auto *Member =
+        dyn_cast<MemberExpr>(Each->getCallee()->IgnoreParenImpCasts());
+    if (!Member)
+      continue;
+    const Expr *Object = Member->getBase()->IgnoreParenImpCasts();
+    if (const auto *Star = dyn_cast<UnaryOperator>(Object);
+        Star && Star->getOpcode() == UO_Deref)
+      Object = Star->getSubExpr()->IgnoreParenImpCasts();
+    if (!isa<CXXThisExpr>(Object))
       return Each;
+  }
   return nullptr;
 }
 

@@ -87,9 +87,9 @@ std::optional<Decline> frameMember(const Draft &D, const FunctionText &Text,
       Piece::lines("#define HONE_MEMBER_BODY(text_) \\\nif (HONE_TRY(\"" +
                    D.About.Name + "\", HONE_PROVED(#text_))) \\\nreturn " +
                    Class + "::" + Enter + Copy.Arguments +
-                   "; \\\n__extension__ text_\n#else\n"
-                   "#define HONE_PROVED(text_)\n"
-                   "#define HONE_MEMBER_BODY __extension__ HONE_WATCH\n#endif"),
+                   "; \\\n__extension__ text_\n#elif defined(__GNUC__)\n"
+                   "#define HONE_MEMBER_BODY __extension__\n#else\n"
+                   "#define HONE_MEMBER_BODY(text_) HONE_OPENED text_\n#endif"),
       Piece::lines("HONE_MEMBER_BODY(({", 1));
 
   Block Tail{File.gapAfter(*File.offsetOf(Method.getLocation()), Close),

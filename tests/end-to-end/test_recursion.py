@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from project import REPOSITORY, paths_taken, sample
+from project import COMPILERS, REPOSITORY, paths_taken, sample
 
 STATIC_PRODUCT = """#include <stdio.h>
 int A[N][N], B[N][N], C[N][N];
@@ -169,6 +169,28 @@ def test_a_table_has_marks_only_where_it_may_need_them(project, name, swept, mar
     project.hone("rewrite", "-i", "--only", "recursion")
     assert re.findall(r"static int (\w+)_sweep\(", project.read(name)) == swept.split()
     assert re.findall(r"static int (\w+)_table\(", project.read(name)) == marked.split()
+
+
+def test_a_member_in_a_header_serves_two_units(project):
+    project.write("a.h", """class Steps {
+  long first = 3;
+
+public:
+  long ways(int n) const { return n < 2 ? first : ways(n - 1) + ways(n - 2); }
+};
+""")
+    project.add("a.cpp", '#include "a.h"\nlong far() { return Steps().ways(80); }\n')
+    project.add("b.cpp", """#include "a.h"
+#include <cstdio>
+long far();
+int main() { std::printf("%ld %ld\\n", far(), Steps().ways(5)); }
+""")
+    project.hone("rewrite", "-i")
+    project.run("clang-format-22", "-i", "a.h")
+    project.hone("rewrite", "-i")
+    for compiler in COMPILERS[".cpp"]:
+        project.build("a.cpp", "b.cpp", "-std=c++11", compiler=compiler)
+        assert project.execute().stdout == "113667187119431718 24\n"
 
 
 def test_ordinary_recursion_is_not_mentioned(project):

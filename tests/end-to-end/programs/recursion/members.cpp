@@ -75,7 +75,7 @@ template <class T> struct Scales {
   }
 };
 template <class U> U Scales<U>::weigh(int a, int b) const {
-  return a <= 0 || b <= 0 ? unit : weigh(a - 1, b) + unit * weigh(a, b - 1);
+  return a <= 0 || b <= 0 ? unit : weigh(a - 1, b) + unit * (*this).weigh(a, b - 1);
 }
 
 int main() {
