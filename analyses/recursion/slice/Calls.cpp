@@ -229,16 +229,16 @@ Value Evaluator::call(const CallExpr &E) {
   }
 
   const FunctionDecl *Defined = Callee->getDefinition();
+  bool Recurs = llvm::any_of(Helpers, [&](const Activation &Each) {
+    return Each.Function == Defined;
+  });
   if (Defined && Defined->getBody() && !Defined->isVariadic() &&
       !Defined->isWeak() && !Names.Code.Calls.calleeOf(E) &&
       !isa<CUDAKernelCallExpr>(E) && Helpers.size() < MaxHelperDepth &&
       !(Method && (Method->getParent()->isLambda() ||
                    Method->isExplicitObjectMemberFunction())) &&
       operandsOf(E, *Defined).second.size() == Defined->getNumParams() &&
-      llvm::none_of(
-          Helpers,
-          [&](const Activation &Each) { return Each.Function == Defined; }) &&
-      Names.HelpersLeft > 0) {
+      !Recurs && Names.HelpersLeft > 0) {
     --Names.HelpersLeft;
     return inlined(E, *Defined);
   }
@@ -255,9 +255,12 @@ Value Evaluator::call(const CallExpr &E) {
       use(*Each);
   MayHaveLeft = true;
   if (!Does.Opaque)
-    Does.Opaque =
-        Names.say(E.getBeginLoc(), "hone cannot see what '" +
-                                       Callee->getNameAsString() + "' does");
+    Does.Opaque = Names.say(
+        E.getBeginLoc(),
+        Recurs
+            ? "hone does not merge the recursion of '" +
+                  Callee->getNameAsString() + "' into that of its caller"
+            : "hone cannot see what '" + Callee->getNameAsString() + "' does");
   return {};
 }
 

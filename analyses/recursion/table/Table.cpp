@@ -2,8 +2,7 @@
 // over every branch that data may choose: a bounded box holds the entry and all
 // callees, and each callee comes before its caller. A first pass marks the
 // cells that the recursion reaches and a second computes only those, so nothing
-// runs that the original would not run. Sweep.cpp says when no marks are
-// needed.
+// runs that the original would not run. Sweep.cpp does without marks.
 
 #include "recursion/table/Table.h"
 

@@ -25,8 +25,8 @@ HONE_INLINE int hone_sweep_open(hone_table *t_, long *scratch_, hone_axis x_,
   return 1;
 }
 
-/* A quarter of HONE_BUDGET, where a cell is a few instructions. */
-#define HONE_SMALL_BUDGET(cells_) HONE_BUDGET((cells_) / 4)
+/* Where most cells take a few instructions, and so less than a call. */
+#define HONE_SMALL_BUDGET(cells_) HONE_BUDGET((cells_) / 2)
 
 typedef struct hone_pass {
   int complete_; /* The table has had every callee. */
