@@ -73,7 +73,7 @@ private:
       Formula Test = Body.condition(*If->getCond()), Before = Body.Here;
       Result.Branches.push_back({If, Before, Test});
       Formula After = Formula::never();
-      for (auto [Taken, When] :
+      for (const auto &[Taken, When] :
            {std::pair(If->getThen(), Test), {If->getElse(), !Test}}) {
         Body.Here = Before & When;
         if (Taken)

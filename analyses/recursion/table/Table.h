@@ -3,15 +3,10 @@
 #ifndef HONE_ANALYSES_RECURSION_TABLE_TABLE_H
 #define HONE_ANALYSES_RECURSION_TABLE_TABLE_H
 
-#include "hone/analyses/recursion/Solution.h"
-
-namespace isl {
-class set;
-} // namespace isl
+#include "recursion/proof/Proof.h"
 
 namespace hone::recursion {
 
-class Proof;
 class Slicer;
 
 /// Nothing if \p Calls is no such recurrence.

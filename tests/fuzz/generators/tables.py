@@ -51,7 +51,7 @@ class _Table:
 
         weight, step = element(), {row: f"{row} {sign} 1"}
         left = frame.call("", **step)
-        taken = frame.call("", **dice.mostly(step, {}, odds=0.15), m=f"m - {weight}")
+        taken = frame.call("", **({} if dice.chance(0.15) else step), m=f"m - {weight}")
         stop = dice.pick("", "", " || m == 0", " || m <= 0", " || m == 3", " || m < 0")
         text = f"if (i >= n{stop}) return {dice.mostly(dice.pick('1', 'm'), element())};\n"
         if dice.chance(0.3):
