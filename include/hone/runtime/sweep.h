@@ -41,8 +41,7 @@ typedef struct hone_pass {
   for (t_.column_ = 0; t_.column_ < t_.columns_; ++t_.column_)
 #define HONE_FIRST_COLUMNS(t_, p_)                                             \
   for (t_.column_ = p_.usual_ = p_.settled_ = 0;                               \
-       t_.column_ < t_.columns_ && !p_.usual_ && (p_.usual_ = 1);              \
-       ++t_.column_)
+       t_.column_ < t_.columns_ && !p_.usual_ && ++p_.usual_; ++t_.column_)
 #define HONE_SETTLED_COLUMNS(t_, p_)                                           \
   for (p_.settled_ = 1; t_.column_ < t_.columns_; ++t_.column_)
 
