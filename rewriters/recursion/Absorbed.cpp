@@ -13,6 +13,7 @@ namespace hone::recursion {
 static bool canBeWatched(Source &Written, const FunctionDecl &Function) {
   const Stmt &Body = *Function.getBody();
   return isa<CompoundStmt>(Body) && !isa<CXXMethodDecl>(Function) &&
+         !isa<CXXMethodDecl>(Written.Entry.declaration()) &&
          Function.getIdentifier() && !Function.isConstexpr() &&
          Function.getLexicalDeclContext()->Equals(
              Written.Entry.declaration().getLexicalDeclContext()) &&
@@ -24,6 +25,20 @@ static bool canBeWatched(Source &Written, const FunctionDecl &Function) {
              Written.U.directives().around(Written.Entry.begin()) &&
          (Written.U.ast().getLangOpts().CPlusPlus || !Function.isInlined() ||
           !Function.isExternallyVisible());
+}
+
+std::optional<std::vector<const FunctionDecl *>>
+watchable(Source &Written,
+          const llvm::SetVector<const FunctionDecl *> &Helpers) {
+  for (const FunctionDecl *Each : Helpers)
+    if (Each->isTemplateInstantiation() || Each->getQualifier() ||
+        isMacro(Written.U, Each->getNameAsString()) ||
+        !canBeWatched(Written, *Each) ||
+        Each->getMinRequiredArguments() != Each->getNumParams() ||
+        std::holds_alternative<Decline>(
+            FunctionText::of(Written.U, *Each, Statics::Shared)))
+      return std::nullopt;
+  return std::vector(Helpers.begin(), Helpers.end());
 }
 
 /// Only a definition's own defaults are watched.
@@ -61,7 +76,10 @@ absorbedBy(Source &Written, const std::set<const FunctionDecl *> &Owners) {
       Written.refuse(Reason::UnsupportedRecursion, Instance.getLocation(),
                      "the loops would not notice an edit to '" +
                          Instance.getNameAsString() +
-                         "'; make it a plain function next to the recursion");
+                         (isa<CXXMethodDecl>(Written.Entry.declaration())
+                              ? "'; write it out in the member"
+                              : "'; make it a plain function next to the "
+                                "recursion"));
     forEachIn(*Instance.getBody(), [&](const Stmt &S) {
       const auto *Call = dyn_cast<CallExpr>(&S);
       const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;

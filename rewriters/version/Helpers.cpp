@@ -33,13 +33,15 @@ std::string helpersText(HelperParts Wanted) {
       ,
 #include "budget.inc"
       ,
+#include "sweep.inc"
+      ,
 #include "tiles.inc"
       ,
 #include "launch.inc"
   };
   const bool AreWanted[] = {
-      true,         true,         true,           Wanted.Loops || Wanted.Tiles,
-      Wanted.Loops, Wanted.Tiles, Wanted.Launches};
+      true,         true,         true,         Wanted.Loops || Wanted.Tiles,
+      Wanted.Loops, Wanted.Loops, Wanted.Tiles, Wanted.Launches};
   std::string Text = Switches.str() +
                      "\n#if HONE_COMPILES\nHONE_QUIET\n"
                      "#ifdef __cplusplus\nextern \"C++\" {\n#endif\n";

@@ -16,6 +16,9 @@
 
 namespace hone::recursion {
 
+/// What generated code calls the object of a member function.
+constexpr llvm::StringLiteral ObjectName = "hone_this";
+
 /// Memory that is reached in one way throughout the call. A scalar or a record
 /// is an array of rank 0.
 struct Array {
@@ -145,6 +148,11 @@ struct Call {
   /// For a table, whose calls have no paths: no less than where it is made.
   Formula When;
   std::vector<Level> Loops;
+
+  /// Whether data is in none of its arguments.
+  bool isExact() const {
+    return llvm::all_of(Frame, std::mem_fn(&Polynomial::isExact));
+  }
 };
 
 /// One way through a function.
