@@ -35,8 +35,11 @@ llvm::ArrayRef<Rewriter> allRewriters() {
        [](Reason) { return false; }},
       {"scalars", proposeScalars, mayHaveRegions,
        [](Reason Why) { return Why == Reason::ParallelRegion; }},
-      {"recursion", recursion::propose, recursion::hasCycles,
-       [](Reason) { return true; }},
+      {"recursion",
+       [](Unit &U, Callers &, const Settings &Given, Proposals &Found) {
+         recursion::propose(U, Given, reorderRestricted, Found);
+       },
+       recursion::hasCycles, [](Reason) { return true; }},
   };
   return Table;
 }

@@ -155,7 +155,13 @@ Generator::Codes Generator::loop(const Schedule &N, Point At,
                         Nest.Arrays[Each.Array].HasCells;
                });
       });
+  constexpr int64_t MaxUnrolled = 8;
+  bool IsShort =
+      Made.Lower.size() + Made.Upper.size() == 2 &&
+      Made.Upper[0].Value.leadOver(Made.Lower[0].Value).value_or(MaxUnrolled) <
+          MaxUnrolled;
   Made.Role = IsTile          ? Code::Tile
+              : IsShort       ? Code::Unrolled
               : IsIndependent ? IsWhole ? Code::Vector : Code::Independent
               : IsWhole && !N.IsVector ? Code::Unrolled
                                        : Code::Plain;

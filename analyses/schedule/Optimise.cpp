@@ -69,10 +69,11 @@ private:
   /// Whether a loop that is meant to be vectorised around \p Statement can be.
   static bool vectorises(const Schedule &N, int Statement,
                          const Verdict &Checked) {
-    return (N.IsVector && !Checked.Carriers.contains(N.Iterator)) ||
-           any_of(N.Children, [&](const Schedule &Each) {
-             return Each.has(Statement) && vectorises(Each, Statement, Checked);
-           });
+    if (N.IsVector)
+      return !Checked.Carriers.contains(N.Iterator);
+    return any_of(N.Children, [&](const Schedule &Each) {
+      return Each.has(Statement) && vectorises(Each, Statement, Checked);
+    });
   }
 
   /// \p Vectorised is a statement that gains nothing unless it is vectorised.
@@ -103,8 +104,8 @@ private:
   }
 
   /// The direction of \p Loop for all of \p All, where \p Statement is in it.
-  /// Those outside it take their own loop at its depth, or what isl's scheduler
-  /// says.
+  /// Those outside it take their own loop at its depth or with its bounds, or
+  /// what isl's scheduler says.
   std::optional<Axis> axisFor(const Group &All, int Statement, int Loop,
                               size_t Depth, bool AsksIsl) {
     Axis Own = Make.axisOf(All, Loop);
@@ -115,9 +116,15 @@ private:
         return Each;
     size_t Position = find(All.at(Statement), Loop) - All.at(Statement).begin();
     for (const auto &[Number, Loops] : All) {
-      if (AsksIsl || Position >= Loops.size())
+      auto Twin = find_if(Loops, [&](int Each) {
+        return !is_contained(All.at(Statement), Each) &&
+               Nest.Loops[Each].Least == Nest.Loops[Loop].Least &&
+               Nest.Loops[Each].Most == Nest.Loops[Loop].Most;
+      });
+      if (AsksIsl || (Twin == Loops.end() && Position >= Loops.size()))
         return std::nullopt;
-      Own.merge(Make.axisOf({{Number, Loops}}, Loops[Position]));
+      Own.merge(Make.axisOf({{Number, Loops}},
+                            Position < Loops.size() ? Loops[Position] : *Twin));
     }
     return Own;
   }
@@ -455,12 +462,25 @@ private:
                                    Nest.Statements[Heaviest].Operations))
         Heaviest = Each;
     Axis Along = Make.axisOf(All, First);
-    Lanes Own{{Make.stripOf(Along, sizeOf(Size::Chunk), First)}, true};
-    return checked({Make.tile(Own.Tiles[0],
-                              Make.jammed(Make.without(All, Along), Own, false,
-                                          [&](int Each) {
-                                            return Weights.isSerial(Each);
-                                          })),
+    std::vector<std::pair<Group, bool>> Stages;
+    for (const Group &Piece : Make.piecesOf(Make.without(All, Along)))
+      for (const auto &Each : Piece) {
+        bool IsSerial = Each.second.empty()
+                            ? Weights.isSerial(Each.first)
+                            : any_of(make_first_range(Piece), [&](int Other) {
+                                return Weights.isSerial(Other);
+                              });
+        if (Stages.empty() || Stages.back().second != IsSerial)
+          Stages.emplace_back(Group(), IsSerial);
+        Stages.back().first.insert(Each);
+      }
+    std::vector<Schedule> Parts;
+    for (const auto &[Stage, IsSerial] : Stages) {
+      Parts.push_back(Make.loop(Along, First, Make.asWritten(Stage)));
+      Parts.back().IsVector = !IsSerial;
+    }
+    return checked({Make.tile(Make.stripOf(Along, sizeOf(Size::Chunk), First),
+                              Make.sequence(std::move(Parts))),
                     {{Change::Strips, {First}}},
                     {reaches(First, MinTrips)}},
                    Depth, Heaviest);

@@ -117,14 +117,14 @@ Schedule Shapes::asWritten(const Group &All) {
 // GCC and Clang keep a tile in registers only if they vectorise the loop over
 // its columns, with the rows unrolled inside.
 Schedule Shapes::points(const Group &Run, const Lanes &Own, bool IsWhole,
-                        bool IsKernel, bool IsVector) {
+                        bool IsKernel) {
   Schedule Made = asWritten(Run);
   auto Order = to_vector(make_pointer_range(Own.Tiles));
   if (!IsKernel || !IsWhole)
     std::ranges::reverse(Order);
   for (const Strip *Each : Order) {
     Made = loop(Each->Along, Each->Source, std::move(Made));
-    Made.IsVector = IsVector && Each == &Own.Tiles.back();
+    Made.IsVector = Own.AreVectors && Each == &Own.Tiles.back();
     if (IsWhole)
       std::tie(Made.Origin, Made.Extent) =
           std::pair(Each->Origin, Each->Extent);
@@ -171,13 +171,12 @@ Polynomial Shapes::timeOf(int Statement, int Loop, const Lanes &Own) const {
          (Tile.Along.at(Statement) - Tile.Origin) * Own.Lag;
 }
 
-Schedule Shapes::jammedLoop(const Group &Piece, const Lanes &Own, bool IsWhole,
-                            function_ref<bool(int)> IsSerial) {
+Schedule Shapes::jammedLoop(const Group &Piece, const Lanes &Own,
+                            bool IsWhole) {
   Schedule Made = firstLoop(Piece, [&](const Group &Each) {
     if (!Each.begin()->second.empty())
-      return jammedLoop(Each, Own, IsWhole, IsSerial);
-    return IsSerial ? jammed(Each, Own, IsWhole, IsSerial)
-                    : points(Each, Own, IsWhole, true, Own.AreVectors);
+      return jammedLoop(Each, Own, IsWhole);
+    return points(Each, Own, IsWhole, /*IsKernel=*/true);
   });
   for (auto &[Number, Time] : Made.Along)
     Time = timeOf(Number, Made.Source, Own);
@@ -187,24 +186,16 @@ Schedule Shapes::jammedLoop(const Group &Piece, const Lanes &Own, bool IsWhole,
   return Made;
 }
 
-Schedule Shapes::jammed(const Group &Inner, const Lanes &Own, bool IsWhole,
-                        function_ref<bool(int)> IsSerial) {
+Schedule Shapes::jammed(const Group &Inner, const Lanes &Own, bool IsWhole) {
   std::vector<Schedule> Parts;
   for (const Group &Piece : piecesOf(Inner)) {
     if (!Piece.begin()->second.empty()) {
-      Parts.push_back(jammedLoop(Piece, Own, IsWhole, IsSerial));
+      Parts.push_back(jammedLoop(Piece, Own, IsWhole));
       if (IsWhole)
         addHoldings(Parts.back(), Piece, Own);
       continue;
     }
-    for (auto At = Piece.begin(); At != Piece.end();) {
-      bool Serial = IsSerial && IsSerial(At->first);
-      auto End = std::find_if(At, Piece.end(), [&](const auto &Each) {
-        return IsSerial && IsSerial(Each.first) != Serial;
-      });
-      Parts.push_back(points({std::exchange(At, End), End}, Own, IsWhole, false,
-                             Own.AreVectors && !Serial));
-    }
+    Parts.push_back(points(Piece, Own, IsWhole, /*IsKernel=*/false));
   }
   return sequence(std::move(Parts));
 }

@@ -37,10 +37,6 @@ public:
   Schedule firstLoop(const Group &All, Filler Inside);
   Schedule asWritten(const Group &All);
 
-  /// \p Inner with a loop over the lanes around each run of statements, which
-  /// also ends where \p IsSerial changes.
-  Schedule jammed(const Group &Inner, const Lanes &Own, bool IsWhole,
-                  llvm::function_ref<bool(int)> IsSerial = nullptr);
   /// What runs in a tile of \p All, which is \p Inner once the lanes have taken
   /// their loops. Adds to \p Shared the bounds of the iterations that all lanes
   /// run together, by statement.
@@ -49,9 +45,10 @@ public:
 
 private:
   Schedule points(const Group &Run, const Lanes &Own, bool IsWhole,
-                  bool IsKernel, bool IsVector);
-  Schedule jammedLoop(const Group &Piece, const Lanes &Own, bool IsWhole,
-                      llvm::function_ref<bool(int)> IsSerial);
+                  bool IsKernel);
+  /// \p Inner with a loop over the lanes around each run of statements.
+  Schedule jammed(const Group &Inner, const Lanes &Own, bool IsWhole);
+  Schedule jammedLoop(const Group &Piece, const Lanes &Own, bool IsWhole);
   void addHoldings(Schedule &Made, const Group &Piece, const Lanes &Own) const;
   Schedule wholeOrPart(const Group &All, const Group &Inner, const Lanes &Own,
                        bool IsCut);

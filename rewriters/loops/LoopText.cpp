@@ -99,8 +99,8 @@ std::string NestWriter::loop(const Code &Own) {
   if (Own.Role == Code::Vector)
     Head = (Lanes != Order.Sizes.end() &&
                     Ends[0].Value.coefficientOf({Lanes->second})
-                ? "HONE_LANES "
-                : "HONE_COLUMNS ") +
+                ? "HONE_WIDE_VECTORS "
+                : "HONE_VECTORS ") +
            Head;
   else if (Own.Role == Code::Independent || Own.Role == Code::Unrolled)
     Head =

@@ -2,6 +2,7 @@
 
 #include "hone/analyses/Anchors.h"
 #include "loops/NestWriter.h"
+#include "loops/Search.h"
 #include "region/NestPlanner.h"
 #include "region/Regions.h"
 
@@ -11,9 +12,6 @@ namespace hone {
 namespace {
 
 using namespace reuse;
-using schedule::Description;
-using schedule::Optimised;
-using schedule::Refusal;
 
 class Reorderer {
 public:
@@ -22,11 +20,13 @@ public:
         Edits(U, Planner.Text, Code) {}
 
   OrDecline<Version> draft() {
-    if (!Planner.Data.isOnHostAlone() && !Planner.Whole.isOnHost())
-      return idle();
-    visit(Code.Nodes.front());
-    if (Found.empty())
-      return Obstacle ? *Obstacle : idle();
+    OrDecline<std::deque<Reordering>> Search = findReorderings(
+        Edits, Code, *Planner.Guard, Planner.Given.IsForced(Planner.About));
+    if (auto *Refused = std::get_if<Decline>(&Search))
+      return Planner.Distrust && Refused->Why == Reason::UnsupportedRegion
+                 ? *Planner.Distrust
+                 : *Refused;
+    Found = std::move(std::get<0>(Search));
 
     std::vector<Hoist> Hoisted = Planner.hoists({});
     llvm::erase_if(Hoisted, [&](const Hoist &Each) {
@@ -42,7 +42,8 @@ public:
     for (const Reordering &Each : Found) {
       std::optional<NewNest> Written = writeNest(Edits, Each, Hoists);
       if (!Written)
-        return Decline{Reason::UnsupportedRegion, placeOf(Each.Root),
+        return Decline{Reason::UnsupportedRegion,
+                       U.placeOf(Each.Root.Whole->getBeginLoc()),
                        "the new loops would need a size that cannot be read in "
                        "front of them"};
       llvm::erase_if(Hoists, [&](const Edit &Own) {
@@ -51,7 +52,7 @@ public:
       Fast.Changes.push_back(Written->Change);
       llvm::append_range(Readable, Written->Readable);
       llvm::append_range(Assumed, Written->Assumed);
-      for (auto [Written, Other] : pairsIn(Each.Root))
+      for (auto [Written, Other] : basesToSeparate(Code, Each.Root))
         Planner.Guard->require(*Written, *Other);
       for (const schedule::Change &Done : Each.Order.Changes)
         ++Fast.Outline.Benefit[benefitOf(Done.Kind)];
@@ -65,15 +66,6 @@ public:
   }
 
 private:
-  Place placeOf(const Node &N) const {
-    return U.placeOf(U.sources().getExpansionLoc(N.Whole->getBeginLoc()));
-  }
-
-  Decline idle() const {
-    return {Reason::NoBenefit, Planner.About.Where,
-            "no other order of its loops is expected to be faster"};
-  }
-
   static const char *benefitOf(schedule::Change::ChangeKind Kind) {
     using schedule::Change;
     switch (Kind) {
@@ -115,88 +107,33 @@ private:
                  "round otherwise than the library"};
   }
 
-  /// Each base that \p Loop writes, with each that it accesses.
-  llvm::SetVector<std::pair<const Base *, const Base *>>
-  pairsIn(const Node &Loop) const {
-    llvm::SetVector<std::pair<const Base *, const Base *>> Pairs;
-    for (const Reference &Write : Code.referencesIn(Loop))
-      for (const Reference &Other : Code.referencesIn(Loop))
-        if (Write.Writes && Write.At.From && Other.At.From)
-          Pairs.insert({Write.At.From, Other.At.From});
-    return Pairs;
-  }
-
-  Decline explain(const Refusal &Why, const Node &Loop,
-                  const Description &Source) const {
-    if (Why.Kind == Refusal::NoGain)
-      return idle();
-    if (Why.Kind == Refusal::TooComplex)
-      return {Reason::TooComplex, placeOf(Loop),
-              "its budget was spent before a better order was proved"};
-    return {Reason::LoopOrder,
-            placeOf(*Source.Statements[Why.Statement].Written.front()),
-            "a faster order could change what this statement finds or leaves "
-            "in '" +
-                Source.Arrays[Why.Array].Name + "'"};
-  }
-
-  std::optional<Decline> reorder(const Node &Loop) {
-    if (std::optional<Decline> Refused = Edits.findObstacleIn(Loop))
-      return Refused;
-    OrDecline<Description> Described = schedule::describe(Code, Loop, Edits);
-    if (auto *Refused = std::get_if<Decline>(&Described))
-      return Planner.Distrust && !Loop.Fence ? *Planner.Distrust : *Refused;
-    Description &Source = std::get<Description>(Described);
-    Source.Nest.IsEager = Planner.Given.IsForced(Planner.About);
-    Source.Nest.IsRepeated = Loop.Enclosing;
-    std::variant<Optimised, Refusal> Order = schedule::optimise(Source.Nest);
-    if (auto *Why = std::get_if<Refusal>(&Order))
-      return explain(*Why, Loop, Source);
-    for (auto [Written, Other] : pairsIn(Loop))
-      if (std::optional<Decline> Refused =
-              Planner.Guard->objectionTo(*Written, *Other))
-        return Refused;
-    if (!llvm::all_of(
-            Source.Statements,
-            [&](const auto &Each) { return Edits.canCopy(Each.Written); }) ||
-        !llvm::all_of(Source.Definitions, [&](const auto &Each) {
-          return Edits.canCopy(const_cast<Node *>(Each.Written));
-        }))
-      return Decline{Reason::MacroDefinition, placeOf(Loop),
-                     "a macro writes, or may write, more than one of its "
-                     "statements"};
-    Found.push_back(
-        {Loop, std::move(Source), std::move(std::get<Optimised>(Order))});
-    return std::nullopt;
-  }
-
-  void visit(const Node &N) {
-    if (N.Kind == Node::Loop && !N.Binder && N.Parent->TakesStatements) {
-      std::optional<Decline> Refused = reorder(N);
-      if (!Refused)
-        return;
-      // What an inner loop has to say is more to the point.
-      if (!isIdle(Refused->Why) && !isa<WhileStmt, DoStmt>(N.Core) &&
-          (!Obstacle || Obstacle->Why == Reason::UnsupportedRegion))
-        Obstacle = Refused;
-    }
-    // Threads would see each other's stores in another order.
-    if (N.Kind != Node::Directive || N.HoldsParallelLoop)
-      for (const Node *Child : N.Children)
-        visit(*Child);
-  }
-
   RegionPlanner &Planner;
   Unit &U;
   Body &Code;
   NestEditor Edits;
   std::deque<Reordering> Found;
-  std::optional<Decline> Obstacle;
 };
 
 OrDecline<Version> reorder(RegionPlanner &Planner) {
   return Reorderer(Planner).draft();
 }
+
+class RestrictedParameters : public Surroundings {
+public:
+  explicit RestrictedParameters(const Usage &Uses) : Uses(Uses) {}
+
+  std::optional<Decline> objectionTo(const Base &A, const Base &B) override {
+    if (isa_and_present<ParmVarDecl>(A.Variable) &&
+        isa_and_present<ParmVarDecl>(B.Variable) &&
+        (&A == &B || areApartByDeclaration(A, B, Uses)))
+      return std::nullopt;
+    return Decline{Reason::MayOverlap};
+  }
+  bool canAssumePositive(const Polynomial &) override { return false; }
+
+private:
+  const Usage &Uses;
+};
 
 /// A loop with none in it can only be split, which takes some arithmetic.
 bool isWorthALook(const Stmt &Loop) {
@@ -210,6 +147,28 @@ bool isWorthALook(const Stmt &Loop) {
 }
 
 } // namespace
+
+std::vector<Edit> reorderRestricted(Unit &U, const FunctionDecl &Function) {
+  Usage Uses(Function);
+  OrDecline<std::unique_ptr<Excerpt>> Cut = Excerpt::of(U, Uses);
+  if (std::holds_alternative<Decline>(Cut) ||
+      roundingOf(U, Function).InexactCall)
+    return {};
+  Region Model(*std::get<0>(Cut), Trust::Nothing);
+  Body Code(Model);
+  FileText Text(U, Function.getLocation());
+  NestEditor Edits(U, Text, Code);
+  RestrictedParameters Around(Uses);
+  OrDecline<std::deque<Reordering>> Found =
+      findReorderings(Edits, Code, Around, /*IsEager=*/false);
+  std::vector<Edit> Changes;
+  if (auto *All = std::get_if<0>(&Found))
+    for (const Reordering &Each : *All)
+      if (std::optional<NewNest> Written = writeNest(Edits, Each, {});
+          Written && Written->Readable.empty())
+        Changes.push_back(Written->Change);
+  return Changes;
+}
 
 void proposeLoops(Unit &U, Callers &Known, const Settings &Given,
                   Proposals &Found) {

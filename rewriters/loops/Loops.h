@@ -23,6 +23,11 @@ namespace hone {
 void proposeLoops(Unit &U, Callers &Known, const Settings &Given,
                   Proposals &Found);
 
+/// The edits that reorder a generated \p Function, which needs no guard of its
+/// own because its pointers are restricted.
+std::vector<Edit> reorderRestricted(Unit &U,
+                                    const clang::FunctionDecl &Function);
+
 } // namespace hone
 
 #endif

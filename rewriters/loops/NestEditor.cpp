@@ -92,7 +92,7 @@ bool NestEditor::mayDeclareElsewhere(const Node &N) const {
       [&](StringRef Word) { return HasVariant(Word, EndsStatement); });
 }
 
-bool NestEditor::canCopy(reuse::Span Statements) const {
+bool NestEditor::canCopy(ArrayRef<const Node *> Statements) const {
   return llvm::all_of(Statements, [&](const Node *Each) {
     std::optional<unsigned> Begin = Text.beginOf(*Each->Whole);
     // A macro that is empty today may declare what the statement uses.

@@ -21,7 +21,7 @@ public:
 
   std::optional<Decline> findObstacleIn(const reuse::Node &Loop) const;
   /// Whether \p Statements stand on their own, in any configuration.
-  bool canCopy(reuse::Span Statements) const;
+  bool canCopy(llvm::ArrayRef<const reuse::Node *> Statements) const;
   Extent extentOf(const reuse::Node &First, const reuse::Node &Last) const;
   std::string indentAt(unsigned Offset) const;
   /// \p Part with those of \p Edits that lie in it, and without its

@@ -6,15 +6,9 @@
 
 #include "hone/analyses/Configuration.h"
 #include "loops/Formulas.h"
-#include "loops/NestEditor.h"
+#include "loops/Search.h"
 
 namespace hone {
-
-struct Reordering {
-  const reuse::Node &Root;
-  schedule::Description Source;
-  schedule::Optimised Order;
-};
 
 struct NewNest {
   Edit Change;

@@ -239,6 +239,8 @@ private:
       Result.Statics.push_back(*Written.Object);
     if (!IsTable && hazardForPolly(U, Written.Found).empty())
       Made.Loops = NameFor("_loops");
+    if (!IsTable && Written.Found.IsSeparated && !Written.Found.IsTiled)
+      Made.Reorderable = NameFor("_loops");
     Result.BelowStatics = gapForDispatch(Written);
     Result.IsConstant = usesOnlyItsArguments(Written.Code.Calls);
     for (const State &Each : Written.Code.States)
@@ -330,7 +332,8 @@ bool hasCycles(Unit &U) {
   return U.side() == Side::Device && llvm::any_of(cyclesOf(U), isOnHost);
 }
 
-void propose(Unit &U, Callers &, const Settings &Given, Proposals &Found) {
+void propose(Unit &U, const Settings &Given, Optimiser Reorder,
+             Proposals &Found) {
   if (U.side() == Side::Device)
     return;
   std::vector<Cycle> Cycles = cyclesOf(U);
@@ -352,8 +355,10 @@ void propose(Unit &U, Callers &, const Settings &Given, Proposals &Found) {
     All.back().Planned = std::get<Plan>(Planned);
     Trials[U.sources().getFileID(Pattern->getLocation())].push_back(Made);
   }
-  for (auto &[File, Own] : Trials)
+  for (auto &[File, Own] : Trials) {
+    reorder(U, File, Own, Reorder);
     tryOut(U, File, Own);
+  }
   llvm::move(All, std::back_inserter(Found.Candidates));
 }
 

@@ -19,7 +19,12 @@
 
 namespace hone::recursion {
 
-void propose(Unit &U, Callers &, const Settings &, Proposals &Found);
+/// Gives the edits of a function whose loops have a better order.
+using Optimiser =
+    llvm::function_ref<std::vector<Edit>(Unit &, const clang::FunctionDecl &)>;
+
+void propose(Unit &U, const Settings &Given, Optimiser Reorder,
+             Proposals &Found);
 bool hasCycles(Unit &U);
 
 } // namespace hone::recursion

@@ -4,10 +4,14 @@
 
 namespace hone::recursion {
 
-void tryOut(Unit &U, clang::FileID File, std::vector<Trial> Trials) {
+/// \p Prelude follows the helpers.
+static std::string textWith(Unit &U, clang::FileID File,
+                            llvm::ArrayRef<Trial> Trials,
+                            llvm::StringRef Prelude = "") {
   llvm::StringRef Original = U.sources().getBufferData(File);
-  std::vector<Edit> Edits{{gapForHelpers(Original).Offset, 0,
-                           "\n" + helpersText({.Launches = false})}};
+  std::vector<Edit> Edits{
+      {gapForHelpers(Original).Offset, 0,
+       "\n" + helpersText({.Launches = false}) + Prelude.str()}};
   for (const Trial &Each : Trials) {
     const Plan &Planned = *Each.Planned->Planned;
     for (const Block &Part : Planned.Blocks)
@@ -15,8 +19,53 @@ void tryOut(Unit &U, clang::FileID File, std::vector<Trial> Trials) {
                    {Part.At.Offset, 0, "\n" + Part.text()});
     llvm::append_range(Edits, Planned.Pragmas);
   }
+  return applyEdits(Original, Edits);
+}
+
+/// One text serves all instantiations, so they must agree on its edits.
+static void reorderIn(Unit &Edited, llvm::StringRef Text, const Trial &Own,
+                      Optimiser Reorder) {
+  std::optional<std::vector<Edit>> Edits;
+  for (const clang::FunctionDecl *Each : Edited.functions())
+    if (Each->getIdentifier() && Each->getName() == Own.Reorderable &&
+        !Each->isTemplated()) {
+      std::vector<Edit> Its = Reorder(Edited, *Each);
+      if (Its.empty() || Its != Edits.value_or(Its))
+        return;
+      Edits = std::move(Its);
+    }
+  Plan &Planned = *Own.Planned->Planned;
+  for (Block &Part : Planned.Blocks)
+    for (Piece &Each : Part.Pieces)
+      if (size_t Start = Text.find(Each.Generated);
+          Edits && Start <= Edits->front().Offset &&
+          Edits->front().Offset < Start + Each.Generated.size()) {
+        for (Edit &Change : *Edits)
+          Change.Offset -= Start;
+        Each.Generated = applyEdits(Each.Generated, *Edits);
+        Planned.Benefit["nests_tiled"] = 1;
+        return;
+      }
+}
+
+void reorder(Unit &U, clang::FileID File, std::vector<Trial> Trials,
+             Optimiser Reorder) {
+  llvm::erase_if(Trials,
+                 [](const Trial &Each) { return Each.Reorderable.empty(); });
+  if (Trials.empty())
+    return;
+  std::string Text = textWith(U, File, Trials,
+                              "#undef HONE_NO_POLLY\n#define HONE_NO_POLLY\n");
+  parseEdited(U, File, Text, [&](Unit &Edited) {
+    if (Edited.generateIR(/*Symbolic=*/true))
+      for (const Trial &Each : Trials)
+        reorderIn(Edited, Text, Each, Reorder);
+  });
+}
+
+void tryOut(Unit &U, clang::FileID File, std::vector<Trial> Trials) {
   std::vector<Message> Errors =
-      parseEdited(U, File, applyEdits(Original, Edits), [&](Unit &Edited) {
+      parseEdited(U, File, textWith(U, File, Trials), [&](Unit &Edited) {
         llvm::StringMap<PollyVerdict> Verdicts;
         for (const Trial &Each : Trials)
           if (!Each.Loops.empty())

@@ -118,6 +118,15 @@ private:
            Objections[I] ? ArrayRef<Place>() : ArrayRef(Heads[I]))
         Owners[Head] = {&Candidates[I], Candidates[I].Name};
     }
+    // The frame of a rewrite that this run leaves out stays where it is.
+    for (const Generated &Each : Existing)
+      for (auto [New, Objection] : zip(Candidates, Objections))
+        if (!Objection && New.Planned && !Given.selects(Each.Header.Rewrite) &&
+            overlaps(*New.Planned, New.Where.File, Each))
+          Objection = {Reason::AlreadyRewritten, New.Where,
+                       "this code is part of the rewrite '" +
+                           Each.Header.Rewrite + "' of '" + Each.Header.Name +
+                           "'"};
     // A body that is watched must stay as it was proved.
     for (auto [Outer, IsOut] : zip(Candidates, Objections))
       for (auto [Inner, Objection] : zip(Candidates, Objections))
@@ -127,6 +136,17 @@ private:
           Objection = {Reason::AlreadyRewritten, Inner.Where,
                        "this code is part of the rewrite of '" + Outer.Name +
                            "'"};
+  }
+
+  /// Whether \p Planned frames a statement that is inside \p Old, or holds it.
+  static bool overlaps(const Plan &Planned, StringRef File,
+                       const Generated &Old) {
+    return !Planned.Blocks.empty() &&
+           Planned.Blocks.front().Role == Block::Inner &&
+           Old.Blocks.size() > 1 && Old.first().File == File &&
+           Planned.Blocks.front().At.Offset <
+               Old.Blocks.back().Found->offset() &&
+           Old.Blocks.front().Found->offset() < Planned.Blocks.back().At.Offset;
   }
 
   static bool watches(const Plan &Planned, unsigned Offset) {

@@ -32,25 +32,35 @@ size_t degreeOf(const Polynomial &P) {
 std::vector<Polynomial> stridesOf(const AffineNest &Nest,
                                   ArrayRef<Subscript> All) {
   constexpr int64_t MinRow = 16;
-  std::vector<Polynomial> Strides{1};
+  std::vector<Polynomial> Strides{1}, Factors;
   for (const Subscript &Each : All)
-    for (int Loop : Each.Value.isExact() ? Each.Loops : ArrayRef<int>()) {
-      Polynomial Factor =
-          Each.Value.factorOf(Nest.Loops[Loop].Counter).value_or(0);
-      if (Factor == 0)
-        continue;
-      int64_t Content = 0;
-      for (int64_t Coefficient : make_second_range(Factor.terms()))
-        Content = std::gcd(Content, Coefficient);
-      Factor =
-          !Factor.asNumber()
-              ? quotient(Factor,
-                         Factor.terms().back().second > 0 ? Content : -Content)
-          : Content >= MinRow ? Content
-                              : 1;
-      if (!is_contained(Strides, Factor))
-        Strides.push_back(Factor);
-    }
+    for (int Loop : Each.Value.isExact() ? Each.Loops : ArrayRef<int>())
+      Factors.push_back(
+          Each.Value.factorOf(Nest.Loops[Loop].Counter).value_or(0));
+  // Stores may fill several planes of one array.
+  for (const Subscript &A : All)
+    for (const Subscript &B : All)
+      if (Polynomial Gap = A.Value - B.Value;
+          A.Of->Writes && B.Of->Writes && Gap.isExact() && degreeOf(Gap) > 1 &&
+          all_of(make_second_range(Gap.terms()),
+                 [](int64_t Each) { return Each > 0; }) &&
+          all_of(Gap.atoms(),
+                 [&](AtomId Id) { return Nest.loopOf(Id) == None; }))
+        Factors.push_back(Gap);
+  for (Polynomial Factor : Factors) {
+    if (Factor == 0)
+      continue;
+    int64_t Content = 0;
+    for (int64_t Coefficient : make_second_range(Factor.terms()))
+      Content = std::gcd(Content, Coefficient);
+    Factor = !Factor.asNumber()
+                 ? quotient(Factor, Factor.terms().back().second > 0 ? Content
+                                                                     : -Content)
+             : Content >= MinRow ? Content
+                                 : 1;
+    if (!is_contained(Strides, Factor))
+      Strides.push_back(Factor);
+  }
   std::ranges::stable_sort(Strides, {}, [](const Polynomial &Each) {
     return std::pair(degreeOf(Each), Each.asNumber().value_or(0));
   });

@@ -73,8 +73,8 @@
 #endif
 #define HONE_UNROLLED HONE_UNROLL(16)
 /* Too few to unroll the loop before it is vectorised, and enough afterwards. */
-#define HONE_COLUMNS HONE_INDEPENDENT HONE_UNROLL(4)
-#define HONE_LANES HONE_INDEPENDENT HONE_UNROLL(8)
+#define HONE_VECTORS HONE_INDEPENDENT HONE_UNROLL(4)
+#define HONE_WIDE_VECTORS HONE_INDEPENDENT HONE_UNROLL(8)
 
 /* Clang would make one vector of sums along different rows, and gather its
    operands, which is slower than one sum at a time. */
