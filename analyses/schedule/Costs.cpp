@@ -14,6 +14,10 @@ static double operationsOf(const Statement &Own) {
   return Own.Operations + Own.Divisions * DivisionCost + Own.Calls * CallCost;
 }
 
+static bool hasMiddle(const Loop &Own) {
+  return !Own.Trips || *Own.Trips > Own.LowEdge + Own.HighEdge;
+}
+
 Costs::Costs(const AffineNest &Nest, const Group &All)
     : Nest(Nest), All(All), First(All.begin()->second.front()),
       Hottest(*max_element(make_first_range(All), [&](int A, int B) {
@@ -360,7 +364,7 @@ bool Costs::wantsEdges() const {
   const Loop &Own = Nest.Loops[First];
   std::vector<int> Body = bodyOf(Hottest);
   return (Nest.IsRepeated || Own.Parent != None) && !isShort(First) &&
-         Own.Divisor == 1 &&
+         Own.Divisor == 1 && hasMiddle(Own) &&
          all_of(make_second_range(All),
                 [](ArrayRef<int> Loops) { return Loops.size() == 1; }) &&
          none_of(Body, [&](int Each) { return Nest.Statements[Each].Calls; }) &&

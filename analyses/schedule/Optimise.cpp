@@ -86,16 +86,6 @@ private:
     if (Checked.Broken && Obstacle.Kind == Refusal::NoGain)
       Obstacle = {Refusal::Dependence, Checked.Broken->To,
                   Checked.Broken->Array};
-    if (getenv("DBG"))
-      errs() << "try " << Tried.Changes[0].Kind << " depth " << Depth
-             << " holds " << Checked.Holds << " "
-             << (Checked.Broken
-                     ? Checked.Broken->From * 100 + Checked.Broken->To
-                     : -1)
-             << " entries " << findEntries() << " gen "
-             << (Checked.Holds &&
-                 generate(Sets, Tried.Order, Checked, Depth, Result))
-             << "\n"; // DBG
     if (!Checked.Holds || !findEntries() ||
         (Vectorised != None && !vectorises(Tried.Order, Vectorised, Checked)) ||
         !generate(Sets, Tried.Order, Checked, Depth, Result))
@@ -133,19 +123,6 @@ private:
     auto [Known, IsNew] = Bands.try_emplace(All);
     if (IsNew)
       Known->second = permutableBandOf(Sets, All, Depth);
-    if (getenv("DBG"))
-      for (auto &A : Known->second) {
-        for (auto &[S, P] : A) {
-          errs() << " S" << S << ":";
-          for (auto &[M, C] : P.terms())
-            errs() << "+" << C
-                   << (M.empty() ? ""
-                       : Nest.loopOf(M[0]) == None
-                           ? "p"
-                           : "L" + std::to_string(Nest.loopOf(M[0])));
-        }
-        errs() << "\n";
-      } // DBG
     return Known->second;
   }
 

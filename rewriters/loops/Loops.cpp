@@ -20,8 +20,14 @@ public:
         Edits(U, Planner.Text, Code) {}
 
   OrDecline<Version> draft() {
-    OrDecline<std::deque<Reordering>> Search = findReorderings(
-        Edits, Code, *Planner.Guard, Planner.Given.IsForced(Planner.About));
+    Version Fast;
+    OrDecline<std::deque<Reordering>> Search =
+        findReorderings(Edits, Code, *Planner.Guard, /*IsEager=*/false);
+    if (std::holds_alternative<Decline>(Search) &&
+        Planner.Given.IsForced(Planner.About)) {
+      Fast.Outline.NoBenefit = {Reason::NoBenefit, Planner.About.Where, NoGain};
+      Search = findReorderings(Edits, Code, *Planner.Guard, /*IsEager=*/true);
+    }
     if (auto *Refused = std::get_if<Decline>(&Search))
       return Planner.Distrust && Refused->Why == Reason::UnsupportedRegion
                  ? *Planner.Distrust
@@ -32,7 +38,6 @@ public:
     llvm::erase_if(Hoisted, [&](const Hoist &Each) {
       return Each.SavedIn.empty() || Planner.Guard->protect(Each.Loads);
     });
-    Version Fast;
     std::vector<Edit> Hoists;
     Fast.Prologue = placeHoists(U, Hoisted, Hoists);
     std::vector<const Range *> Readable;

@@ -23,6 +23,11 @@ static const ArraySubscriptExpr *asCellOf(const Stmt &S, const VarDecl &Array) {
                                                                  : nullptr;
 }
 
+/// There are no arrays of such a type.
+static bool isOverAligned(const ASTContext &AST, QualType Type) {
+  return Type->isScalarType() && AST.getTypeAlign(Type) > AST.getTypeSize(Type);
+}
+
 NestEditor::Extent NestEditor::extentOf(const Node &First,
                                         const Node &Last) const {
   return {*Text.beginOf(*First.Whole),
@@ -55,6 +60,25 @@ std::optional<Decline> NestEditor::findObstacleIn(const Node &Loop) const {
                    "a directive or a macro stands in this loop, or in front of "
                    "it"};
   return std::nullopt;
+}
+
+bool NestEditor::mayBindMore(const Node &Directive) const {
+  std::optional<Extent> Line =
+      Text.extentOf(Text.rangeOfDirective(*Directive.Whole));
+  StringRef Clause;
+  int Depth = 0;
+  for (const RawToken &Each :
+       tokenise(Line ? Text[*Line] : "", Comments::Drop)) {
+    Depth += int(Each.is("(")) - int(Each.is(")"));
+    if (Each.Kind != RawToken::Word)
+      continue;
+    if (Depth == 0)
+      Clause = Each.Text;
+    if (Depth == 0 ? isMacro(U, Each.Text)
+                   : Clause == "collapse" || Clause == "ordered")
+      return true;
+  }
+  return false;
 }
 
 /// Whether a macro may turn the expression \p N into a declaration, or add one,
@@ -150,9 +174,35 @@ std::string NestEditor::textOf(const Reference &Use) const {
   std::optional<Extent> Part = Spelled.extentOf(Use);
   return Part && Part->End <= Text.all().size() &&
                  !isAsciiIdentifierContinue(Text.all()[Part->Begin - 1]) &&
+                 !isOverAligned(U.ast(), Use.Written->getType()) &&
                  !typeOf(Use).empty()
              ? Text[*Part].str()
              : "";
+}
+
+bool NestEditor::mayNameMore(const Stmt &S, const Stmt &Within) const {
+  std::optional<Extent> Part = Text.extentOf(
+      U.sources().getExpansionRange(S.getSourceRange()).getAsRange());
+  if (!Part)
+    return true;
+  // What a macro writes around S is not S's, unless S is copied with it.
+  if (!Text.extentOf(S.getSourceRange()))
+    return false;
+  std::set<std::string> Words = wordsOf(U, Text[*Part], /*Expanded=*/false);
+  for (const std::string &Macro : wordsOf(U, Text[*Part], /*Expanded=*/true))
+    for (const Directives::Change &Variant : U.directives().changesOf(Macro))
+      for (const std::string &Word : Variant.Body)
+        if (!Variant.hasParameter(Word))
+          Words.insert(Word);
+  for (const VarDecl *Each : schedule::variablesIn(S))
+    Words.erase(Each->getNameAsString());
+  if (const auto *Declarations = dyn_cast<DeclStmt>(&S))
+    for (const Decl *Each : Declarations->decls())
+      Words.erase(cast<VarDecl>(Each)->getNameAsString());
+  return llvm::any_of(schedule::variablesIn(Within), [&](const VarDecl *Each) {
+    return Words.contains(Each->getNameAsString()) &&
+           Code.Uses.changesIn(*Each, Within);
+  });
 }
 
 std::string NestEditor::typeOf(const Reference &Use) const {
@@ -218,7 +268,8 @@ std::string NestEditor::dimensionOf(const VarDecl &Array) const {
 bool NestEditor::canRename(const VarDecl &Variable, const Stmt &Within) const {
   std::string Name = Variable.getNameAsString();
   bool IsArray = Variable.getType()->isArrayType();
-  if (typeOf(Variable, Within).empty() || Variable.hasAttrs())
+  if (typeOf(Variable, Within).empty() || Variable.hasAttrs() ||
+      isOverAligned(U.ast(), Variable.getType()))
     return false;
   if (Code.Uses.isDeclaredIn(Variable, Within)) {
     const Expr *Value = Variable.getInit();

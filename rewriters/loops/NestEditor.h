@@ -18,8 +18,12 @@ public:
   bool canRename(const clang::VarDecl &Variable,
                  const clang::Stmt &Within) const override;
   std::string textOf(const reuse::Reference &Use) const override;
+  bool mayNameMore(const clang::Stmt &S,
+                   const clang::Stmt &Within) const override;
 
   std::optional<Decline> findObstacleIn(const reuse::Node &Loop) const;
+  /// Whether \p Directive may take more loops in another configuration.
+  bool mayBindMore(const reuse::Node &Directive) const;
   /// Whether \p Statements stand on their own, in any configuration.
   bool canCopy(llvm::ArrayRef<const reuse::Node *> Statements) const;
   Extent extentOf(const reuse::Node &First, const reuse::Node &Last) const;

@@ -33,8 +33,7 @@ private:
   }
 
   Decline idle(const Node &N) const {
-    return {Reason::NoBenefit, placeOf(N),
-            "no other order of its loops is expected to be faster"};
+    return {Reason::NoBenefit, placeOf(N), NoGain};
   }
 
   Decline explain(const Refusal &Why, const Node &Loop,
@@ -90,8 +89,12 @@ private:
           (!Obstacle || Obstacle->Why == Reason::UnsupportedRegion))
         Obstacle = Refused;
     }
-    // Threads would see each other's stores in another order.
-    if (N.Kind != Node::Directive || N.HoldsParallelLoop)
+    // Outside a shared loop, threads would see each other's stores in another
+    // order.
+    if (N.Kind == Node::Directive && Edits.mayBindMore(N))
+      Obstacle = {Reason::MacroDefinition, placeOf(N),
+                  "a macro decides how many loops this directive takes"};
+    else if (N.Kind != Node::Directive || N.HoldsParallelLoop)
       for (const Node *Child : N.Children)
         visit(*Child);
   }

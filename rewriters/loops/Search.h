@@ -8,6 +8,9 @@
 
 namespace hone {
 
+inline constexpr char NoGain[] =
+    "no other order of its loops is expected to be faster";
+
 struct Reordering {
   const reuse::Node &Root;
   schedule::Description Source;

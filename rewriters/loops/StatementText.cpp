@@ -171,8 +171,8 @@ NestWriter::Lines NestWriter::withNames(std::map<int, std::string> Body,
     std::string Value = Print.valueOf(valueAt(Leaf, Each.Value));
     if (Value == nameOf(Loop))
       continue;
-    Made.Each.push_back("const " +
-                        Each.Variable->getType().getCanonicalType().getAsString(
+    // No `const`: the statements may ask for its type.
+    Made.Each.push_back(Each.Variable->getType().getCanonicalType().getAsString(
                             U.ast().getPrintingPolicy()) +
                         " " + nameOf(Loop) + " = " + Value + ";");
     Made.NeedsBraces = true;

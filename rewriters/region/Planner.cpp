@@ -102,6 +102,13 @@ void RegionPlanner::addRounding(Version &Fast) const {
     return;
   }
   Fast.Rounds = roundingOfNest(U, Source->code());
+  // The copy's calls may keep a callee from being inlined into the original.
+  for (const FunctionDecl *Each : Source->code().Callees)
+    Fast.Rounds.MayBeInlined |=
+        Each->getBody() && contains(*Each->getBody(), [](const Stmt &S) {
+          return isa<BinaryOperator>(S) &&
+                 cast<Expr>(S).getType()->isFloatingType();
+        });
   if (!mayBeSpecialised(U, Source->code()) || Function.param_empty())
     return;
   // A version may keep the function from being inlined, and so from folding.

@@ -34,7 +34,7 @@ def timing(name: str, hone: float, reference: float) -> Timing:
 
 def test_a_host_kernel_gets_a_row_and_a_bar(tmp_path: Path) -> None:
     table = bench("host/bicg", "--rounds", "2", "--chart", tmp_path / "chart.svg").stdout
-    assert re.search(r"^\| bicg \| restrict \| [\d.,]+ \| [\d.]+ ±\d+% \|", table, re.M)
+    assert re.search(r"^\| bicg \| loops \| [\d.,]+ \| [\d.]+ ±\d+% \|", table, re.M)
     assert "bicg" in ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()
 
 

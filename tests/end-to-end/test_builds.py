@@ -18,7 +18,7 @@ WARNINGS = {
     "clang-22": "-Weverything -std=c99",
     "clang++-22": "-Weverything -Wno-c++98-compat-pedantic -Wno-unsafe-buffer-usage",
 }
-HOST = ["function", "lanes", "region", "recursion", "statics", "mutual", "table"]
+HOST = ["function", "nest", "region", "recursion", "statics", "mutual", "table"]
 
 
 def warnings_of(project, compiler, *arguments):

@@ -36,7 +36,8 @@ def case(name, old, new, what):
     [
         case("function.c", "+ bias", "- bias", "body"),
         case("function.c", "int rows, int cols", "int cols, int rows", "order"),
-        case("lanes.c", "y[i] = 1", "y[i] = 2", "body"),
+        case("nest.c", "y[i] = 1", "y[i] = 2", "body"),
+        case("nest.c", "float scale", "double scale", "type"),
         case("rows.c", "a[][m]", "a[][n]", "row-length"),
         case("region.c", "/ 3", "/ 5", "body"),
         case("region.c", "firstprivate(last", "lastprivate(last", "clause"),
@@ -86,7 +87,6 @@ def test_an_edit_takes_effect(project, name, old, new):
     "name, old, new",
     [
         case("function.c", "int cols,", "long cols,", "type"),
-        case("lanes.c", "float scale", "double scale", "type"),
         case("table.c", "long work", "double work", "result"),
         case("recursion.c", "int end_of", "char end_of", "helper-result"),
         case("unbraced.c", "  }\n", "  }\n  y[0]++;\n", "stray-statement"),
@@ -121,7 +121,7 @@ def test_a_recursions_parameters_may_change_places(project, compiler):
 @pytest.mark.parametrize(
     "name, old, new",
     [("function.c", "+ bias", "- bias"), ("region.c", "/ 3", "/ 5"),
-     ("lanes.c", "+= a[", "-= a["), ("table.c", "return 1", "return 2")],
+     ("nest.c", "+= a[", "-= a["), ("table.c", "return 1", "return 2")],
 )
 def test_a_patch_lands_in_the_original_or_nowhere(project, name, old, new):
     def git(*arguments):
@@ -144,7 +144,7 @@ def test_a_patch_lands_in_the_original_or_nowhere(project, name, old, new):
 
 @pytest.mark.parametrize(
     "name, statement",
-    [("function.c", "*y += v;"), ("lanes.c", "y[i] *= scale;"), ("region.c", "last = i;"),
+    [("function.c", "*y += v;"), ("nest.c", "y[i] *= scale;"), ("region.c", "last = i;"),
      ("recursion.c", "v[i] = 2 *"), ("statics.c", "i--;"), ("mutual.c", "v[i] += j * 3;"),
      ("member.cpp", "return edge;")],
 )

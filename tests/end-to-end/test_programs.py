@@ -1,4 +1,4 @@
-"""Applies to each file of programs/REWRITE that rewrite, and compares it with the original.
+"""Applies to each file in a folder of REWRITES that rewrite, and compares it with the original.
 
 To add a test, add a program. These lines in its first comment may each be repeated:
 
@@ -21,10 +21,12 @@ import pytest
 
 from project import COMPILERS, EMULATOR, PROGRAMS, REPOSITORY, needs_cuda, paths_taken, verdicts
 
+REWRITES = {"reordering": "loops", "restrict": "restrict", "scalars": "scalars",
+            "recursion": "recursion"}
 FILES = sorted(
     path
-    for rewrite in ("restrict", "scalars", "recursion")
-    for path in (PROGRAMS / rewrite).iterdir()
+    for folder in REWRITES
+    for path in (PROGRAMS / folder).iterdir()
     if path.suffix in COMPILERS
 )
 WARNINGS = ["-Wall", "-Wextra"]
@@ -78,8 +80,8 @@ def test_program(project, path):
     original = project.outside / path.name
     original.write_bytes(path.read_bytes())
 
-    report = project.outside / "report.json"
-    project.hone("rewrite", "-i", "--all", "--only", path.parent.name, "--report", report)
+    report, rewrite = project.outside / "report.json", REWRITES[path.parent.name]
+    project.hone("rewrite", "-i", "--all", "--only", rewrite, "--report", report)
     statuses = verdicts(json.loads(report.read_text()))
     assert expected or "rewritten" in statuses.values(), "nothing is tested"
 
@@ -109,7 +111,7 @@ def test_program(project, path):
             old_build = project.build(original, *options, *build_flags, compiler=compiler)
             assert added <= warnings_in(old_build), new_build.stderr
 
-    project.hone("check", "--only", path.parent.name)
+    project.hone("check", "--only", rewrite)
     project.hone("revert")
     assert project.snapshot() == before
 

@@ -39,11 +39,11 @@ def program(body, head=""):
             f"void f(int n, const double *x, double *y, double *z) {{\n{body}\n}}\n{MAIN}")
 
 
-def candidate(project, *command):
+def candidate(project, *command, order=("recursion", "restrict", "scalars", "loops")):
     report = project.outside / "report.json"
     project.hone("rewrite", "-i", "--all", "--report", report, "a.c", "--", *command)
     found = [each for each in json.loads(report.read_text())["candidates"] if each["name"] == "f"]
-    return min(found, key=lambda each: each["rewrite"] != "recursion")
+    return min(found, key=lambda each: (each["status"] != "rewritten", order.index(each["rewrite"])))
 
 
 @pytest.mark.parametrize(
@@ -110,6 +110,13 @@ def test_a_freedom_of_the_command_declines(project, text, command, cause):
     found = candidate(project, *command.split(), "-O2")
     assert found["status"] + ":" + found["reason"]["code"] == "declined:new-rounding"
     assert cause in found["reason"]["message"]
+
+
+def test_loops_keep_their_order_where_the_compiler_fuses_at_will(project):
+    project.write("a.c", program(PRODUCT))
+    found = candidate(project, "gcc", FMA, "-O2", order=("loops", "restrict"))
+    assert (found["rewrite"], found["reason"]["code"]) == ("loops", "new-rounding")
+    assert "-ffp-contract=off" in found["reason"]["message"]
 
 
 @pytest.mark.parametrize(

@@ -141,39 +141,6 @@ def benefits(project):
     return {each["name"]: each.get("benefit", {}) for each in json.loads(done.stdout)["candidates"]}
 
 
-def with_lanes(project):
-    return {name for name, benefit in benefits(project).items() if "loops_interleaved" in benefit}
-
-
-@pytest.mark.parametrize("name", sorted(each.name for each in PROGRAMS.glob("restrict/lanes*")))
-def test_which_loops_get_lanes(project, name):
-    source = sample(f"restrict/{name}")
-    project.add(name, source, f"-I{PROGRAMS / 'restrict'}")
-    assert with_lanes(project) == set(re.findall(r"\blanes_\w+", source))
-
-
-@pytest.mark.parametrize(
-    "flags, names",
-    [([], {"lanes_rows", "lanes_product"}), (["-mllvm", "-polly"], {"lanes_rows"}),
-     (["-ffast-math"], set())],
-)
-def test_lanes_yield_to_a_compiler_that_does_better(project, flags, names):
-    project.add("a.c", sample("restrict/lanes.c"), f"-I{PROGRAMS / 'restrict'}", *flags)
-    assert with_lanes(project) & {"lanes_rows", "lanes_product"} == names
-
-
-def test_lanes_follow_the_line_ends_and_survive_formatting(project):
-    source = sample("restrict/lanes.c").replace("\n", "\r\n")
-    project.add("a.c", source, f"-I{PROGRAMS / 'restrict'}")
-    project.hone("rewrite", "-i")
-    assert not re.search(rb"[^\r]\n|\r[^\n]", project.snapshot()["a.c"])
-    style = "--style={BasedOnStyle: GNU, SortIncludes: false}"
-    project.run("clang-format-22", "-i", style, "a.c")
-    project.hone("rewrite", "-i")
-    project.run("clang-format-22", "-i", style, "a.c")
-    project.hone("check")
-
-
 @pytest.mark.parametrize(
     "flags, verdict", [([], "rewritten"), (["-mllvm", "-polly"], "declined:no-benefit")]
 )

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+ORDERS = "orders"  # In place of a family: the nests of scripts/fuzz-orders.
+
 
 @dataclass(frozen=True)
 class Fault:
@@ -42,5 +44,12 @@ FAULTS = [
         old="std::abs(*Step))",
         new="std::abs(*Step) + 1)",
         families=("verdicts",),
+    ),
+    Fault(
+        name="illegal-order",
+        file="analyses/schedule/Preserves.cpp",
+        old="Sets.notNegative(From - To - 1)",
+        new="Sets.notNegative(From - To - 2)",
+        families=(ORDERS,),
     ),
 ]

@@ -14,7 +14,8 @@ from pathlib import Path
 
 from .campaign import Campaign
 from .families import FAMILIES, Family
-from .faults import FAULTS, Fault
+from .faults import FAULTS, ORDERS, Fault
+from .orders.judging import FILE_SIZE, judge
 from .tools import REPOSITORY
 
 BUILD = REPOSITORY / "build"
@@ -70,6 +71,13 @@ def _first_find(planted: Campaign, sound: Campaign, family: Family) -> str | Non
     return None
 
 
+def _first_wrong_order(planted: Path) -> str | None:
+    for first in SEEDS[::FILE_SIZE]:
+        if (finds := judge(first, planted).finds) and not judge(first).finds:
+            return f"caught in {finds[0]}"
+    return None
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/fuzz-faults", description=__doc__)
     names = [each.name for each in FAULTS]
@@ -81,13 +89,15 @@ def main() -> int:
     for fault in (each for each in FAULTS if each.name in wanted):
         with tempfile.TemporaryDirectory(prefix="hone-fault-") as folder:
             scratch = Path(folder)
-            planted = Campaign(_link(_compile(fault, scratch), scratch), scratch)
+            faulty = _link(_compile(fault, scratch), scratch)
+            planted = Campaign(faulty, scratch)
             sound = Campaign(BUILD / "bin/hone", scratch)
             for name in fault.families:
                 if name == "kernels" and not shutil.which("nvcc"):
                     print(f"{fault.name}, {name}: skipped, because nvcc is not on PATH")
                     continue
-                found = _first_find(planted, sound, FAMILIES[name])
+                found = (_first_wrong_order(faulty) if name == ORDERS
+                         else _first_find(planted, sound, FAMILIES[name]))
                 verdict = found or f"missed in {len(SEEDS)} programs"
                 print(f"{fault.name}, {name}: {verdict}", flush=True)
                 missed |= not found

@@ -17,7 +17,8 @@ int64_t cellsOf(const clang::VarDecl &Variable);
 /// The model's numbers as a nest can use them.
 class Parameters {
 public:
-  Parameters(reuse::Body &Code, const reuse::Node &Root, Description &Result);
+  Parameters(reuse::Body &Code, const reuse::Node &Root, const Editor &Edits,
+             Description &Result);
 
   /// \p P over the counters of \p Loops and over invariants, with products.
   /// What that takes for granted goes to \p Assumed. Inexact if it is none.
@@ -54,6 +55,7 @@ private:
   reuse::Body &Code;
   const Settled &Model;
   const reuse::Node &Root;
+  const Editor &Edits;
   Description &Result;
   std::vector<std::pair<const clang::Expr *, int>> Headers;
 };
@@ -91,6 +93,8 @@ private:
   std::optional<Decline> addUses(int Statement);
   void addUse(int Statement, const reuse::Reference &Made);
   std::optional<Decline> addCall(int Statement, const clang::CallExpr &Call);
+  bool mayBeErrno(const reuse::Reference &Made, const Use &Own,
+                  const Position &At);
   void addErrno();
   Move moveOf(const reuse::Address &At, int Loop) const;
   bool dependsOn(const Polynomial &P, int Loop) const;

@@ -13,8 +13,9 @@ using Parameter = Description::Parameter;
 constexpr int64_t MaxPinned = 16;
 
 Parameters::Parameters(reuse::Body &Code, const reuse::Node &Root,
-                       Description &Result)
-    : Code(Code), Model(Code.Model.Code), Root(Root), Result(Result) {}
+                       const Editor &Edits, Description &Result)
+    : Code(Code), Model(Code.Model.Code), Root(Root), Edits(Edits),
+      Result(Result) {}
 
 bool Parameters::isInvariant(AtomId Id) const {
   return !Code.variesIn(atom(Id), *Root.Whole);
@@ -34,7 +35,8 @@ std::optional<int64_t> Parameters::constantOf(AtomId Id) const {
   if (Source.Named)
     return contains(*Root.Whole,
                     [&](const Stmt &S) {
-                      return U.constants().hiddenAt(&S) == Source.Named;
+                      return U.constants().hiddenAt(&S) == Source.Named &&
+                             !Edits.mayNameMore(S, *Root.Whole);
                     })
                ? Source.Named->Value.getInt().tryExtValue()
                : std::nullopt;
@@ -85,7 +87,7 @@ Polynomial Parameters::regular(const Polynomial &P, ArrayRef<int> Loops,
       if (Least.isExact() && Most.isExact() &&
           Least.asNumber().value_or(0) >= 0 && spell(Least) && spell(Most)) {
         Needed.push_back(Own.Type.Signed ? Least + INT32_MAX : Least);
-        Needed.push_back((Own.Type.Bits > 32 ? int64_t(1) << 61 : INT32_MAX) -
+        Needed.push_back((Own.Type.Bits > 32 ? int64_t(1) << 59 : INT32_MAX) -
                          Most);
         llvm::append_range(Assumed, Needed);
         return Bare;
@@ -139,7 +141,8 @@ std::string Parameters::textOf(const Expr &E) const {
   StringRef Text =
       Lexer::getSourceText(CharSourceRange::getTokenRange(E.getSourceRange()),
                            U.sources(), U.ast().getLangOpts());
-  return Text.find_first_of("#\n\\") != StringRef::npos || Text.contains("//")
+  return Text.find_first_of("#\n\\") != StringRef::npos ||
+                 Text.contains("//") || Edits.mayNameMore(E, *Root.Whole)
              ? ""
              : Text.str();
 }

@@ -25,7 +25,7 @@ VariableSet variablesIn(const Stmt &S) {
 Describer::Describer(reuse::Body &Code, const Node &Root, const Editor &Text,
                      VariableSet &Spoiled)
     : Code(Code), Model(Code.Model.Code), U(Model.Code.U), Root(Root),
-      Text(Text), Spoiled(Spoiled), Numbers(Code, Root, Result) {}
+      Text(Text), Spoiled(Spoiled), Numbers(Code, Root, Text, Result) {}
 
 Decline Describer::unsupported(const Stmt &At, const Twine &Why) const {
   return {Reason::UnsupportedRegion, U.placeOf(At.getBeginLoc()), Why.str()};
@@ -209,6 +209,7 @@ bool Describer::isRepeatable(const Node &N, const Expr &Value,
     });
   };
   return !Value.HasSideEffects(U.ast(), false) &&
+         !Text.mayNameMore(*N.Whole, *Root.Whole) &&
          (Code.Model.readsSteadily(Value) ||
           llvm::none_of(Code.referencesIn(N), IsWritten)) &&
          !contains(Value,

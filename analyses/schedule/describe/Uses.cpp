@@ -151,7 +151,9 @@ void Describer::addUse(int Number, const Reference &Made) {
     New.Moves[Each] = moveOf(Made.At, Each);
   std::string Spelled = Text.textOf(Made);
   if (std::optional<std::set<int>> Named =
-          Spelled.empty() ? std::nullopt : countersIn(*Made.Written, Number)) {
+          Spelled.empty() || Text.mayNameMore(*Made.Written, *Root.Whole)
+              ? std::nullopt
+              : countersIn(*Made.Written, Number)) {
     New.Names = std::move(*Named);
     New.Text =
         Texts.try_emplace({Spelled, Made.At}, Texts.size()).first->second;
@@ -190,7 +192,8 @@ std::optional<Decline> Describer::addCall(int Number, const CallExpr &Call) {
   auto IsReachable = [&](const VarDecl *Variable) {
     QualType Type = Variable->getType();
     return !Type->isReferenceType() &&
-           Code.Uses.isDeclaredIn(*Variable, Code.Whole) &&
+           (Code.Uses.isDeclaredIn(*Variable, Code.Whole) ||
+            (!Model.Code.Part && isa<ParmVarDecl>(Variable))) &&
            !declares(Number, *Variable) &&
            (!Type->isScalarType() || Code.Uses.isExposed(*Variable));
   };
@@ -249,8 +252,38 @@ std::optional<Decline> Describer::addUses(int Number) {
   return Refused;
 }
 
-// A root sets errno to one value only, so roots alone can change places. The
-// guard cannot name errno, to which a pointer to an int could lead.
+/// The guard cannot name errno, to which a pointer to an int or a char could
+/// lead. One that goes through more elements than errno has bytes does not.
+bool Describer::mayBeErrno(const Reference &Made, const Use &Own,
+                           const Position &At) {
+  QualType Type = Made.Written->getType();
+  const ASTContext &AST = U.ast();
+  if (!Type->isIntegralOrEnumerationType() ||
+      (AST.getTypeSize(Type) != AST.getTypeSize(AST.IntTy) &&
+       AST.getTypeSize(Type) != AST.getCharWidth()) ||
+      (Made.At.From->Kind == reuse::Base::Object && Made.At.From->Variable) ||
+      (!Made.At.Path.empty() && Made.At.Path.back().Member))
+    return false;
+  if (!Made.At.IsExact || Made.At.Path.empty() || !Own.IsCertain ||
+      !At.Tests.empty())
+    return true;
+  const Polynomial &Index = Made.At.Path.back().Index;
+  return llvm::none_of(At.Loops, [&](int Each) {
+    const Loop &Over = Nest.Loops[Each];
+    int64_t Slope = Index.coefficientOf({Over.Counter}),
+            Bytes = AST.getTypeSizeInChars(AST.IntTy).getQuantity();
+    Constraints Assumed;
+    for (int Inner : At.Loops)
+      Assumed.push_back(Nest.extremeOf(
+          Nest.Loops[Inner].Most - Nest.Loops[Inner].Least -
+              (Inner == Each ? Bytes * std::abs(Steps[Each]) : 0),
+          At.Loops, -1));
+    return Slope != 0 && !dependsOn(Index - atom(Over.Counter) * Slope, Each) &&
+           Numbers.assume(Assumed);
+  });
+}
+
+// A root sets errno to one value only, so roots alone can change places.
 void Describer::addErrno() {
   if (SetErrno.empty())
     return;
@@ -262,14 +295,7 @@ void Describer::addErrno() {
   for (auto [Number, Source] : llvm::enumerate(Result.Statements))
     for (auto [Made, Own] :
          llvm::zip(Source.Uses, Nest.Statements[Number].Uses))
-      if (Made && Made->Written->getType()->isIntegerType() &&
-          U.ast().getTypeSize(Made->Written->getType()) ==
-              U.ast().getTypeSize(U.ast().IntTy) &&
-          (Made->At.From->Kind != reuse::Base::Object ||
-           !Made->At.From->Variable) &&
-          Made->At.Path.size() <= 1 &&
-          llvm::all_of(llvm::make_second_range(Own.Moves),
-                       [](Move Each) { return Each == Move::Stays; })) {
+      if (Made && mayBeErrno(*Made, Own, Nest.Statements[Number])) {
         Users.insert(Number);
         ShowsOrder = true;
       }

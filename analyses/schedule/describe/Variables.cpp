@@ -3,6 +3,9 @@
 
 #include "schedule/describe/Describer.h"
 
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/Lex/Lexer.h"
+
 using namespace clang;
 
 namespace hone::schedule {
@@ -42,10 +45,43 @@ int Describer::numberOf(const VarDecl &Variable) {
   return llvm::find(Outliving, &Variable) - Outliving.begin();
 }
 
-/// Statements leave their scopes, and come to share others.
+/// The first word of each type that \p S spells.
+static llvm::StringSet<> typeNamesIn(const Unit &U, const Stmt &S) {
+  struct Collector : ConstDynamicRecursiveASTVisitor {
+    explicit Collector(const Unit &U) : U(U) {}
+    bool VisitTypeLoc(TypeLoc Type) override {
+      SmallString<32> Buffer;
+      if (Type.getBeginLoc().isValid())
+        Found.insert(
+            Lexer::getSpelling(U.sources().getSpellingLoc(Type.getBeginLoc()),
+                               Buffer, U.sources(), U.ast().getLangOpts()));
+      return true;
+    }
+    const Unit &U;
+    llvm::StringSet<> Found;
+  } Types(U);
+  Types.TraverseStmt(&S);
+  return std::move(Types.Found);
+}
+
+/// Statements leave their scopes, and come to share others. Each is given the
+/// variables that its text names.
 std::optional<Decline> Describer::checkNames() const {
+  const VarDecl *Pasted = nullptr;
+  if (contains(*Root.Whole, [&](const Stmt &S) {
+        Pasted = isa<DeclRefExpr>(S) ? variableNamedBy(&S) : nullptr;
+        return Pasted && Code.Uses.changesIn(*Pasted, *Root.Whole) &&
+               U.sources().isWrittenInScratchSpace(
+                   U.sources().getSpellingLoc(S.getBeginLoc()));
+      }))
+    return Decline{
+        Reason::MacroDefinition, U.placeOf(Root.Whole->getBeginLoc()),
+        "a macro pastes the name '" + Pasted->getNameAsString() + "' together"};
   const NamedDecl *Hidden = nullptr;
+  llvm::StringSet<> Types = typeNamesIn(U, *Root.Whole);
   for (auto [Own, OwnLoop] : Declared) {
+    if (Types.contains(Own->getNameAsString()))
+      Hidden = Own;
     for (auto [Other, Loop] : Declared)
       if (Own != Other && Own->getDeclName() == Other->getDeclName() &&
           llvm::is_contained(Nest.loopsTo(OwnLoop), Loop))

@@ -66,7 +66,13 @@ HONE_INLINE int hone_positive(hone_range a_) {
 #define HONE_HAS_TYPE(x_, T_)                                                  \
   ((sizeof +x_) == sizeof(+(T_)0) && ((x_) * 0 - 1) / 2 == ((T_)0 - 1) / 2 &&  \
    (T_)(x_) == (x_))
-#define HONE_IS_CONSTANT(x_) __builtin_constant_p(x_)
+/* Asked while parsing: later, a variable may have a known value here. */
+#ifdef __cplusplus
+#define HONE_IS_CONSTANT(x_)                                                   \
+  HONE_IS_TYPE(char[__builtin_constant_p(x_) ? 1 : 2], char[1])
+#else
+#define HONE_IS_CONSTANT(x_) __builtin_choose_expr(__builtin_constant_p(x_), 1, 0)
+#endif
 
 /* Whether two token sequences expand alike. Compilers fold the first test. */
 #define HONE_EXPANDS_TO(a_, b_) hone_same_text(HONE_TEXT(a_), HONE_TEXT(b_))

@@ -1,0 +1,1 @@
+"""Random nests for `loops`, at sizes that fill its tiles."""

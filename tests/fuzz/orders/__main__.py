@@ -10,7 +10,7 @@ from .judging import FILE_SIZE, judge
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(prog="scripts/fuzz-orders", description=__doc__)
     parser.add_argument("first", type=int, nargs="?", default=0, help="the first seed")
     parser.add_argument("count", type=int, nargs="?", default=1000)
     parser.add_argument("-j", type=int, default=os.cpu_count(), help="files at a time")

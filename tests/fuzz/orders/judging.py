@@ -1,7 +1,6 @@
 """Rewrites a file of nests, and compares what the two versions print."""
 
 import collections
-import os
 import random
 import re
 import shutil
@@ -10,10 +9,10 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..tools import HONE
 from .program import program
 
 FILE_SIZE = 40
-ROOT = Path(__file__).resolve().parents[3]
 TILES = ("ROWS", "SUMS", "STRIP", "CHUNK", "LINE", "STEPS", "BYTES", "LANE_BYTES")
 
 
@@ -61,12 +60,11 @@ def _compare(first: int, folder: Path, hone: str, outcome: Outcome) -> None:
             if before != after]
 
 
-def judge(first: int, hone: str = "") -> Outcome:
+def judge(first: int, hone: Path = HONE) -> Outcome:
     """The folder of a file with a find is kept."""
     folder, outcome = Path(tempfile.mkdtemp(prefix=f"hone-orders-{first}-")), Outcome()
     try:
-        _compare(first, folder, hone or os.environ.get("HONE", str(ROOT / "build/bin/hone")),
-                 outcome)
+        _compare(first, folder, str(hone), outcome)
     except RuntimeError as failure:
         outcome.finds.append(str(failure))
     if outcome.finds:

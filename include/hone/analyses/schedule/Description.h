@@ -90,6 +90,10 @@ public:
                          const clang::Stmt &Within) const = 0;
   /// The text that such an element can replace, or "".
   virtual std::string textOf(const reuse::Reference &Use) const = 0;
+  /// Whether in another configuration \p S may use a variable that \p Within
+  /// changes, and that it does not use today.
+  virtual bool mayNameMore(const clang::Stmt &S,
+                           const clang::Stmt &Within) const = 0;
 };
 
 /// Whatever in \p Root is no counted loop, and no test of counters, becomes one

@@ -1,4 +1,4 @@
-// Why: lanes inside a shared loop keep what its clauses give back.
+// Why: sums side by side in a shared loop keep what its clauses give back.
 // Flags: -fopenmp -ffp-contract=off
 // Expect: last_sum=fast counted=fast
 #include "../harness.h"

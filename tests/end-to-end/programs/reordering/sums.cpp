@@ -1,7 +1,7 @@
 // Why: one text with lanes serves all instantiations, and compiles in other configurations.
 // Flags: -ffp-contract=off
 // Rebuild: -DOTHER
-// Expect: lanes_filter=fast lanes_solve=fast timed=original bounded=original
+// Expect: moved_filter=fast moved_solve=fast timed=original bounded=original
 #include "../harness.h"
 #include <cstddef>
 
@@ -15,7 +15,7 @@
 #define END n
 #endif
 
-template <class T> void lanes_filter(std::size_t n, int taps, const T *w, const T *in, T *out) {
+template <class T> void moved_filter(std::size_t n, int taps, const T *w, const T *in, T *out) {
   for (std::size_t i = 0; i != n; ++i) {
     out[i] = T();
     for (auto k = 0; k < taps; ++k)
@@ -23,7 +23,7 @@ template <class T> void lanes_filter(std::size_t n, int taps, const T *w, const 
   }
 }
 
-template <class T> void lanes_solve(int n, const T *lower, T *x) {
+template <class T> void moved_solve(int n, const T *lower, T *x) {
   for (int i = 0; i < n; ++i) {
     for (int j = 0; j < i; ++j)
       x[i] -= lower[i * n + j] * x[j];
@@ -50,12 +50,12 @@ int main() {
   float in[80], out[70];
   for (int i = 0; i < 80; i++)
     in[i] = 1.0f / (i + 1);
-  lanes_filter<float>(70, 9, in, in, out);
-  lanes_solve<float>(8, in, out);
+  moved_filter<float>(70, 9, in, in, out);
+  moved_solve<float>(8, in, out);
   for (float each : out)
     printf("%a\n", each);
-  RUN(lanes_filter<double>(70, 9, A, B, C));
-  RUN(lanes_solve<double>(21, A, B));
+  RUN(moved_filter<double>(70, 9, A, B, C));
+  RUN(moved_solve<double>(21, A, B));
   RUN(timed(40, A, B));
   RUN(bounded(40, A, B));
 }

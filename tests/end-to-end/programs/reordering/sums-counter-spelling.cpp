@@ -1,11 +1,11 @@
 // Why: a strip's counter needs the type that stands in front of the counter's own name.
 // Flags: -ffp-contract=off
-// Expect: lanes_marked=fast enclosed=fast commented=fast renamed=fast attributed=fast
+// Expect: moved_marked=fast enclosed=fast commented=fast renamed=fast attributed=fast
 #include "../harness.h"
 
 #define ROW i
 
-void lanes_marked(int n, const double *x, double *y) {
+void moved_marked(int n, const double *x, double *y) {
   for ([[maybe_unused]] int /* row */ i = 0; i < n; i++)
     for (int j = 0; j < n; j++)
       y[i] += x[i + j];
@@ -38,7 +38,7 @@ void attributed(int n, const double *x, double *y) {
 }
 
 int main() {
-  RUN(lanes_marked(20, A, B));
+  RUN(moved_marked(20, A, B));
   RUN(enclosed(20, A, B));
   RUN(commented(20, A, B));
   RUN(renamed(20, true, A, B));

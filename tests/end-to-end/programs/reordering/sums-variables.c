@@ -1,10 +1,10 @@
 // Why: each lane has its own copy of the variables of its iteration, and no name may come to mean
-// Why: another. The names that start with `lanes` get them.
+// Why: another. The names that start with `moved` are reordered.
 // Flags: -ffp-contract=off
-// Expect: lanes_sum=fast lanes_least=fast lanes_saved=fast lanes_fields=fast lanes_sweep=fast
+// Expect: moved_sum=fast moved_least=fast moved_saved=fast moved_fields=fast moved_sweep=fast
 #include "../harness.h"
 
-void lanes_sum(int n, const double *a, const double *x, double *y) {
+void moved_sum(int n, const double *a, const double *x, double *y) {
   for (int i = 0; i < n; i++) {
     const double *row = a + i * n;
     double sum = 0;
@@ -14,7 +14,7 @@ void lanes_sum(int n, const double *a, const double *x, double *y) {
   }
 }
 
-int lanes_least(int n, const double *a, const double *x, double *y) {
+int moved_least(int n, const double *a, const double *x, double *y) {
   double best = 1e99, sum;
   int at = -1, i, j = 0;
   for (i = 0; i < n; i++) {
@@ -30,7 +30,7 @@ int lanes_least(int n, const double *a, const double *x, double *y) {
   return at + i + j;
 }
 
-void lanes_saved(int n, const double *a, const double *x, double *y) {
+void moved_saved(int n, const double *a, const double *x, double *y) {
   for (int i = 0; i < n; i++) {
     double old = y[i];
     y[i] = 0;
@@ -40,7 +40,7 @@ void lanes_saved(int n, const double *a, const double *x, double *y) {
   }
 }
 
-void lanes_temporary(int n, const double *a, const double *x, double *y) {
+void moved_temporary(int n, const double *a, const double *x, double *y) {
   for (int i = 0; i < n; i++) {
     double start = x[i];
     start += 1;
@@ -56,13 +56,13 @@ struct system {
   double *a, *x, *y;
 };
 
-void lanes_fields(const struct system *s) {
+void moved_fields(const struct system *s) {
   for (int i = 0; i < s->n; i++)
     for (int j = 0; j < s->n; j++)
       s->y[i] += s->a[i * s->n + j] * s->x[j];
 }
 
-void lanes_sweep(int n, double *a, const double *x) {
+void moved_sweep(int n, double *a, const double *x) {
   for (int i = 0; i < n; i++)
     for (int j = 1; j < n; j++)
       a[j * n + i] += a[(j - 1) * n + i] * x[j];
@@ -109,12 +109,12 @@ int main(void) {
   for (volatile int size = 1; size < 38; size += 3) {
     const int n = size;
     struct system s = {n, A, B, C};
-    RUN(lanes_sum(n, A, B, C));
-    RUN(printf("%d\n", lanes_least(n, A, B, C)));
-    RUN(lanes_saved(n, A, B, C));
-    RUN(lanes_temporary(n, A, B, C));
-    RUN(lanes_fields(&s));
-    RUN(lanes_sweep(n, A, B));
+    RUN(moved_sum(n, A, B, C));
+    RUN(printf("%d\n", moved_least(n, A, B, C)));
+    RUN(moved_saved(n, A, B, C));
+    RUN(moved_temporary(n, A, B, C));
+    RUN(moved_fields(&s));
+    RUN(moved_sweep(n, A, B));
     RUN(sweeps_diagonally(n, A, B));
     RUN(counter_hides_input(n, A, B, C));
     RUN(counter_hides_variable(n, A, B, C));

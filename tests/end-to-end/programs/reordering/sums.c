@@ -1,9 +1,10 @@
-// Why: a clone runs iterations side by side, but only those that cannot tell.
-// Why: The names that start with `lanes` get them.
+// Why: iterations run side by side, but only those that cannot tell.
+// Why: The names that start with `moved` are reordered.
 // Flags: -ffp-contract=off -Wl,--no-as-needed -lm
-// Expect: lanes_rows=both lanes_columns=fast lanes_product=fast lanes_triangle=fast
-// Expect: lanes_last=fast lanes_divided=fast lanes_members=fast lanes_fixed=fast
-// Expect: reads_next=fast reads_diagonal=fast shifts=fast counts=fast sets_errno=fast
+// Expect: moved_rows=both moved_columns=fast moved_product=fast moved_triangle=fast
+// Expect: moved_last=fast moved_divided=fast moved_members=fast moved_fixed=fast
+// Expect: reads_next=declined:loop-order reads_diagonal=declined:loop-order
+// Expect: shifts=fast counts=declined:loop-order sets_errno=declined:no-benefit
 #include "../harness.h"
 #include <errno.h>
 #include <limits.h>
@@ -13,7 +14,7 @@
 #define N 32
 #define AT(a, i, j) a[(i) * n + (j)]
 
-void lanes_rows(int n, const double *a, const double *x, double *y, double *s) {
+void moved_rows(int n, const double *a, const double *x, double *y, double *s) {
   int i, j = -1;
   for (i = 0; i < n; i++) {
     y[i] = 0; // A comment ends this line.
@@ -27,12 +28,12 @@ void lanes_rows(int n, const double *a, const double *x, double *y, double *s) {
   s[n] = i + 100 * j;
 }
 
-void lanes_columns(size_t n, const double *a, const double *x, double *y) {
+void moved_columns(size_t n, const double *a, const double *x, double *y) {
   if (n % 2) for (size_t i = 0; i < n; i++) for (size_t j = 0; j < n; j++) y[i] += AT(a, j, i) * x[j];
   else y[0] = x[0];
 }
 
-void lanes_product(int m, int n, int depth, const double *a, const double *b, double *c) {
+void moved_product(int m, int n, int depth, const double *a, const double *b, double *c) {
   for (int i = 0; i < m; i++)
     for (int j = 0; j < n; j++) {
       AT(c, i, j) *= 0.25;
@@ -42,7 +43,7 @@ void lanes_product(int m, int n, int depth, const double *a, const double *b, do
     }
 }
 
-void lanes_triangle(int n, const double *lower, const double *b, double *x) {
+void moved_triangle(int n, const double *lower, const double *b, double *x) {
   for (int i = 0; i < n; i++) {
     x[i] = b[i];
     for (int j = 0; j < i; j++)
@@ -52,14 +53,14 @@ void lanes_triangle(int n, const double *lower, const double *b, double *x) {
 }
 
 // A counter may come as near to its limit as in the original.
-void lanes_last(int from, int to, int n, const double *x, double *y) {
+void moved_last(int from, int to, int n, const double *x, double *y) {
   for (int i = from; i <= to; i++)
     for (int j = 0; j < n; j++)
       y[i - from] += x[j] * x[(i - from) + j];
 }
 
 // Without a column, nothing divides by zero.
-void lanes_divided(int m, int n, int cells, const double *a, const double *b, double *c) {
+void moved_divided(int m, int n, int cells, const double *a, const double *b, double *c) {
   for (int i = 0; i < m; i++)
     for (int j = 0; j < n; j++)
       for (int k = 0; k < cells / n; k++)
@@ -67,14 +68,14 @@ void lanes_divided(int m, int n, int cells, const double *a, const double *b, do
 }
 
 struct pair { double sum, weight; };
-void lanes_members(int n, const double *x, struct pair *p) {
+void moved_members(int n, const double *x, struct pair *p) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++)
       p[i].sum += p[j].weight * x[j];
 }
 
 // No iteration is left over.
-void lanes_fixed(double (*a)[N], double (*b)[N], double (*c)[N]) {
+void moved_fixed(double (*a)[N], double (*b)[N], double (*c)[N]) {
   for (size_t i = 0; i < N; i++)
     for (size_t j = 0; j < N; j++)
       for (size_t k = 0; k < N; k++)
@@ -117,20 +118,20 @@ __attribute__((noinline)) void sets_errno(int n, const double *a, double *y) {
 int main(void) {
   for (volatile int size = 0; size < 38; size++) {
     const int n = size;
-    RUN(lanes_rows(n, A, B, C, D));
-    RUN(lanes_rows(n, A, B, B + 1, D));
-    RUN(lanes_columns(n, A, B, C));
-    RUN(lanes_product(n, 37 - n, n % 11, A, B, C));
-    RUN(lanes_triangle(n, A, B, C));
-    RUN(lanes_last(INT_MAX - 1 - n, INT_MAX - 1, 5, A, B));
-    RUN(lanes_last(INT_MIN + 1, INT_MIN + n, 5, A, B));
-    RUN(lanes_divided(5, n, 60, A, B, C));
-    RUN(lanes_members(n, A, (struct pair *)B));
+    RUN(moved_rows(n, A, B, C, D));
+    RUN(moved_rows(n, A, B, B + 1, D));
+    RUN(moved_columns(n, A, B, C));
+    RUN(moved_product(n, 37 - n, n % 11, A, B, C));
+    RUN(moved_triangle(n, A, B, C));
+    RUN(moved_last(INT_MAX - 1 - n, INT_MAX - 1, 5, A, B));
+    RUN(moved_last(INT_MIN + 1, INT_MIN + n, 5, A, B));
+    RUN(moved_divided(5, n, 60, A, B, C));
+    RUN(moved_members(n, A, (struct pair *)B));
     RUN(reads_next(n, A, B));
     RUN(reads_diagonal(n, A, B));
     RUN(shifts(n, A, B, C));
     RUN(counts(n, A, B));
   }
-  RUN(lanes_fixed((double(*)[N])A, (double(*)[N])B, (double(*)[N])C));
+  RUN(moved_fixed((double(*)[N])A, (double(*)[N])B, (double(*)[N])C));
   RUN(A[7] = -1, A[8] = 0, sets_errno(8, A, B), printf("%d\n", errno == ERANGE));
 }

@@ -1,9 +1,9 @@
-// Why: lanes need rows that lie apart, and leave a constant constant.
+// Why: sums side by side need rows that lie apart, and leave a constant constant.
 // Flags: -ffp-contract=off
-// Expect: lanes_rows=fast,original,original
+// Expect: moved_rows=fast,original,original
 #include "../harness.h"
 
-void lanes_rows(int n, double **a, const double *x) {
+void moved_rows(int n, double **a, const double *x) {
   for (int i = 0; i < n; i++) {
     double sum = 0;
     for (int j = 0; j < n; j++)
@@ -31,7 +31,7 @@ int main() {
   for (int stride : strides) {
     for (int i = 0; i < N; i++)
       rows[i] = A + i * stride;
-    RUN(lanes_rows(N, rows, B));
+    RUN(moved_rows(N, rows, B));
   }
   RUN(has_constant(N, A, B, C));
 }

@@ -1,12 +1,12 @@
 // Why: GCC warns of a strip that is longer than an array, though it never runs.
 // Flags: -ffp-contract=off
-// Expect: lanes_exact=fast global=fast member=fast offset=fast backwards=fast lanes_shallow=fast
+// Expect: moved_exact=fast global=fast member=fast offset=fast backwards=fast moved_shallow=fast
 #include "../harness.h"
 
 static double three[3] = {1, 2, 3}, sixteen[16] = {4, 5, 6};
 struct sums { double of[3]; };
 
-void lanes_exact(int n, int m, const double *x, double *y) {
+void moved_exact(int n, int m, const double *x, double *y) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < m; j++)
       y[i] += sixteen[i] * x[j];
@@ -37,7 +37,7 @@ void backwards(int n, int m, const double *x, double *y) {
 }
 
 // The sums are too short for a tile, but the columns still get lanes.
-void lanes_shallow(int n, int depth, double (*b)[32], double (*c)[32]) {
+void moved_shallow(int n, int depth, double (*b)[32], double (*c)[32]) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++)
       for (int k = 0; k < depth; k++)
@@ -46,10 +46,10 @@ void lanes_shallow(int n, int depth, double (*b)[32], double (*c)[32]) {
 
 int main(void) {
   volatile int n = 3;
-  RUN(lanes_exact(n + 13, 20, A, B));
+  RUN(moved_exact(n + 13, 20, A, B));
   RUN(global(n, 20, A, B));
   RUN(member(n, 20, A, (struct sums *)B));
   RUN(offset(n, 20, A, B));
   RUN(backwards(n, 20, A, B));
-  RUN(lanes_shallow(n + 17, n, (double(*)[32])A, (double(*)[32])B));
+  RUN(moved_shallow(n + 17, n, (double(*)[32])A, (double(*)[32])B));
 }

@@ -1,7 +1,8 @@
 // Why: an assignment in front of the inner loop may be a declaration in another configuration.
 // Flags: -ffp-contract=off
 // Rebuild: -DOTHER
-// Expect: lanes_indexed=original target=original whole=original added=original
+// Expect: moved_indexed=original target=declined:macro-definition
+// Expect: whole=declined:macro-definition added=declined:macro-definition
 #include "../harness.h"
 
 #ifdef OTHER
@@ -19,7 +20,7 @@
 #endif
 #define START NEW_SUM
 
-void lanes_indexed(int n, const double *x, double *y) {
+void moved_indexed(int n, const double *x, double *y) {
   for (int i = 0; i < n; i++) {
     AT(y, i) = 0;
     for (int j = 0; j < n; j++)
@@ -55,7 +56,7 @@ void added(int n, const double *x, double *y) {
 }
 
 int main(void) {
-  RUN(lanes_indexed(20, A, B));
+  RUN(moved_indexed(20, A, B));
   RUN(target(20, A, B));
   RUN(whole(20, A, B));
   RUN(added(20, A, B));
