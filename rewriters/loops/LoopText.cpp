@@ -72,6 +72,23 @@ std::string NestWriter::nameFor(const Code &Loop) {
   return newName(Name.size() == 1 ? Name + Name : Name + "_at");
 }
 
+/// Whether the loops right in \p Loop go to earlier rows in each of its turns.
+static bool sweepsBackwards(const Code &Loop) {
+  auto Search = [&](auto &Self, const Code &In, int Depth) -> bool {
+    return (Depth == 1 &&
+            llvm::any_of(llvm::make_second_range(In.Counters),
+                         [&](const Polynomial &Each) {
+                           return Each.coefficientOf({Loop.Iterator}) < 0;
+                         })) ||
+           llvm::any_of(llvm::concat<const Code>(In.Body, In.Else),
+                        [&](const Code &Each) {
+                          return Self(Self, Each,
+                                      Depth + (Each.Kind == Code::Loop));
+                        });
+  };
+  return Loop.Step == 1 && Search(Search, Loop, 0);
+}
+
 std::string NestWriter::loop(const Code &Own) {
   const std::string &Name = Print.Names[Own.Iterator] = nameFor(Own);
   bool Descends = Own.Step == -1;
@@ -107,6 +124,10 @@ std::string NestWriter::loop(const Code &Own) {
         (Own.Role == Code::Unrolled ? "HONE_UNROLLED " : "HONE_INDEPENDENT ") +
         Head;
   Lines Body = write(Own.Body);
+  for (int Each : sumsOf(Own))
+    Body.Each.push_back("HONE_SCALARS(" + BufferNames[Each] + ");");
+  if (Own.Role == Code::Plain && sweepsBackwards(Own))
+    Body.Each.insert(Body.Each.begin(), "HONE_OPAQUE(" + Name + ");");
   return Body.Each.size() == 1 && !Body.NeedsBraces
              ? Head + indented("\n" + Body.Each[0], Level)
              : braced(Head, Body);
@@ -146,10 +167,7 @@ NestWriter::Lines NestWriter::write(const Code &Own) {
   Lines Made{{}, /*NeedsBraces=*/true};
   switch (Own.Kind) {
   case Code::Loop:
-    Made = {{loop(Own)}};
-    for (int Each : sumsOf(Own))
-      Made.Each.push_back("HONE_SCALARS(" + BufferNames[Each] + ");");
-    return Made;
+    return {{loop(Own)}};
   case Code::Branch: {
     std::string Test = "if (" + Print.testOf(Own.When) + ")";
     return {{braced(Test, write(Own.Body)) +

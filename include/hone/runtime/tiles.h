@@ -76,20 +76,33 @@
 #define HONE_VECTORS HONE_INDEPENDENT HONE_UNROLL(4)
 #define HONE_WIDE_VECTORS HONE_INDEPENDENT HONE_UNROLL(8)
 
-/* Clang would make one vector of sums along different rows, and gather its
-   operands, which is slower than one sum at a time. */
-#if defined(__clang__) && defined(__AVX2__)
+/* Keeps each sum in a register of its own. Compilers would gather or shuffle
+   their operands into vectors, which is slower than one sum at a time. */
+#if defined(__clang__) && defined(__SSE2__) && !defined(__CUDACC__)
+#define HONE_SCALAR(T_, cell_)                                                 \
+  if (sizeof cell_ == sizeof(T_)) {                                            \
+    T_ value_;                                                                 \
+    __builtin_memcpy(&value_, &cell_, sizeof value_);                          \
+    __asm__("" : "+x"(value_));                                                \
+    __builtin_memcpy(&cell_, &value_, sizeof value_);                          \
+  }
 #define HONE_SCALARS(tile_)                                                    \
   HONE_UNROLLED for (int at_ = 0; at_ < HONE_CELLS(tile_); at_++) {            \
-    unsigned long long bits_ = 0;                                              \
-    const unsigned size_ = sizeof *tile_ < 8 ? sizeof *tile_ : 8;              \
-    __builtin_memcpy(&bits_, &tile_[at_], size_);                              \
-    __asm__("" : "+r"(bits_));                                                 \
-    __builtin_memcpy(&tile_[at_], &bits_, size_);                              \
+    HONE_SCALAR(float, tile_[at_]) HONE_SCALAR(double, tile_[at_])             \
   }                                                                            \
   (void)0
+#elif !defined(__clang__) && !defined(__CUDACC__) && !defined(__NVCOMPILER)
+#define HONE_SCALARS(tile_) __asm__("" : :)
 #else
 #define HONE_SCALARS(tile_) (void)0
+#endif
+
+/* Hides how a counter moves. Clang tests for overlap outside its loop, and that
+   test fails for rows that go backwards. */
+#if defined(__clang__) && !defined(__CUDACC__)
+#define HONE_OPAQUE(counter_) __asm__("" : "+r"(counter_))
+#else
+#define HONE_OPAQUE(counter_) (void)0
 #endif
 
 /* The loops compute in int. With sizes below 2^27, that cannot overflow. */
