@@ -15,6 +15,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -349,6 +350,46 @@ private:
            "this product could be merged with another, and no longer be fused");
   }
 
+  /// The products that \p Store adds to its subscript, if that moves by one
+  /// element with the counter of its loop.
+  std::optional<std::multiset<unsigned>> planeOf(const StoreInst &Store) {
+    const auto *Element =
+        dyn_cast<GetElementPtrInst>(Store.getPointerOperand());
+    const Loop *L = Loops.getLoopFor(Store.getParent());
+    if (!L || !Element || Element->getNumIndices() != 1 ||
+        Element->getSourceElementType() != Store.getValueOperand()->getType() ||
+        variesIn(*Element->getPointerOperand(), *L))
+      return std::nullopt;
+    using namespace PatternMatch;
+    std::multiset<unsigned> Products;
+    int Counters = 0;
+    for (SmallVector<const Value *> Parts{Element->getOperand(1)};
+         !Parts.empty();) {
+      const Value *Part = Parts.pop_back_val();
+      if (hasOpcode(*Part, Instruction::Add) || isa<SExtInst>(Part))
+        append_range(Parts, cast<User>(Part)->operand_values());
+      else if (!variesIn(*Part, *L) && hasOpcode(*Part, Instruction::Mul))
+        Products.insert(number(*Part));
+      else if (isa<PHINode>(Part) && L->getLoopLatch() &&
+               cast<PHINode>(Part)->getParent() == L->getHeader() &&
+               match(cast<PHINode>(Part)->getIncomingValueForBlock(
+                         L->getLoopLatch()),
+                     m_Add(m_Specific(Part), m_One())))
+        ++Counters;
+      else if (variesIn(*Part, *L))
+        return std::nullopt;
+    }
+    return Counters == 1 ? std::optional(Products) : std::nullopt;
+  }
+
+  /// GCC pairs only stores to neighbours, and a nest's size test keeps planes
+  /// longer than that.
+  bool areInOtherPlanes(const StoreInst &A, const StoreInst &B) {
+    std::optional<std::multiset<unsigned>> First = planeOf(A),
+                                           Second = planeOf(B);
+    return IsNest && First && Second && First != Second;
+  }
+
   /// A sum and a difference of products that go to one array, side by side.
   void findComplexProduct() {
     auto Subtracts = [](const Term &Each) {
@@ -373,7 +414,7 @@ private:
     for (const auto &[Sums, Differences] : make_second_range(ByArray))
       for (const StoreInst *A : Sums)
         for (const StoreInst *B : Differences)
-          if (addressOf(*A) != addressOf(*B))
+          if (addressOf(*A) != addressOf(*B) && !areInOtherPlanes(*A, *B))
             Result.ComplexProduct = std::min(
                 U.placeOf(*B), Result.ComplexProduct.value_or(U.placeOf(*B)));
   }

@@ -281,13 +281,20 @@ bool Costs::wantsJam() const {
     Operations += operationsOf(Nest.Statements[Each]);
   return All.at(Hottest).size() == 2 && Inner != First && hasRoom(First, 8) &&
          Operations <= MaxOperations && isPlain(Body) && steps(Body, Inner) &&
-         !waits(Body, Inner) && any_of(usesIn(Body), [&](const Use *Write) {
-           return Write->Writes && moveOf(*Write, First) == Move::Stays &&
-                  any_of(usesIn(Body), [&](const Use *Read) {
-                    return Read->Reads && Read->Array == Write->Array &&
-                           Read->Subscripts == Write->Subscripts;
-                  });
+         !waits(Body, Inner) && sharesRow() && all_of(Body, [&](int Each) {
+           return Nest.Statements[Each].Tests.empty();
          });
+}
+
+bool Costs::sharesRow() const {
+  std::vector<const Use *> Uses = usesIn(bodyOf(Hottest));
+  return any_of(Uses, [&](const Use *Write) {
+    return Write->Writes && moveOf(*Write, First) == Move::Stays &&
+           any_of(Uses, [&](const Use *Read) {
+             return Read->Reads && Read->Array == Write->Array &&
+                    Read->Subscripts == Write->Subscripts;
+           });
+  });
 }
 
 bool Costs::wantsTimeTile() const {

@@ -42,6 +42,8 @@ public:
   bool wantsSums() const;
   /// The arrays along which the hot inner loops move.
   size_t streams() const;
+  /// Each iteration adds to the same row.
+  bool sharesRow() const;
   /// Each iteration adds little to the same row.
   bool wantsJam() const;
   /// Each iteration sweeps the same arrays with a stencil.

@@ -250,7 +250,7 @@ private:
     if (Piece.begin()->second.size() == 1)
       return Make.asWritten(Piece);
     if (Costs Weights(Nest, Piece); Jams && Weights.wantsJam())
-      return sideBySide(Piece, Weights, Size::Rows);
+      return sideBySide(Piece, Weights, Size::Jam);
     return Make.firstLoop(Piece,
                           [&](const Group &Each) { return sunk(Each, Jams); });
   }
@@ -292,7 +292,7 @@ private:
         !is_contained(make_second_range(Readers), Loops.size()))
       return std::nullopt;
     Lanes Own{
-        {Make.stripOf(Along, sizeOf(Size::Rows), Loops[0].begin()->second[0])}};
+        {Make.stripOf(Along, sizeOf(Size::Jam), Loops[0].begin()->second[0])}};
     std::vector<Schedule> Turns, Parts;
     for (const Group &Each : Loops) {
       std::map<int, Constraints> Shared;
@@ -356,8 +356,9 @@ private:
     if (!Waits && !Weights.wantsJam())
       return std::nullopt;
     int First = All.begin()->second.front(), Hottest = Weights.hottest();
-    Size Kind =
-        Waits && Weights.streams() <= FewStreams ? Size::Sums : Size::Rows;
+    Size Kind = Waits && Weights.streams() <= FewStreams && !Weights.sharesRow()
+                    ? Size::Sums
+                    : Size::Jam;
     for (int Lag : {0, 2})
       if (Attempt Made =
               Lag && (!Waits || All.at(Hottest).size() != 2)
@@ -451,16 +452,45 @@ private:
           Stages.emplace_back(Group(), IsSerial);
         Stages.back().first.insert(Each);
       }
-    std::vector<Schedule> Parts;
-    for (const auto &[Stage, IsSerial] : Stages) {
-      Parts.push_back(Make.loop(Along, First, Make.asWritten(Stage)));
-      Parts.back().IsVector = !IsSerial;
+    std::vector<Schedule> Ranges;
+    for (const Constraints &Only : rangesOf(Heaviest, First)) {
+      std::vector<Schedule> Parts;
+      for (const auto &[Stage, IsSerial] : Stages) {
+        Parts.push_back(Make.loop(Along, First, Make.asWritten(Stage)));
+        Parts.back().IsVector = !IsSerial;
+      }
+      Schedule &Range = Ranges.emplace_back(
+          Make.tile(Make.stripOf(Along, sizeOf(Size::Chunk), First),
+                    Make.sequence(std::move(Parts))));
+      for (int Each :
+           Only.empty() ? ArrayRef<int>() : ArrayRef(Range.Statements))
+        Range.Only[Each] = Only;
     }
-    return checked({Make.tile(Make.stripOf(Along, sizeOf(Size::Chunk), First),
-                              Make.sequence(std::move(Parts))),
+    if (Ranges.empty())
+      return std::nullopt;
+    return checked({Make.sequence(std::move(Ranges)),
                     {{Change::Strips, {First}}},
                     {reaches(First, MinTrips)}},
                    Depth, Heaviest);
+  }
+
+  /// The parts of \p Loop, in order, within which \p Statement needs no test:
+  /// one, or two if it skips some iterations, or none if there are more.
+  Test rangesOf(int Statement, int Loop) const {
+    const schedule::Loop &Own = Nest.Loops[Loop];
+    Test Ranges{{}};
+    for (const Test &Cases : Nest.Statements[Statement].Tests) {
+      if (Cases.size() == 1)
+        continue;
+      auto Early = find_if(Cases, [&](const Constraints &Each) {
+        return Each.size() == 1 &&
+               Each[0].coefficientOf({Own.Counter}) == -Own.Sign;
+      });
+      if (Cases.size() > 2 || Early == Cases.end() || Ranges.size() > 1)
+        return {};
+      Ranges = {*Early, {-Early->front() - 1}};
+    }
+    return Ranges;
   }
 
   Attempt edges(const Group &All, const Costs &Weights, size_t Depth) {

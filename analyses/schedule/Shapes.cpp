@@ -68,12 +68,21 @@ Schedule Shapes::loop(const Axis &Along, int Source, Schedule Inside) {
                       all_of(Inside.Children, [](const Schedule &Each) {
                         return Each.Kind == Schedule::Run;
                       }));
-  return around({.Kind = Schedule::Loop,
-                 .Along = Along,
-                 .Iterator = Sets.newAtom(),
-                 .Source = Source,
-                 .IsVector = IsInnermost},
-                std::move(Inside));
+  Schedule Made = around({.Kind = Schedule::Loop,
+                          .Along = Along,
+                          .Iterator = Sets.newAtom(),
+                          .Source = Source,
+                          .IsVector = IsInnermost},
+                         std::move(Inside));
+  // A compiler would store a sum in every iteration.
+  for (int Number : IsInnermost ? ArrayRef(Made.Statements) : ArrayRef<int>())
+    for (const Use &Each : Nest.Statements[Number].Uses)
+      if (Each.Text != None && Each.Writes &&
+          none_of(Each.Names, [&](int Loop) {
+            return Along.at(Number).coefficientOf({Nest.Loops[Loop].Counter});
+          }))
+        Made.Holds.push_back({Number, Each.Text});
+  return Made;
 }
 
 std::vector<Group> Shapes::piecesOf(const Group &All) const {
@@ -129,12 +138,6 @@ Schedule Shapes::points(const Group &Run, const Lanes &Own, bool IsWhole,
       std::tie(Made.Origin, Made.Extent) =
           std::pair(Each->Origin, Each->Extent);
   }
-  if (IsKernel && IsWhole && !Own.AreVectors)
-    for (int Number : Made.Statements)
-      for (const Use &Each : Nest.Statements[Number].Uses)
-        if (Each.Text != None && Each.Writes &&
-            !Each.Names.contains(Own.Tiles[0].Source))
-          Made.Holds.push_back({Number, Each.Text});
   return Made;
 }
 

@@ -137,7 +137,7 @@ std::string NestWriter::loop(const Code &Own) {
 std::set<int> NestWriter::sumsOf(const Code &Loop) const {
   std::set<int> Found;
   auto IsOfLanes = [&](const Polynomial &Extent) {
-    return llvm::any_of(std::array{Size::Rows, Size::Sums}, [&](Size Kind) {
+    return llvm::any_of(std::array{Size::Jam, Size::Sums}, [&](Size Kind) {
       return Order.Sizes.contains(Kind) && Extent == atom(Order.Sizes.at(Kind));
     });
   };

@@ -51,10 +51,11 @@ std::string NestWriter::comment() const {
 
 std::string NestWriter::sizes() {
   static constexpr std::pair<StringRef, StringRef> Macros[] = {
-      {"rows", "HONE_TILE_ROWS"},   {"columns", "HONE_TILE_BYTES"},
-      {"sums", "HONE_TILE_SUMS"},   {"lanes", "HONE_TILE_LANE_BYTES"},
-      {"strip", "HONE_TILE_STRIP"}, {"chunk", "HONE_TILE_CHUNK"},
-      {"side", "HONE_TILE_LINE"},   {"steps", "HONE_TILE_STEPS"}};
+      {"rows", "HONE_TILE_ROWS"},        {"columns", "HONE_TILE_BYTES"},
+      {"jam", "HONE_TILE_JAM"},          {"sums", "HONE_TILE_SUMS"},
+      {"lanes", "HONE_TILE_LANE_BYTES"}, {"strip", "HONE_TILE_STRIP"},
+      {"chunk", "HONE_TILE_CHUNK"},      {"side", "HONE_TILE_LINE"},
+      {"steps", "HONE_TILE_STEPS"}};
   std::string Bytes = "8";
   if (auto [Number, Position] = Order.Element;
       Number != None && Position < int(Nest.Statements[Number].Uses.size())) {

@@ -112,6 +112,19 @@ def test_a_freedom_of_the_command_declines(project, text, command, cause):
     assert cause in found["reason"]["message"]
 
 
+@pytest.mark.parametrize("second, status", [("2 * j + 2 * n * i + 1", "declined"),
+                                            ("j + n * i + n * n", "rewritten")])
+def test_gcc_fuses_a_sum_and_a_difference_only_between_neighbours(project, second, status):
+    first = second.removesuffix(" + 1").removesuffix(" + n * n")
+    project.write("a.c", program(f"""{EACH} for (int j = 0; j < n; j++) {{
+  double power = pow(x[j], y[i]), part = x[j] / y[j] / y[j + 1] / y[j + 2] / y[j + 3];
+  z[{first}] = part * x[j] - power;
+  z[{second}] = part * y[j] + power;
+}}"""))
+    found = candidate(project, "gcc", FMA, "-O3", "-ffp-contract=off", order=("loops", "restrict"))
+    assert found["status"] == status
+
+
 def test_loops_keep_their_order_where_the_compiler_fuses_at_will(project):
     project.write("a.c", program(PRODUCT))
     found = candidate(project, "gcc", FMA, "-O2", order=("loops", "restrict"))

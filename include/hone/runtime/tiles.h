@@ -14,7 +14,7 @@
 #define HONE_TILE_BYTES 64
 #endif
 #endif
-#ifndef HONE_TILE_ROWS /* Its height, and rows that run side by side. */
+#ifndef HONE_TILE_ROWS /* Its height. */
 #if defined(__clang__) && defined(__x86_64__) && !defined(__AVX__)
 #define HONE_TILE_ROWS 2
 #else
@@ -28,7 +28,10 @@
 #define HONE_TILE_LANE_BYTES 128
 #endif
 #endif
-#ifndef HONE_TILE_SUMS /* Simple sums that run side by side. */
+#ifndef HONE_TILE_JAM /* Iterations that run side by side. */
+#define HONE_TILE_JAM 4
+#endif
+#ifndef HONE_TILE_SUMS /* The same, where each is a simple sum. */
 #define HONE_TILE_SUMS 8
 #endif
 #ifndef HONE_TILE_STRIP /* Columns that are swept together. */

@@ -118,7 +118,7 @@ struct AffineNest {
 };
 
 /// The tile sizes, which the generated code gets from macros.
-enum class Size { Rows, Columns, Sums, Lanes, Strip, Chunk, Line, Steps };
+enum class Size { Rows, Columns, Jam, Sums, Lanes, Strip, Chunk, Line, Steps };
 
 struct Bound {
   Polynomial Value;
