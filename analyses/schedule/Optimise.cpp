@@ -184,7 +184,7 @@ private:
 
   Attempt tileOf(const Product &Sum, const Group &All, const Costs &Weights,
                  size_t Depth, bool AsksIsl) {
-    constexpr int64_t MinSteps = 4;
+    constexpr int64_t MinColumns = 16, MinSteps = 4, MaxAspect = 1024;
     std::optional<Axis> Rows = axisFor(All, Sum.Statement, Sum.Rows, Depth,
                                        AsksIsl),
                         Columns = axisFor(All, Sum.Statement, Sum.Columns,
@@ -210,9 +210,13 @@ private:
         Make.tile(Own.Tiles[1], std::move(Order)),
         {{Change::RegisterTile, {Sum.Rows, Sum.Columns}}},
         {reaches(Sum.Rows, sizeOf(Size::Rows) * (Sum.Outer.empty() ? 2 : 1)),
-         reaches(Sum.Columns, sizeOf(Size::Columns)),
+         reaches(Sum.Columns, MinColumns),
          reaches(Inner.at(Sum.Statement).back(), MinSteps)},
         {Sum.Statement, Sum.Target}};
+    // An original that runs along a few long rows is the better prefetched.
+    if (Sum.Outer.empty() && Sum.Columns == Weights.innerLoopOf(Sum.Statement))
+      Made.Pays.push_back(reaches(Sum.Rows, 0) * MaxAspect -
+                          reaches(Sum.Columns, 0));
     return checked(std::move(Made), Depth, Sum.Statement);
   }
 

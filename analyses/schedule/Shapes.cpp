@@ -134,7 +134,7 @@ Schedule Shapes::points(const Group &Run, const Lanes &Own, bool IsWhole,
   for (const Strip *Each : Order) {
     Made = loop(Each->Along, Each->Source, std::move(Made));
     Made.IsVector = Own.AreVectors && Each == &Own.Tiles.back();
-    if (IsWhole)
+    if (IsWhole && !(Own.IsRagged && Made.IsVector))
       std::tie(Made.Origin, Made.Extent) =
           std::pair(Each->Origin, Each->Extent);
   }
@@ -256,21 +256,41 @@ Constraints Shapes::cutsOf(int Statement, int Loop, const Lanes &Own) {
 }
 
 /// With \p IsCut, the first inner loop is known to suit every lane.
-Schedule Shapes::wholeOrPart(const Group &All, const Group &Inner,
-                             const Lanes &Own, bool IsCut) {
-  Schedule Made{.Kind = Schedule::Branch};
+Constraints Shapes::whenWhole(const Group &Inner, const Lanes &Own,
+                              bool IsCut) const {
+  Constraints When;
   for (const auto &[Number, Loops] : Inner)
     for (const Polynomial &Margin : constraintsOn(Number)) {
       Polynomial Worst = inWorstLane(Margin, Number, Own);
       if (Worst != Margin &&
           !(IsCut && Worst.coefficientOf({Nest.Loops[Loops[0]].Counter})))
-        addConstraint(Made.When, inWorstLane(Nest.extremeOf(Worst, Loops, -1),
-                                             Number, Own));
+        addConstraint(
+            When, inWorstLane(Nest.extremeOf(Worst, Loops, -1), Number, Own));
     }
-  Made = around(std::move(Made), jammed(Inner, Own, true));
-  Made.Children.push_back(Own.AreVectors ? jammed(Inner, Own, false)
-                                         : asWritten(All));
-  return Made;
+  return When;
+}
+
+Schedule Shapes::wholeOrPart(const Group &All, const Group &Inner,
+                             const Lanes &Own, bool IsCut) {
+  auto Branch = [&](Constraints When, const Lanes &Taken, Schedule Otherwise) {
+    Schedule Made = around({.Kind = Schedule::Branch, .When = std::move(When)},
+                           jammed(Inner, Taken, true));
+    Made.Children.push_back(std::move(Otherwise));
+    return Made;
+  };
+  Schedule Part = Own.AreVectors ? jammed(Inner, Own, false) : asWritten(All);
+  // A narrow matrix has nothing but its last columns.
+  if (Own.Tiles.size() == 2 && !IsCut)
+    if (Constraints When = whenWhole(Inner, {{Own.Tiles[0]}}, IsCut);
+        none_of(When, [&](const Polynomial &Each) {
+          return any_of(Each.atoms(),
+                        [&](AtomId Id) { return Nest.loopOf(Id) != None; });
+        })) {
+      Lanes Ragged = Own;
+      Ragged.IsRagged = true;
+      Part = Branch(std::move(When), Ragged, std::move(Part));
+    }
+  return Branch(whenWhole(Inner, Own, IsCut), Own, std::move(Part));
 }
 
 Schedule Shapes::withinTile(const Group &All, const Group &Inner,

@@ -14,6 +14,7 @@ struct Lanes {
   bool AreVectors = false; ///< Those of the last tile.
   /// Each lane lags so many iterations of the inner loop behind the one before.
   int Lag = 0;
+  bool IsRagged = false; ///< A tile counts as whole however short its vectors.
 };
 
 class Shapes {
@@ -50,6 +51,7 @@ private:
   Schedule jammed(const Group &Inner, const Lanes &Own, bool IsWhole);
   Schedule jammedLoop(const Group &Piece, const Lanes &Own, bool IsWhole);
   void addHoldings(Schedule &Made, const Group &Piece, const Lanes &Own) const;
+  Constraints whenWhole(const Group &Inner, const Lanes &Own, bool IsCut) const;
   Schedule wholeOrPart(const Group &All, const Group &Inner, const Lanes &Own,
                        bool IsCut);
   Polynomial timeOf(int Statement, int Loop, const Lanes &Own) const;

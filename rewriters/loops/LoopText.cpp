@@ -170,8 +170,12 @@ NestWriter::Lines NestWriter::write(const Code &Own) {
     return {{loop(Own)}};
   case Code::Branch: {
     std::string Test = "if (" + Print.testOf(Own.When) + ")";
-    return {{braced(Test, write(Own.Body)) +
-             (Own.Else.empty() ? "" : braced(" else", write(Own.Else)))}};
+    std::string Text = braced(Test, write(Own.Body));
+    if (Own.Else.size() == 1 && Own.Else[0].Kind == Code::Branch)
+      Text += " else " + write(Own.Else).Each[0];
+    else if (!Own.Else.empty())
+      Text += braced(" else", write(Own.Else));
+    return {{Text}};
   }
   case Code::Bind:
     Made.Each.push_back("const int " +

@@ -15,7 +15,7 @@
 #endif
 #endif
 #ifndef HONE_TILE_ROWS /* Its height. */
-#if defined(__clang__) && defined(__x86_64__) && !defined(__AVX__)
+#if defined(__clang__) && defined(__x86_64__) && !defined(__AVX512F__)
 #define HONE_TILE_ROWS 2
 #else
 #define HONE_TILE_ROWS 4
