@@ -114,7 +114,8 @@ Generator::Codes Generator::loop(const Schedule &N, Point At,
     if (Factor == 1 && !IsTile && is_contained(Hull->front(), -Each))
       Only = -Rest;
   }
-  IsValid &= !Made.Lower.empty() && !Made.Upper.empty();
+  if (Made.Lower.empty() || Made.Upper.empty())
+    return IsValid = false, Codes();
   if (IsTile)
     At.Tiles.push_back({N.Along, It, N.Extent, N.Source});
   else

@@ -206,6 +206,8 @@ std::optional<NewNest> NestWriter::run() {
       BufferNames[Number] =
           newName(stemOf(Source.Arrays[Each.Array].Name) + "panel");
   Lines Fast = write(Order.Loops);
+  for (const std::string &Each : FromTiles)
+    Fast.Each.push_back("HONE_IS_SET(" + Each + ");");
 
   Lines Block{{comment(), "HONE_TILED"}};
   std::vector<std::string> Declarations;

@@ -93,6 +93,7 @@ private:
   std::string Level; ///< One step of indentation.
   std::set<std::string> InScope;
   std::map<int, std::string> BufferNames;
+  std::set<std::string> FromTiles; ///< Scalars that end with a cell's value.
 };
 
 } // namespace hone

@@ -233,6 +233,8 @@ NestWriter::Lines NestWriter::keep(const Code &Leaf) {
     int Array = Order.Buffers[Each].Array;
     const std::string &Name = Source.Arrays[Array].Name;
     bool HasCells = Nest.Arrays[Array].HasCells;
+    if (!HasCells && !Order.Buffers[Each].Extents.empty())
+      FromTiles.insert(Name);
     Made.Each.push_back(llvm::formatv(
         /*Validate=*/false,
         HasCells ? "for (int {3} = 0; {3} < HONE_CELLS({0}); {3}++)\n"

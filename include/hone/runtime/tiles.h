@@ -108,6 +108,13 @@
 #define HONE_OPAQUE(counter_) (void)0
 #endif
 
+/* GCC would doubt that the tile had a value, in the code that follows. */
+#if defined(__clang__) || defined(__CUDACC__) || defined(__NVCOMPILER)
+#define HONE_IS_SET(variable_) (void)0
+#else
+#define HONE_IS_SET(variable_) __asm__("" : "+g"(variable_))
+#endif
+
 /* The loops compute in int. With sizes below 2^27, that cannot overflow. */
 #define HONE_IS_SIZE(v_)                                                       \
   (HONE_SAME_TYPE(v_, int) && (unsigned)(v_) + (1u << 27) < 1u << 28)

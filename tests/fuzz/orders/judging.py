@@ -13,7 +13,7 @@ from ..tools import HONE
 from .program import program
 
 FILE_SIZE = 40
-TILES = ("ROWS", "SUMS", "STRIP", "CHUNK", "LINE", "STEPS", "BYTES", "LANE_BYTES")
+TILES = ("ROWS", "JAM", "SUMS", "STRIP", "CHUNK", "LINE", "STEPS", "BYTES", "LANE_BYTES")
 
 
 @dataclass
@@ -36,7 +36,8 @@ def _compare(first: int, folder: Path, hone: str, outcome: Outcome) -> None:
         program(range(first, first + FILE_SIZE), dice.choice(["float", "double"])))
     compilers = ["gcc", "clang-22"] if source == "a.c" else ["g++", "clang++-22"]
     common = ["-ffp-contract=off", "-Wall", "-Wextra", "-Werror", "-Wno-sign-compare",
-              "-Wno-misleading-indentation", "-Wno-dangling-else", source]
+              "-Wno-misleading-indentation", "-Wno-dangling-else",
+              "-Wno-unknown-warning-option", "-Wno-aggressive-loop-optimizations", source]
     _run([compilers[0], "-O0", *common, "-lm"], folder)
     expected = _run(["./a.out"], folder).splitlines()
 
