@@ -122,7 +122,10 @@ NestWriter::entryTests(std::vector<std::string> &Declarations) {
     });
   });
   for (const Polynomial &Each : Order.Pays)
-    if (!llvm::is_contained(Pays, Each))
+    if (!llvm::is_contained(Pays, Each) &&
+        llvm::none_of(Order.Pays, [&](const Polynomial &Stronger) {
+          return Each.leadOver(Stronger) > 0;
+        }))
       Pays.push_back(Each);
   std::vector<std::string> Late = Print.testsOf(Premises);
   if (std::vector<std::string> Worth = Print.testsOf(Pays); !Worth.empty())

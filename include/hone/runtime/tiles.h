@@ -112,7 +112,10 @@
 #if defined(__clang__) || defined(__CUDACC__) || defined(__NVCOMPILER)
 #define HONE_IS_SET(variable_) (void)0
 #else
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #define HONE_IS_SET(variable_) __asm__("" : "+g"(variable_))
+#pragma GCC diagnostic pop
 #endif
 
 /* The loops compute in int. With sizes below 2^27, that cannot overflow. */
