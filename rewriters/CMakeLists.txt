@@ -2,7 +2,7 @@ hone_library(hone_rewriters)
 target_link_libraries(hone_rewriters PUBLIC hone_analyses)
 
 # The guard's helpers are real headers, which the program carries as strings.
-foreach(Part switches ranges guard version launch loops budget sweep tiles)
+foreach(Part switches ranges guard version launch loops budget sweep tiles threads)
   set(Header ${PROJECT_SOURCE_DIR}/include/hone/runtime/${Part}.h)
   file(READ ${Header} Text)
   file(CONFIGURE OUTPUT ${Part}.inc CONTENT "R\"hone(@Text@)hone\"\n" @ONLY)

@@ -1,6 +1,7 @@
 #include "hone/rewriters/Rewriters.h"
 
 #include "loops/Loops.h"
+#include "openmp/OpenMP.h"
 #include "recursion/Recursion.h"
 #include "region/NestPlanner.h"
 #include "region/Regions.h"
@@ -25,6 +26,7 @@ bool isTaken(const Unit &U, const Proposals &Found, clang::SourceRange Code) {
 
 llvm::ArrayRef<Rewriter> allRewriters() {
   static const Rewriter Table[] = {
+      {ThreadsRewrite, proposeThreads, hasNests, [](Reason) { return false; }},
       {"loops", proposeLoops, hasNests, [](Reason) { return false; }},
       {"restrict",
        [](Unit &U, Callers &Known, const Settings &Given, Proposals &Found) {
@@ -37,7 +39,12 @@ llvm::ArrayRef<Rewriter> allRewriters() {
        [](Reason Why) { return Why == Reason::ParallelRegion; }},
       {"recursion",
        [](Unit &U, Callers &, const Settings &Given, Proposals &Found) {
-         recursion::propose(U, Given, reorderRestricted, Found);
+         auto Reorder = [&](Unit &Edited, const clang::FunctionDecl &Loops,
+                            const Candidate &About, Plan &Into) {
+           return reorderRestricted(Edited, Loops,
+                                    Given.Has(About, ParallelOption), Into);
+         };
+         recursion::propose(U, Given, Reorder, Found);
        },
        recursion::hasCycles, [](Reason) { return true; }},
   };

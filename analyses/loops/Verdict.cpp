@@ -275,6 +275,7 @@ LoopTraits verdictOn(Liveness &Lives, const Scope &Loop, bool IsDevice) {
   if (Hoped.isParallel() && !Hoped.Provisos.empty()) {
     Traits.Provisos = std::move(Hoped.Provisos);
     Traits.ConditionalDirective = std::move(Hoped.Directive);
+    Traits.ThreadPrivate = std::move(Hoped.ThreadPrivate);
     Traits.Notes = std::move(Hoped.Notes);
   }
   return Traits;

@@ -3,6 +3,7 @@
 
 #include "hone/analyses/AccessTable.h"
 #include "hone/analyses/Model.h"
+#include "hone/analyses/PerThread.h"
 #include "hone/analyses/Unit.h"
 
 #include "clang/AST/Attr.h"
@@ -57,20 +58,6 @@ void addListed(ArrayRef<RawToken> Tokens, StringSet<> &Names) {
         Names.insert(Tokens[Inner + 1].Text);
 }
 
-StringSet<> perThreadNames(const Unit &U) {
-  StringSet<> Names;
-  // Only a parse sees through macros, attributes and conditional includes.
-  ClangCommand Enabled = U.command();
-  Enabled.Arguments.emplace_back("-fopenmp");
-  parseUnit(
-      Enabled, U.side(), U.sources().getFileManager().getVirtualFileSystemPtr(),
-      [&](Unit &Parsed) { PerThreadFinder(Names).TraverseAST(Parsed.ast()); });
-  // Clang may reject a directive, or the whole unit, that GCC takes.
-  for (clang::FileID File : U.userFiles())
-    addListed(U.tokensOf(File), Names);
-  return Names;
-}
-
 /// Reaches \p Global as Clang reaches a `thread_local` variable.
 void makeThreadLocal(GlobalVariable &Global) {
   Global.setThreadLocal(true);
@@ -87,8 +74,24 @@ void makeThreadLocal(GlobalVariable &Global) {
 
 } // namespace
 
+StringSet<> perThreadNames(const Unit &U) {
+  StringSet<> Names;
+  if (!mayDiffer(U))
+    return Names;
+  // Only a parse sees through macros, attributes and conditional includes.
+  ClangCommand Enabled = U.command();
+  Enabled.Arguments.emplace_back("-fopenmp");
+  parseUnit(
+      Enabled, U.side(), U.sources().getFileManager().getVirtualFileSystemPtr(),
+      [&](Unit &Parsed) { PerThreadFinder(Names).TraverseAST(Parsed.ast()); });
+  // Clang may reject a directive, or the whole unit, that GCC takes.
+  for (clang::FileID File : U.userFiles())
+    addListed(U.tokensOf(File), Names);
+  return Names;
+}
+
 void markThreadPrivate(Unit &U) {
-  if (U.side() == Side::Device || !mayDiffer(U))
+  if (U.side() == Side::Device)
     return;
   StringSet<> Names = perThreadNames(U);
   for (GlobalVariable &Each : U.generateIR(/*Symbolic=*/false)->globals())

@@ -10,7 +10,7 @@ constexpr double UsualTrips = 256;
 /// In operations.
 constexpr double DivisionCost = 8, CallCost = 80;
 
-static double operationsOf(const Statement &Own) {
+double operationsOf(const Statement &Own) {
   return Own.Operations + Own.Divisions * DivisionCost + Own.Calls * CallCost;
 }
 

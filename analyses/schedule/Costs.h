@@ -8,6 +8,8 @@
 
 namespace hone::schedule {
 
+double operationsOf(const Statement &Own);
+
 /// Some statements, each with the loops that have no place yet.
 using Group = std::map<int, std::vector<int>>;
 

@@ -166,6 +166,8 @@ Generator::Codes Generator::loop(const Schedule &N, Point At,
               : IsIndependent ? IsWhole ? Code::Vector : Code::Independent
               : IsWhole && !N.IsVector ? Code::Unrolled
                                        : Code::Plain;
+  // The loops that copy are no part of the schedule that was checked.
+  Made.IsParallel = !N.Children.empty() && !Checked.Serial.contains(N.Iterator);
   return Made.Body.empty() ? Codes() : guarded({Guard}, {std::move(Made)});
 }
 

@@ -27,7 +27,8 @@ public:
     Group All;
     for (auto [Number, Each] : enumerate(Nest.Statements))
       All[Number] = Each.Loops;
-    Attempt Found = improve(All, 0);
+    Attempt Found = Nest.Threads < Sharing::Outermost ? improve(All, 0)
+                                                      : keptOutermost(All);
     if (!Found)
       return Sets.isSpent() ? Refusal{Refusal::TooComplex} : Obstacle;
     Verdict Checked = preserves(Sets, Found->Order);
@@ -36,6 +37,10 @@ public:
     Result.Changes = std::move(Found->Changes);
     Result.Pays = std::move(Found->Pays);
     Result.Element = Found->Element;
+    if (Nest.Threads != Sharing::Never)
+      share(Nest, Result);
+    if (Nest.Threads >= Sharing::Outermost && !is_contained(Result.Shared, 0))
+      return Refusal{};
     return std::move(Result);
   }
 
@@ -246,6 +251,7 @@ private:
       for (const Use &Each : Nest.Statements[Number].Uses)
         Bytes[Each.Array] = Nest.Arrays[Each.Array].Bytes;
     return sizeOf(sum_of(make_second_range(Bytes)) > MaxBytes ? Size::Chunk
+                  : Nest.Threads == Sharing::Reordered        ? Size::Share
                                                               : Size::Strip);
   }
 
@@ -381,7 +387,8 @@ private:
   /// A few steps pass over the rows together, each a little behind the last.
   Attempt timeTile(const Group &All, const Costs &Weights, size_t Depth) {
     constexpr int64_t MinRows = 64, MinSteps = 2;
-    if (!Weights.wantsTimeTile())
+    // Only its innermost loops would be parallel.
+    if (Nest.Threads != Sharing::Never || !Weights.wantsTimeTile())
       return std::nullopt;
     ArrayRef<int> Loops = All.at(Weights.hottest());
     Axis Time = Make.axisOf(All, Loops[0]);
@@ -521,6 +528,12 @@ private:
       Schedule &Part = Parts.emplace_back(Make.asWritten(All));
       for (int Each : Part.Statements)
         Part.Only[Each] = Only;
+      // Clang would test whether a store reaches what all iterations read.
+      for (int Number :
+           From == To ? ArrayRef(Part.Statements) : ArrayRef<int>())
+        for (const Use &Each : Nest.Statements[Number].Uses)
+          if (Each.Text != None && !Each.Writes && !Each.Names.contains(First))
+            Part.Holds.push_back({Number, Each.Text});
       Part.IsVector = (From == To) != (Parts.size() == 2);
     }
     if (Own.Sign < 0)
@@ -553,6 +566,24 @@ private:
       return absorb(Made, improveAnywhere(Each, Depth + 1));
     });
     return Made;
+  }
+
+  /// Fails unless the iterations of the first loop are independent.
+  Attempt keptOutermost(const Group &All) {
+    for (const Dependence &Each : Sets.dependences())
+      if (Each.Level == 0 && !Nest.Arrays[Each.Array].IsErrno) {
+        Obstacle = {Refusal::Dependence, Each.To, Each.Array};
+        return std::nullopt;
+      }
+    Remedy Made;
+    Made.Order = Make.firstLoop(All, [&](const Group &Each) {
+      return Nest.Threads == Sharing::AsWritten
+                 ? Make.asWritten(Each)
+                 : absorb(Made, improveAnywhere(Each, 1));
+    });
+    // Threads pay even where the inner loops are too short for their remedies.
+    Made.Pays.clear();
+    return checked(std::move(Made), 0);
   }
 
   /// Gives the parts for which \p Wants holds loops of their own.

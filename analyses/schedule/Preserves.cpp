@@ -24,6 +24,13 @@ public:
       Polynomial From = N.Along.at(D.From), To = Sets.primed(N.Along.at(D.To));
       if (!isEmpty(Pairs.intersect(Sets.notNegative(From - To - 1))))
         return false;
+      if (Sets.Nest.Threads != Sharing::Never &&
+          !Sets.Nest.Arrays[D.Array].IsErrno && !Serial.contains(N.Iterator) &&
+          !isEmpty(
+              N.Kind == Schedule::Tile
+                  ? Pairs.intersect(within(N, From)).subtract(within(N, To))
+                  : Pairs.intersect(Sets.notNegative(To - From - 1))))
+        Serial.insert(N.Iterator);
       if (N.Kind == Schedule::Tile)
         return keeps(N.Children[0], D,
                      Pairs.intersect(within(N, From)).intersect(within(N, To)));
@@ -74,7 +81,7 @@ public:
     return N.Kind != Schedule::Sequence || isEmpty(Left);
   }
 
-  std::set<AtomId> Carriers;
+  std::set<AtomId> Carriers, Serial;
 
 private:
   isl::set within(const Schedule &Tile, const Polynomial &Value) {
@@ -102,7 +109,7 @@ Verdict preserves(Instances &Sets, const Schedule &Order, size_t Depth) {
     if (Each.Level >= Depth && Order.has(Each.From) && Order.has(Each.To) &&
         !Check.keeps(Order, Each, Each.Pairs))
       return {false, &Each};
-  return {true, nullptr, std::move(Check.Carriers)};
+  return {true, nullptr, std::move(Check.Carriers), std::move(Check.Serial)};
 }
 
 } // namespace hone::schedule

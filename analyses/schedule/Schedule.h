@@ -62,6 +62,7 @@ struct Verdict {
   const Dependence *Broken =
       nullptr;               ///< Unless an instance is lost or doubled.
   std::set<AtomId> Carriers; ///< The iterators of loops that carry one.
+  std::set<AtomId> Serial;   ///< Those of loops and tiles, but for errno.
 };
 
 /// Whether \p Order runs every instance of its statements once, and every
@@ -73,6 +74,10 @@ Verdict preserves(Instances &Sets, const Schedule &Order, size_t Depth = 0);
 /// entered. With a \p Depth, the code is good only as a trial.
 bool generate(Instances &Sets, const Schedule &Order, const Verdict &Checked,
               size_t Depth, Optimised &Result);
+
+/// Gives threads the outermost parallel loops of \p Result that could repay
+/// them.
+void share(const AffineNest &Nest, Optimised &Result);
 
 } // namespace hone::schedule
 

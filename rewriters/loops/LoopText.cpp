@@ -9,16 +9,6 @@ namespace hone {
 
 using namespace schedule;
 
-std::string NestWriter::indented(StringRef Text, StringRef By) {
-  std::string Result;
-  for (char Each : Text) {
-    if (Each != '\n' && StringRef(Result).ends_with("\n"))
-      Result += By;
-    Result += Each;
-  }
-  return Result;
-}
-
 std::string NestWriter::braced(const std::string &Head,
                                const Lines &Body) const {
   return Head + (Head.empty() ? "{" : " {") +
@@ -89,7 +79,7 @@ static bool sweepsBackwards(const Code &Loop) {
   return Loop.Step == 1 && Search(Search, Loop, 0);
 }
 
-std::string NestWriter::loop(const Code &Own) {
+std::string NestWriter::loop(const Code &Own, const Team *Threads) {
   const std::string &Name = Print.Names[Own.Iterator] = nameFor(Own);
   bool Descends = Own.Step == -1;
   ArrayRef<Bound> Ends = Descends ? Own.Lower : Own.Upper;
@@ -99,7 +89,7 @@ std::string NestWriter::loop(const Code &Own) {
                                    Descends ? -1 : 1),
               End = Print.limitOf(Ends, Descends ? 1 : -1, IsStrict);
   // GCC drops the hints of a loop whose test has a branch.
-  if (Ends.size() > 1 || Ends[0].Divisor != 1) {
+  if (!Threads && (Ends.size() > 1 || Ends[0].Divisor != 1)) {
     std::string Variable = newName(Name + "_end");
     Head += ", " + Variable + " = " + std::exchange(End, Variable);
   }
@@ -119,18 +109,40 @@ std::string NestWriter::loop(const Code &Own) {
                 ? "HONE_WIDE_VECTORS "
                 : "HONE_VECTORS ") +
            Head;
-  else if (Own.Role == Code::Independent || Own.Role == Code::Unrolled)
+  else if (!Threads &&
+           (Own.Role == Code::Independent || Own.Role == Code::Unrolled))
     Head =
         (Own.Role == Code::Unrolled ? "HONE_UNROLLED " : "HONE_INDEPENDENT ") +
         Head;
   Lines Body = write(Own.Body);
   for (int Each : sumsOf(Own))
     Body.Each.push_back("HONE_SCALARS(" + BufferNames[Each] + ");");
-  if (Own.Role == Code::Plain && sweepsBackwards(Own))
+  if (Threads && Own.Shared && Own.Shared->Calls)
+    Body.Each.insert(Body.Each.begin(),
+                     Threads->turn((Descends ? "-" : "") + Name));
+  if (!Threads && Own.Role == Code::Plain && sweepsBackwards(Own))
     Body.Each.insert(Body.Each.begin(), "HONE_OPAQUE(" + Name + ");");
   return Body.Each.size() == 1 && !Body.NeedsBraces
              ? Head + indented("\n" + Body.Each[0], Level)
              : braced(Head, Body);
+}
+
+NestWriter::Lines NestWriter::shared(const Code &Own, const Load &Work) {
+  std::string Amount = llvm::itostr(std::llround(Work.Cost) + 1) + ".0";
+  for (const Polynomial &Each : Work.Trips) {
+    std::string Trips = Print.valueOf(Each);
+    Amount += " * " + (Each.asAtom() ? Trips : "(" + Trips + ")");
+  }
+  std::string Schedule = !Work.IsUneven ? "static"
+                         : Own.Role == Code::Tile
+                             ? "dynamic"
+                             : "dynamic, hone_piece(HONE_TRIPS(" +
+                                   Print.limitOf(Own.Lower, 1) + ", " +
+                                   Print.limitOf(Own.Upper, -1, 1) + "))";
+  Team Threads(U, InScope);
+  return {Threads.around(loop(Own, &Threads), "schedule(" + Schedule + ")",
+                         "HONE_REPAYS_THREADS(" + Amount + ")", Level),
+          /*NeedsBraces=*/true};
 }
 
 /// The buffers that \p Loop carries for lanes that are no vectors.
@@ -167,7 +179,7 @@ NestWriter::Lines NestWriter::write(const Code &Own) {
   Lines Made{{}, /*NeedsBraces=*/true};
   switch (Own.Kind) {
   case Code::Loop:
-    return {{loop(Own)}};
+    return Own.Shared ? shared(Own, *Own.Shared) : Lines{{loop(Own)}};
   case Code::Branch: {
     std::string Test = "if (" + Print.testOf(Own.When) + ")";
     std::string Text = braced(Test, write(Own.Body));

@@ -1,8 +1,8 @@
 #include "loops/Loops.h"
 
 #include "hone/analyses/Anchors.h"
+#include "loops/Draft.h"
 #include "loops/NestWriter.h"
-#include "loops/Search.h"
 #include "region/NestPlanner.h"
 #include "region/Regions.h"
 
@@ -13,114 +13,24 @@ namespace {
 
 using namespace reuse;
 
-class Reorderer {
-public:
-  explicit Reorderer(RegionPlanner &Planner)
-      : Planner(Planner), U(Planner.U), Code(*Planner.Code),
-        Edits(U, Planner.Text, Code) {}
-
-  OrDecline<Version> draft() {
-    Version Fast;
-    OrDecline<std::deque<Reordering>> Search =
-        findReorderings(Edits, Code, *Planner.Guard, /*IsEager=*/false);
-    if (std::holds_alternative<Decline>(Search) &&
-        Planner.Given.IsForced(Planner.About)) {
-      Fast.Outline.NoBenefit = {Reason::NoBenefit, Planner.About.Where, NoGain};
-      Search = findReorderings(Edits, Code, *Planner.Guard, /*IsEager=*/true);
-    }
-    if (auto *Refused = std::get_if<Decline>(&Search))
-      return Planner.Distrust && Refused->Why == Reason::UnsupportedRegion
-                 ? *Planner.Distrust
-                 : *Refused;
-    Found = std::move(std::get<0>(Search));
-
-    std::vector<Hoist> Hoisted = Planner.hoists({});
-    llvm::erase_if(Hoisted, [&](const Hoist &Each) {
-      return Each.SavedIn.empty() || Planner.Guard->protect(Each.Loads);
-    });
-    std::vector<Edit> Hoists;
-    Fast.Prologue = placeHoists(U, Hoisted, Hoists);
-    std::vector<const Range *> Readable;
-    for (const Hoist &Each : Hoisted)
-      llvm::append_range(Readable, Each.Value.Needs);
-    std::vector<Assumption> Assumed;
-    for (const Reordering &Each : Found) {
-      std::optional<NewNest> Written = writeNest(Edits, Each, Hoists);
-      if (!Written)
-        return Decline{Reason::UnsupportedRegion,
-                       U.placeOf(Each.Root.Whole->getBeginLoc()),
-                       "the new loops would need a size that cannot be read in "
-                       "front of them"};
-      llvm::erase_if(Hoists, [&](const Edit &Own) {
-        return Own.Offset - Written->Change.Offset < Written->Change.Length;
-      });
-      Fast.Changes.push_back(Written->Change);
-      llvm::append_range(Readable, Written->Readable);
-      llvm::append_range(Assumed, Written->Assumed);
-      for (auto [Written, Other] : basesToSeparate(Code, Each.Root))
-        Planner.Guard->require(*Written, *Other);
-      for (const schedule::Change &Done : Each.Order.Changes)
-        ++Fast.Outline.Benefit[benefitOf(Done.Kind)];
-    }
-    llvm::append_range(Fast.Changes, Hoists);
-    OrDecline<Version> Made =
-        Planner.complete(std::move(Fast), Readable, Assumed);
-    if (auto *Own = std::get_if<Version>(&Made))
-      wakeFreedoms(Own->Rounds);
-    return Made;
-  }
-
-private:
-  static const char *benefitOf(schedule::Change::ChangeKind Kind) {
-    using schedule::Change;
-    switch (Kind) {
-    case Change::RegisterTile:
-    case Change::CacheTile:
-    case Change::TimeTile:
-      return "nests_tiled";
-    case Change::Fused:
-    case Change::Interchanged:
-      return "nests_reordered";
-    case Change::Vectors:
-    case Change::SideBySide:
-    case Change::Wavefront:
-      return "loops_interleaved";
-    default:
-      return "loops_split";
-    }
-  }
-
-  /// In another order, any product may leave a loop, and a counter may become a
-  /// constant.
-  void wakeFreedoms(Rounding &Rounds) const {
-    if (Rounds.Fusion != Rounding::None) {
-      Rounds.Fusion = Rounding::Woken;
-      Rounds.Fuses = {
-          Rounds.Fuses.Where,
-          "in another order, the compiler could fuse other products "
-          "into its sums"};
-    }
-    bool Peels = llvm::any_of(Found, [](const Reordering &Each) {
-      return llvm::any_of(Each.Order.Changes, [](const schedule::Change &Done) {
-        return Done.Kind == schedule::Change::Edges;
-      });
-    });
-    if (std::optional<Place> Call =
-            Peels ? Rounds.InexactCall : Rounds.CallWithoutData)
-      Rounds.UnstableCall = {
-          *Call, "the compiler could work out this call itself, and "
-                 "round otherwise than the library"};
-  }
-
-  RegionPlanner &Planner;
-  Unit &U;
-  Body &Code;
-  NestEditor Edits;
-  std::deque<Reordering> Found;
-};
-
 OrDecline<Version> reorder(RegionPlanner &Planner) {
-  return Reorderer(Planner).draft();
+  Body &Code = *Planner.Code;
+  NestEditor Edits(Planner.U, Planner.Text, Code);
+  Search Orders{Edits, Code, *Planner.Guard};
+  Orders.visit(Code.Nodes.front());
+  Version Fast;
+  if (Orders.Found.empty() && Planner.Given.isForced(Planner.About)) {
+    Fast.Outline.NoBenefit = {Reason::NoBenefit, Planner.About.Where, NoGain};
+    Orders.IsEager = true;
+    Orders.Obstacle.reset();
+    Orders.visit(Code.Nodes.front());
+  }
+  if (!Orders.Found.empty())
+    return draftOrders(Planner, Orders, std::move(Fast));
+  Decline Refused = Orders.verdict();
+  return Refused.Why == Reason::UnsupportedRegion
+             ? Planner.Distrust.value_or(Refused)
+             : Refused;
 }
 
 class RestrictedParameters : public Surroundings {
@@ -153,25 +63,46 @@ bool isWorthALook(const Stmt &Loop) {
 
 } // namespace
 
-std::vector<Edit> reorderRestricted(Unit &U, const FunctionDecl &Function) {
+std::vector<Edit> reorderRestricted(Unit &U, const FunctionDecl &Function,
+                                    bool WantsThreads, Plan &Into) {
+  using schedule::Sharing;
   Usage Uses(Function);
   OrDecline<std::unique_ptr<Excerpt>> Cut = Excerpt::of(U, Uses);
-  if (std::holds_alternative<Decline>(Cut) ||
-      roundingOf(U, Function).InexactCall)
+  if (std::holds_alternative<Decline>(Cut))
     return {};
   Region Model(*std::get<0>(Cut), Trust::Nothing);
   Body Code(Model);
   FileText Text(U, Function.getLocation());
   NestEditor Edits(U, Text, Code);
   RestrictedParameters Around(Uses);
-  OrDecline<std::deque<Reordering>> Found =
-      findReorderings(Edits, Code, Around, /*IsEager=*/false);
+  Search Orders{Edits, Code, Around};
+  // In another order, the compiler could work out such a call itself.
+  bool MayMove = !roundingOf(U, Function).InexactCall;
+  for (const Node &Each : Code.Nodes) {
+    if (!WantsThreads || Each.Enclosing || !Search::isReplaceable(Each) ||
+        findThreadHazard(Code, Each, perThreadNames(U)))
+      continue;
+    for (Sharing How : {Sharing::Reordered, Sharing::AsWritten}) {
+      if (How == Sharing::Reordered && !MayMove)
+        continue;
+      OrDecline<Reordering> Tried = Orders.reorder(Each, How);
+      if (auto *Own = std::get_if<Reordering>(&Tried)) {
+        Orders.Found.push_back(std::move(*Own));
+        break;
+      }
+    }
+  }
+  if (Orders.Found.empty() && MayMove)
+    Orders.visit(Code.Nodes.front());
   std::vector<Edit> Changes;
-  if (auto *All = std::get_if<0>(&Found))
-    for (const Reordering &Each : *All)
-      if (std::optional<NewNest> Written = writeNest(Edits, Each, {});
-          Written && Written->Readable.empty())
-        Changes.push_back(Written->Change);
+  for (const Reordering &Each : Orders.Found)
+    if (std::optional<NewNest> Written = writeNest(Edits, Each, {});
+        Written && Written->Readable.empty()) {
+      Changes.push_back(Written->Change);
+      countBenefit(Each.Order, Into);
+    }
+  if (Into.Benefit.contains("loops_shared"))
+    noteThreads(U, Into);
   return Changes;
 }
 
@@ -182,7 +113,7 @@ void proposeLoops(Unit &U, Callers &Known, const Settings &Given,
   // Of a region that keeps its order, scalars says all that there is to say.
   for (Candidate &Each :
        planRegions(U, Known, Given, Rewrite, IsOnHost, reorder))
-    if (Each.Planned && (!Each.Planned->NoBenefit || Given.IsForced(Each)))
+    if (Each.Planned && (!Each.Planned->NoBenefit || Given.isForced(Each)))
       Found.Candidates.push_back(std::move(Each));
 
   VersionWriter Writer(U, Given);

@@ -24,9 +24,10 @@ void proposeLoops(Unit &U, Callers &Known, const Settings &Given,
                   Proposals &Found);
 
 /// The edits that reorder a generated \p Function, which needs no guard of its
-/// own because its pointers are restricted.
+/// own because its pointers are restricted. What they gain is added to \p Into.
 std::vector<Edit> reorderRestricted(Unit &U,
-                                    const clang::FunctionDecl &Function);
+                                    const clang::FunctionDecl &Function,
+                                    bool WantsThreads, Plan &Into);
 
 } // namespace hone
 

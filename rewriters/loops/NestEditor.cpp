@@ -145,6 +145,16 @@ std::string NestEditor::indentAt(unsigned Offset) const {
   return plain(Text.gaps().after(Offset, Offset).Indent);
 }
 
+std::string NestEditor::levelIn(const Node &Loop) const {
+  std::string Indent = indentAt(extentOf(Loop, Loop).Begin);
+  for (const Node *Each : Loop.Children.front()->Children)
+    if (std::optional<unsigned> Begin = Text.beginOf(*Each->Whole))
+      if (std::string Deeper = indentAt(*Begin);
+          Deeper.size() > Indent.size() && Deeper.starts_with(Indent))
+        return Deeper.substr(Indent.size());
+  return "  ";
+}
+
 std::string NestEditor::linesOf(Extent Part, ArrayRef<Edit> Edits) const {
   std::vector<Edit> Own;
   for (Edit Each : Edits) {

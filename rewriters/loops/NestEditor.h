@@ -28,6 +28,8 @@ public:
   bool canCopy(llvm::ArrayRef<const reuse::Node *> Statements) const;
   Extent extentOf(const reuse::Node &First, const reuse::Node &Last) const;
   std::string indentAt(unsigned Offset) const;
+  /// One step of indentation, as the body of \p Loop has it.
+  std::string levelIn(const reuse::Node &Loop) const;
   /// \p Part with those of \p Edits that lie in it, and without its
   /// indentation. Of edits that overlap, the first counts.
   std::string linesOf(Extent Part, llvm::ArrayRef<Edit> Edits) const;

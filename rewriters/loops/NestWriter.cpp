@@ -46,6 +46,8 @@ std::string NestWriter::comment() const {
   for (const schedule::Buffer &Each : Order.Buffers)
     if (Each.IsOnHeap)
       Parts.insert(Source.Arrays[Each.Array].Name + " packed");
+  for (int Each : Order.Shared)
+    Parts.insert(nameOf(Each) + " shared among threads");
   return "/* Reordered: " + llvm::join(Parts, "; ") + ". */";
 }
 
@@ -54,8 +56,8 @@ std::string NestWriter::sizes() {
       {"rows", "HONE_TILE_ROWS"},        {"columns", "HONE_TILE_BYTES"},
       {"jam", "HONE_TILE_JAM"},          {"sums", "HONE_TILE_SUMS"},
       {"lanes", "HONE_TILE_LANE_BYTES"}, {"strip", "HONE_TILE_STRIP"},
-      {"chunk", "HONE_TILE_CHUNK"},      {"side", "HONE_TILE_LINE"},
-      {"steps", "HONE_TILE_STEPS"}};
+      {"share", "HONE_TILE_SHARE"},      {"chunk", "HONE_TILE_CHUNK"},
+      {"side", "HONE_TILE_LINE"},        {"steps", "HONE_TILE_STEPS"}};
   std::string Bytes = "8";
   if (auto [Number, Position] = Order.Element;
       Number != None && Position < int(Nest.Statements[Number].Uses.size())) {
@@ -183,17 +185,21 @@ NestWriter::entryTests(std::vector<std::string> &Declarations) {
   return Tests;
 }
 
+/// Clang would test at once whether any row meets the pivot's, and one does.
+NestWriter::Lines NestWriter::withOpaque(const std::string &Row, Lines Body) {
+  std::string Copy = newName(Row + "_own");
+  Body.Each.insert(Body.Each.begin(),
+                   "__typeof__(" + Row + ") " + Row + " = " + Copy + ";");
+  return {{"__typeof__(" + Row + ") " + Copy + " = " + Row + ";",
+           "HONE_OPAQUE(" + Copy + ");", braced("", Body)}};
+}
+
 std::optional<NewNest> NestWriter::run() {
   constexpr size_t Width = 72;
   const reuse::FileText &Text = Edits.Text;
   reuse::Extent All = Edits.extentOf(Root, Root);
   std::string Indent = Edits.indentAt(All.Begin);
-  for (const reuse::Node *Each : Root.Children.front()->Children)
-    if (std::optional<unsigned> Begin = Text.beginOf(*Each->Whole);
-        Begin && Level.empty() &&
-        StringRef(Edits.indentAt(*Begin)).starts_with(Indent))
-      Level = Edits.indentAt(*Begin).substr(Indent.size());
-  Level = Level.empty() ? "  " : Level;
+  Level = Edits.levelIn(Root);
 
   for (const Parameter &Each : Source.Parameters) {
     std::string Stem = stemOf(Each.Spelling);
@@ -209,6 +215,12 @@ std::optional<NewNest> NestWriter::run() {
       BufferNames[Number] =
           newName(stemOf(Source.Arrays[Each.Array].Name) + "panel");
   Lines Fast = write(Order.Loops);
+  if (const reuse::Node *Outer = Root.Enclosing;
+      Outer && Outer->Counts &&
+      llvm::is_contained(Order.Changes, Change{Change::Edges, {0}}) &&
+      Nest.Loops[0].LowEdge + Nest.Loops[0].HighEdge == 0 &&
+      variablesIn(*Root.Whole).contains(Outer->Counts->Variable))
+    Fast = withOpaque(Outer->Counts->Variable->getNameAsString(), Fast);
   for (const std::string &Each : FromTiles)
     Fast.Each.push_back("HONE_IS_SET(" + Each + ");");
 

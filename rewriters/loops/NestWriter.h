@@ -7,6 +7,7 @@
 #include "hone/analyses/Configuration.h"
 #include "loops/Formulas.h"
 #include "loops/Search.h"
+#include "loops/Team.h"
 
 namespace hone {
 
@@ -45,17 +46,17 @@ private:
   std::string sizes();
   std::vector<std::string> entryTests(std::vector<std::string> &Declarations);
   std::string readingOf(const schedule::Description::Parameter &Own);
+  Lines withOpaque(const std::string &Row, Lines Body);
   std::string newName(const llvm::Twine &Stem);
 
   // Loops.
   Lines write(llvm::ArrayRef<Code> All);
   Lines write(const Code &Own);
-  std::string loop(const Code &Own);
+  std::string loop(const Code &Own, const Team *Threads = nullptr);
+  Lines shared(const Code &Own, const schedule::Load &Work);
   std::string nameFor(const Code &Loop);
   std::set<int> sumsOf(const Code &Loop) const;
   bool standsFor(const Code &In, AtomId Iterator, llvm::StringRef Name) const;
-  /// Indents all lines but the first.
-  static std::string indented(llvm::StringRef Text, llvm::StringRef By);
   std::string braced(const std::string &Head, const Lines &Body) const;
 
   // Statements.

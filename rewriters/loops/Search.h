@@ -17,12 +17,30 @@ struct Reordering {
   schedule::Optimised Order;
 };
 
-/// Each holds only if its basesToSeparate() lie apart, to which \p Around has
-/// no objection. If there is none, says why.
-OrDecline<std::deque<Reordering>> findReorderings(const NestEditor &Edits,
-                                                  reuse::Body &Code,
-                                                  reuse::Surroundings &Around,
-                                                  bool IsEager);
+/// Each order holds only if its basesToSeparate() lie apart, to which Around
+/// has no objection.
+struct Search {
+  static bool isReplaceable(const reuse::Node &N) {
+    return N.Kind == reuse::Node::Loop && !N.Binder &&
+           N.Parent->TakesStatements;
+  }
+
+  OrDecline<Reordering>
+  reorder(const reuse::Node &Loop,
+          schedule::Sharing Threads = schedule::Sharing::Never) const;
+  /// Adds to Found the outermost loops in \p N that have a better order.
+  void visit(const reuse::Node &N);
+  void note(const reuse::Node &Loop, const Decline &Refused);
+  /// Why nothing was found.
+  Decline verdict() const;
+
+  const NestEditor &Edits;
+  reuse::Body &Code;
+  reuse::Surroundings &Around;
+  bool IsEager = false;
+  std::deque<Reordering> Found;
+  std::optional<Decline> Obstacle;
+};
 
 using BasePairs =
     llvm::SetVector<std::pair<const reuse::Base *, const reuse::Base *>>;

@@ -19,9 +19,10 @@
 
 namespace hone::recursion {
 
-/// Gives the edits of a function whose loops have a better order.
-using Optimiser =
-    llvm::function_ref<std::vector<Edit>(Unit &, const clang::FunctionDecl &)>;
+/// Gives the edits of a function whose loops have a better order, or can have
+/// threads, and notes them in the plan.
+using Optimiser = llvm::function_ref<std::vector<Edit>(
+    Unit &, const clang::FunctionDecl &, const Candidate &, Plan &)>;
 
 void propose(Unit &U, const Settings &Given, Optimiser Reorder,
              Proposals &Found);

@@ -26,15 +26,15 @@ static std::string textWith(Unit &U, clang::FileID File,
 static void reorderIn(Unit &Edited, llvm::StringRef Text, const Trial &Own,
                       Optimiser Reorder) {
   std::optional<std::vector<Edit>> Edits;
+  Plan &Planned = *Own.Planned->Planned, Gains;
   for (const clang::FunctionDecl *Each : Edited.functions())
     if (Each->getIdentifier() && Each->getName() == Own.Reorderable &&
         !Each->isTemplated()) {
-      std::vector<Edit> Its = Reorder(Edited, *Each);
+      std::vector<Edit> Its = Reorder(Edited, *Each, *Own.Planned, Gains = {});
       if (Its.empty() || Its != Edits.value_or(Its))
         return;
       Edits = std::move(Its);
     }
-  Plan &Planned = *Own.Planned->Planned;
   for (Block &Part : Planned.Blocks)
     for (Piece &Each : Part.Pieces)
       if (size_t Start = Text.find(Each.Generated);
@@ -43,7 +43,10 @@ static void reorderIn(Unit &Edited, llvm::StringRef Text, const Trial &Own,
         for (Edit &Change : *Edits)
           Change.Offset -= Start;
         Each.Generated = applyEdits(Each.Generated, *Edits);
-        Planned.Benefit["nests_tiled"] = 1;
+        for (const auto &[Name, Count] : Gains.Benefit)
+          Planned.Benefit[Name] = Count;
+        llvm::append_range(Planned.Options, Gains.Options);
+        llvm::append_range(Planned.Notes, Gains.Notes);
         return;
       }
 }

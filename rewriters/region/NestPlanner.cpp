@@ -194,6 +194,8 @@ void NestPlanner::plan(const Nest &Own, const Method &How) {
   if (isTaken(U, Earlier, Own.loop().getSourceRange()))
     return isTaken(U, Earlier, Own.loop().getBeginLoc()) ? void() : PlanInner();
   std::optional<Decline> Refused = How.FindIdleness(Own);
+  if (Refused && How.LooksIntoIdle && !findPrefix(Own))
+    return PlanInner();
   if (!Refused)
     Refused = findPrefix(Own);
   if (Refused)
@@ -222,7 +224,7 @@ void NestPlanner::plan(const Nest &Own, const Method &How) {
           '('))
     PlanInner();
   if (Found && Planned.size() == Before &&
-      (!Refused || Writer.Given.IsForced(Made))) {
+      (!Refused || Writer.Given.isForced(Made))) {
     Pays |= !Refused;
     Made.Planned = *Found;
     Planned.push_back(std::move(Made));

@@ -49,6 +49,7 @@ public:
     /// Under OpenMP directives that the command ignores, make a version for
     /// such builds.
     bool TakesIgnoredThreads = false;
+    bool LooksIntoIdle = false; ///< FindIdleness speaks of one loop alone.
   };
   void run(const Method &How);
 

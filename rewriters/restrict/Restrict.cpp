@@ -136,7 +136,7 @@ public:
 
   void plan(const FunctionDecl &Function, Candidate &Result) {
     // Each function of a chain of calls would be modelled with all below it.
-    if (U.side() == Side::Host && !Given.IsForced(Result) &&
+    if (U.side() == Side::Host && !Given.isForced(Result) &&
         !mayLoop(Function)) {
       Result.Declined = {Reason::TooLittleWork, Result.Where,
                          "it has no loop that could repay a guard"};

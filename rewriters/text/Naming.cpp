@@ -81,7 +81,7 @@ std::optional<Decline> clashWithHelpers(Unit &U, const Place &Where) {
   for (StringRef Word : Words) {
     if (Word == "HONE_TRACE" || Word == "HONE_ALWAYS" ||
         Word == "HONE_DISABLE" || Word == "HONE_TABLE_LIMIT" ||
-        Word.starts_with("HONE_TILE_"))
+        Word.starts_with("HONE_TILE_") || Word.starts_with("HONE_THREAD_"))
       continue;
     if (Word.starts_with_insensitive("hone_")
             ? U.directives().isTaken(Word)

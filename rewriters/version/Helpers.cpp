@@ -37,11 +37,14 @@ std::string helpersText(HelperParts Wanted) {
       ,
 #include "tiles.inc"
       ,
+#include "threads.inc"
+      ,
 #include "launch.inc"
   };
   const bool AreWanted[] = {
-      true,         true,         true,         Wanted.Loops || Wanted.Tiles,
-      Wanted.Loops, Wanted.Loops, Wanted.Tiles, Wanted.Launches};
+      true,           true,         true,         Wanted.Loops || Wanted.Tiles,
+      Wanted.Loops,   Wanted.Loops, Wanted.Tiles, Wanted.Threads,
+      Wanted.Launches};
   std::string Text = Switches.str() +
                      "\n#if HONE_COMPILES\nHONE_QUIET\n"
                      "#ifdef __cplusplus\nextern \"C++\" {\n#endif\n";
@@ -53,9 +56,11 @@ std::string helpersText(HelperParts Wanted) {
 }
 
 HelperParts helpersFor(StringRef Block) {
+  bool HasTeam = Block.contains("hone_team");
   return {.Launches = Block.contains("hone_launch"),
           .Loops = Block.contains("_can_loop") || Block.contains("hone_list"),
-          .Tiles = Block.contains("HONE_TILED")};
+          .Tiles = HasTeam || Block.contains("HONE_TILED"),
+          .Threads = HasTeam};
 }
 
 } // namespace hone

@@ -30,6 +30,20 @@ static bool isUnbraced(const reuse::RegionText &Text) {
   return false;
 }
 
+static std::optional<Decline> addHelpers(const Draft &D) {
+  for (const Version::Helper &Each : D.Fast.Helpers) {
+    OrDecline<WatchedBody> Frame = watchBody(D, *Each.Original, "_as_proved");
+    if (auto *Refused = std::get_if<Decline>(&Frame))
+      return *Refused;
+    auto &[Opening, Closing, Witness] = std::get<WatchedBody>(Frame);
+    Opening.Pieces.insert(Opening.Pieces.begin(), Piece::lines("{"));
+    llvm::append_values(Closing.Pieces, Piece::lines("#if HONE_ON\nHONE_QUIET"),
+                        Each.Copy, Piece::lines("HONE_LOUD\n#endif"));
+    llvm::append_values(D.Result.Blocks, Opening, Closing);
+  }
+  return std::nullopt;
+}
+
 std::optional<Decline> frameRegion(const Draft &D,
                                    const reuse::RegionText &Text) {
   Unit &U = D.Writer.U;
@@ -39,6 +53,9 @@ std::optional<Decline> frameRegion(const Draft &D,
               Label = D.name(Text.IsNest ? "_without_" + D.About.Rewrite
                                          : "_original"),
               Leave = "goto " + Label + ";";
+
+  if (std::optional<Decline> Refused = addHelpers(D))
+    return Refused;
 
   // The units that see no region in a header have not agreed to its guard.
   auto Both = [](const std::string &A, const std::string &B) {
@@ -119,7 +136,7 @@ std::optional<Decline> frameRegion(const Draft &D,
   if (!Fits.empty())
     for (Block *Each : {&Opening, &Closing})
       Add(*Each, "#endif");
-  D.Result.Blocks = {std::move(Opening), std::move(Closing)};
+  llvm::append_values(D.Result.Blocks, Opening, Closing);
   return std::nullopt;
 }
 

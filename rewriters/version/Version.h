@@ -63,7 +63,8 @@ struct Version {
   Payoff Pays;
   /// The writer's tests that this build has no other freedoms than hone's
   /// command. They precede the guard, so that where they fail the original is
-  /// still compiled as part of its caller, and rounds as it did there.
+  /// still compiled as part of its caller, and rounds as it did there. A
+  /// rewrite may add others that are as cheap.
   std::vector<std::string> RoundsAlike;
 
   std::vector<unsigned> Restricted; ///< Parameters.
@@ -76,6 +77,12 @@ struct Version {
   std::vector<Edit> Changes;
   std::string Prologue; ///< Declarations in front of a region's copy.
   std::optional<Replacement> Instead;
+  /// Copies of callees that a region's copy calls. Each follows its original.
+  struct Helper {
+    const clang::FunctionDecl *Original;
+    Piece Copy;
+  };
+  std::vector<Helper> Helpers;
 
   /// What the plan says besides its text: options, benefit, objections, notes.
   Plan Outline;

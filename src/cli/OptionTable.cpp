@@ -189,6 +189,12 @@ std::string setRuns(Options &Result, StringRef Value) {
   return "";
 }
 
+std::string setThreads(Options &Result, StringRef Value) {
+  if (Value.getAsInteger(10, Result.Threads) || Result.Threads == 0)
+    return ("'" + Value + "' is not a positive number").str();
+  return "";
+}
+
 std::string setJobs(Options &Result, StringRef Value) {
   if (Value.getAsInteger(10, Result.Limits.Jobs) || Result.Limits.Jobs == 0)
     return ("'" + Value + "' is not a positive number").str();
@@ -228,6 +234,8 @@ const OptionInfo AllOptions[] = {
     {"", "--mask", "REGEX", Verify, addMask, "Ignore the lines that match"},
     {"", "--runs", "N", Verify, setRuns,
      "Timed runs of each build (default: 5)"},
+    {"", "--threads", "N", Verify, setThreads,
+     "Run both builds on N OpenMP threads"},
     {"", "--keep-faster", "", Verify, turnOn<&Options::KeepFaster>,
      "Put the other rewrites under 'skip' in .hone.yaml"},
     {"", "--format", "FORMAT", Check, setFormat,
@@ -261,6 +269,10 @@ const OptionInfo AllOptions[] = {
      turnOn<&Options::WholeProgram>, "The database holds every caller", One},
     {"", "--all", "", Planning, turnOn<&Options::All>,
      "Rewrite also where no benefit is expected", One},
+    {"", "--parallel", "", Planning, turnOn<&Options::Parallel>,
+     "Also share loops among OpenMP threads", One},
+    {"", "--reassociate", "", Planning, turnOn<&Options::Reassociate>,
+     "Let threads reorder floating-point reductions", One},
     {"", "--exact", "", Planning, turnOn<&Options::Exact>,
      "Decline where the compiler could change a last bit", One},
     {"", "--registers", "N", Planning, setRegisters,

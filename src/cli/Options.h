@@ -46,6 +46,9 @@ struct Options {
   std::vector<std::string> Only;
   bool All = false, Exact = false, Force = false, InlineHelpers = false;
   bool InPlace = false, WholeProgram = false;
+  bool Parallel = false, Reassociate = false;
+  /// Where an editor asks for threads, in the first operand as it is.
+  std::optional<unsigned> SharedLoop;
   std::optional<unsigned> Registers;
   std::string OutDir, Report;
   Format Output = Format::Text;
@@ -75,7 +78,7 @@ struct Options {
 
   std::string Build, Run;
   std::vector<std::string> Results, Masks;
-  unsigned Runs = 5;
+  unsigned Runs = 5, Threads = 0;
   bool KeepFaster = false;
 
   bool selects(llvm::StringRef Rewrite) const;

@@ -38,7 +38,7 @@ bool hasBody(const Mark &Old, StringRef Body) {
 /// The first block of a text that needs helpers, and which.
 struct Demand {
   std::optional<unsigned> Offset;
-  HelperParts Parts{false, false, false};
+  HelperParts Parts{false, false, false, false};
 
   explicit Demand(StringRef Text) {
     for (const Mark &Each : readMarks(Text).Marks)
@@ -47,6 +47,7 @@ struct Demand {
         Parts.Launches |= helpersFor(Each.Body).Launches;
         Parts.Loops |= helpersFor(Each.Body).Loops;
         Parts.Tiles |= helpersFor(Each.Body).Tiles;
+        Parts.Threads |= helpersFor(Each.Body).Threads;
       }
   }
 };

@@ -3,6 +3,7 @@
 #include "analyze/Analyze.h"
 #include "analyze/Formats.h"
 #include "cli/ConfigFile.h"
+#include "hone/rewriters/Rewriters.h"
 #include "project/Paths.h"
 #include "project/Pipeline.h"
 #include "report/Notices.h"
@@ -99,11 +100,50 @@ void addReversals(const Reviewer &About, Review &Result) {
                                   spansIn(Each, About.File)});
 }
 
+/// Whether threads suit a loop is found out only when they are asked for, since
+/// that takes the whole database.
+void offerThreads(ArrayRef<Outcome> Outcomes, Pipeline &Run, StringRef File,
+                  Review &Result) {
+  for (const RawToken &Each :
+       tokenise(Run.Files[File.str()].Marked.Original, Comments::Drop)) {
+    if (!Each.is("for") || Each.InDirective)
+      continue;
+    Position Where = Run.Files.positionOf({File.str(), unsigned(Each.Offset)});
+    if (none_of(Outcomes, [&](const Outcome &Own) {
+          return Own.Rewrite == ThreadsRewrite && Own.Where == Where;
+        }))
+      Result.Actions.push_back(
+          {Action::Share,
+           "Share this loop among threads",
+           ThreadsRewrite.str(),
+           Where,
+           {{Where.File, *Where.Offset, *Where.Offset + 3}}});
+  }
+}
+
 /// With the helpers' own, which only a patch finds.
 std::vector<Outcome> withHelpers(std::vector<Outcome> Outcomes, Pipeline &Run) {
   if (none_of(Outcomes, std::mem_fn(&Outcome::isPending)))
     append_range(Outcomes, Patch(Run, {}, Patch::Upkeep).Helpers.Stale);
   return Outcomes;
+}
+
+/// The loop's earlier rewrites make way.
+Edits share(Pipeline &Run, std::vector<Outcome> Outcomes,
+            const Position &Loop) {
+  Edits Result{.Failure = "threads would not suit this loop"};
+  auto IsAsked = [](const Outcome &Each) {
+    return Each.Rewrite == ThreadsRewrite && Each.State != Status::Current;
+  };
+  auto Own = find_if(Outcomes, IsAsked);
+  if (Own != Outcomes.end() && Own->Cause)
+    Result.Failure = causeOf(*Own, "gets no threads");
+  if (Own == Outcomes.end() || Own->Cause || Own->Where != Loop)
+    return Result;
+  erase_if(Outcomes, [&, Name = Own->Name](const Outcome &Each) {
+    return !IsAsked(Each) && (Each.State != Status::Stale || Each.Name != Name);
+  });
+  return {Patch(Run, Outcomes, Patch::Alone).Result.allChanges()};
 }
 
 } // namespace
@@ -139,6 +179,7 @@ Review Reviewer::review(bool IsWide) const {
 
   for (const Outcome &Each : Outcomes)
     addOutcome(Each, File, Result);
+  offerThreads(Outcomes, Run, File, Result);
   for (const Notice &Each : noticesOf(Outcomes, Mood::Pending, Run.Given)) {
     // A suggestion is milder than code that may be wrong.
     bool IsOffer = Each.About && Each.About->State == Status::Rewritten;
@@ -191,6 +232,8 @@ Edits Reviewer::perform(const Action &Chosen) const {
   if (!Opened)
     return {.Failure = toString(Opened.takeError())};
   Pipeline &Run = **Opened;
+  if (Chosen.Kind == Action::Share)
+    Run.Given.SharedLoop = Chosen.Where.Offset;
   if (!Reverts)
     Run.survey();
   if (Run.Found.reachesOtherUnits() ||
@@ -199,6 +242,8 @@ Edits Reviewer::perform(const Action &Chosen) const {
     Run.survey();
   }
   std::vector<Outcome> Outcomes = Reverts ? Run.reversals() : Run.decide();
+  if (Chosen.Kind == Action::Share)
+    return share(Run, std::move(Outcomes), Chosen.Where);
   erase_if(Outcomes, [&](const Outcome &Each) {
     return Chosen.Kind == Action::ApplyAll
                ? spansIn(Each, File).empty()

@@ -23,7 +23,7 @@ struct Tip {
 };
 
 struct Action {
-  enum ActionKind { Apply, ApplyAll, Revert } Kind = Apply;
+  enum ActionKind { Apply, ApplyAll, Revert, Share } Kind = Apply;
   std::string Title;
   /// These two find the outcome again.
   std::string Rewrite;

@@ -16,6 +16,7 @@ std::string benefitOf(const Plan &Planned) {
       {"accesses_removed", "access", " removed"},
       {"vectorisable_loops", "loop", " vectorisable"},
       {"loops_interleaved", "loop", " interleaved"},
+      {"loops_shared", "loop", " shared among threads"},
       {"loops_split", "loop", " split"},
       {"read_only_pointers", "pointer", " read-only"},
       {"recursive_calls_removed", "recursive call", " removed"},

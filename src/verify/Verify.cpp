@@ -253,6 +253,9 @@ hone::ExitStatus hone::runVerify(const Options &Given) {
   Expected<Project> Subject = loadProject(Given);
   if (!Subject)
     return fail(Subject.takeError());
+  // Every build and run inherits it.
+  if (Given.Threads)
+    setenv("OMP_NUM_THREADS", std::to_string(Given.Threads).c_str(), 1);
   Pipeline Run(std::move(*Subject), Given);
   Run.survey();
   std::vector<Outcome> Outcomes = Run.decide();

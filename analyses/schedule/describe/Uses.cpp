@@ -288,6 +288,7 @@ void Describer::addErrno() {
   if (SetErrno.empty())
     return;
   int Errno = newArray(model::Errno.str());
+  Nest.Arrays[Errno].IsErrno = true;
   bool ShowsOrder =
       llvm::any_of(llvm::make_second_range(SetErrno), std::identity());
   std::set<int> Users(llvm::make_first_range(SetErrno).begin(),
@@ -298,6 +299,7 @@ void Describer::addErrno() {
       if (Made && mayBeErrno(*Made, Own, Nest.Statements[Number])) {
         Users.insert(Number);
         ShowsOrder = true;
+        Nest.Arrays[Errno].IsErrno = false;
       }
   for (int Each : ShowsOrder ? Users : std::set<int>()) {
     Nest.Statements[Each].Uses.push_back(

@@ -11,7 +11,7 @@ constexpr llvm::StringLiteral HelpersFileName = "hone_guard.h";
 
 /// The helpers that only some rewrites need.
 struct HelperParts {
-  bool Launches = true, Loops = true, Tiles = true;
+  bool Launches = true, Loops = true, Tiles = true, Threads = true;
 };
 
 /// Those that the generated text \p Block needs.

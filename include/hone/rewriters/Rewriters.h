@@ -12,16 +12,27 @@ namespace hone {
 
 constexpr unsigned DefaultRegisters = 32;
 constexpr llvm::StringLiteral AllOption = "--all";
+constexpr llvm::StringLiteral ParallelOption = "--parallel";
+constexpr llvm::StringLiteral ReassociateOption = "--reassociate";
+constexpr llvm::StringLiteral ThreadsRewrite = "openmp";
 constexpr llvm::StringLiteral RegistersOption = "--registers=";
 
 struct Settings {
   /// The budget for the temporaries of the candidate at a place.
   llvm::function_ref<unsigned(const Candidate &)> RegistersFor;
-  /// Whether a candidate is wanted even if no benefit is expected.
-  llvm::function_ref<bool(const Candidate &)> IsForced;
+  /// Whether the command line has an option, or the candidate's block has it.
+  llvm::function_ref<bool(const Candidate &, llvm::StringRef)> Has;
   /// The rewritten text is compiled at once and not kept, so nobody edits it.
   bool IsTransient = false;
+  /// On the project's loops, by place. Empty unless threads are wanted.
+  llvm::ArrayRef<LoopTraits> Verdicts;
+
+  /// Whether \p About is wanted even if no benefit is expected.
+  bool isForced(const Candidate &About) const { return Has(About, AllOption); }
 };
+
+/// What Settings::Verdicts are made from.
+UnitModel modelForThreads(Unit &U);
 
 /// Keeps an unusual \p Budget in the headers of \p Planned, for later runs.
 void recordBudget(Plan &Planned, unsigned Budget);

@@ -37,6 +37,9 @@
 #ifndef HONE_TILE_STRIP /* Columns that are swept together. */
 #define HONE_TILE_STRIP 1024
 #endif
+#ifndef HONE_TILE_SHARE /* The same, where threads may take a strip each. */
+#define HONE_TILE_SHARE 256
+#endif
 #ifndef HONE_TILE_CHUNK /* The same, where each has many variables. */
 #define HONE_TILE_CHUNK 64
 #endif
@@ -101,7 +104,7 @@
 #endif
 
 /* Hides how a counter moves. Clang tests for overlap outside its loop, and that
-   test fails for rows that go backwards. */
+   test fails if rows go backwards, or if any two meet. */
 #if defined(__clang__) && !defined(__CUDACC__)
 #define HONE_OPAQUE(counter_) __asm__("" : "+r"(counter_))
 #else

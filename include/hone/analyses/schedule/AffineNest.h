@@ -59,6 +59,8 @@ struct Array {
   unsigned Bytes = 0; ///< Of such a variable.
   bool HasCells = false;
   bool IsDeclaredByUse = false; ///< By the first statement that uses it.
+  /// Nothing reads it, and threads can tell which of them wrote it last.
+  bool IsErrno = false;
 };
 
 /// What the next iteration of a loop does to an address.
@@ -93,6 +95,13 @@ struct Setter : Position {
   Polynomial Value; ///< If it is part of a loop's header.
 };
 
+enum class Sharing {
+  Never,
+  Reordered, ///< Threads share what loops they can, once the order is chosen.
+  Outermost, ///< They share the first loop, which stays where it is.
+  AsWritten, ///< And so do the others.
+};
+
 struct AffineNest {
   std::vector<Loop> Loops; ///< Each before those in it. The first holds all.
   std::vector<Statement> Statements;
@@ -105,6 +114,7 @@ struct AffineNest {
   /// Take any order that has a chance, however short the loops are.
   bool IsEager = false;
   bool IsRepeated = false; ///< By a loop around it.
+  Sharing Threads = Sharing::Never;
 
   /// The loop whose counter \p Id is, or None.
   int loopOf(AtomId Id) const;
@@ -118,7 +128,18 @@ struct AffineNest {
 };
 
 /// The tile sizes, which the generated code gets from macros.
-enum class Size { Rows, Columns, Jam, Sums, Lanes, Strip, Chunk, Line, Steps };
+enum class Size {
+  Rows,
+  Columns,
+  Jam,
+  Sums,
+  Lanes,
+  Strip,
+  Share,
+  Chunk,
+  Line,
+  Steps
+};
 
 struct Bound {
   Polynomial Value;
@@ -131,6 +152,13 @@ struct Buffer {
   int Statement = None, Text = None; ///< Unless it is for a variable.
   std::vector<Polynomial> Extents;
   bool IsOnHeap = false; ///< It is allocated in front of the nest.
+};
+
+/// About how much a loop does: Cost operations, times each of Trips.
+struct Load {
+  double Cost = 0;
+  std::vector<Polynomial> Trips;
+  bool IsUneven = false, Calls = false;
 };
 
 /// Generated loops.
@@ -158,6 +186,8 @@ struct Code {
     Unrolled, ///< It goes through all of a tile, from 0.
     Vector,   ///< Likewise, and it is independent.
   } Role = Plain;
+  bool IsParallel = false;
+  std::optional<Load> Shared; ///< If threads share it.
 
   Test When;
   std::vector<Code> Body, Else;
@@ -198,6 +228,7 @@ struct Optimised {
   std::vector<Constraints> Entered;
   Constraints Pays;
   std::vector<Change> Changes;
+  std::vector<int> Shared; ///< The loops after which shared ones are named.
 };
 
 struct Refusal {

@@ -1,0 +1,151 @@
+/* For loops that threads share. Without OpenMP, they run as they stand. */
+#ifndef HONE_THREADS_1
+#define HONE_THREADS_1
+
+#include "tiles.h"
+
+/* A build may define these. */
+#ifndef HONE_THREAD_WORK /* The operations that repay waking a team. */
+#define HONE_THREAD_WORK 40000
+#endif
+#ifndef HONE_THREAD_STACK /* The bytes of a thread's private variables. */
+#define HONE_THREAD_STACK (256 << 10)
+#endif
+
+#define HONE_TRIPS(from_, to_) ((double)(to_) - (double)(from_))
+#define HONE_REPAYS_THREADS(...)                                               \
+  (HONE_THREADS && HONE_PAYS((__VA_ARGS__) >= HONE_THREAD_WORK) &&             \
+   hone_has_threads())
+/* OpenMP counts in the counter's type, and sets no variable without a turn. */
+#define HONE_CAN_SHARE(trips_) ((trips_) >= 2 && (trips_) <= 1 << 30)
+
+/* Clang fuses a multiply-add of constants, even for a processor that cannot. */
+#ifdef __clang__
+#define HONE_FOLDS_FUSED 1
+#else
+#define HONE_FOLDS_FUSED 0
+#endif
+
+/* What the threads would have left in the caller's: the floating-point flags,
+   and the errno of the latest iteration that set it. */
+typedef struct hone_team {
+  long long when_;
+  int error_, before_;
+  unsigned flags_;
+} hone_team;
+typedef struct hone_member {
+  hone_team own_;
+  long long now_;
+  volatile int *errno_;
+  unsigned mode_;
+  unsigned short x87_mode_;
+} hone_member;
+
+#if defined(_OPENMP) && defined(__x86_64__) && defined(__linux__) &&           \
+    !defined(__ANDROID__) && !defined(__CUDACC__) && !defined(__NVCOMPILER)
+#define HONE_THREADS 1
+#define HONE_OMP(...) HONE_PRAGMA(omp __VA_ARGS__)
+/* <omp.h> would add its names to the program. */
+extern int hone_omp_level(void) __asm__("omp_get_level");
+extern int hone_omp_threads(void) __asm__("omp_get_max_threads");
+extern int hone_omp_thread(void) __asm__("omp_get_thread_num");
+
+/* To nearest, with subnormals and no traps. The low six bits are flags. */
+enum { hone_usual_mode = 0x1f80, hone_usual_x87_mode = 0x37f, hone_flags = 63 };
+HONE_INLINE unsigned hone_mode(void) {
+  unsigned mode_;
+  __asm__ __volatile__("stmxcsr %0" : "=m"(mode_) : : "memory");
+  return mode_;
+}
+HONE_INLINE unsigned short hone_x87_mode(void) {
+  unsigned short mode_;
+  __asm__ __volatile__("fnstcw %0" : "=m"(mode_) : : "memory");
+  return mode_;
+}
+HONE_INLINE void hone_set_modes(unsigned mode_, unsigned short x87_mode_) {
+  __asm__ __volatile__("ldmxcsr %0\n\tfldcw %1"
+                       :
+                       : "m"(mode_), "m"(x87_mode_)
+                       : "memory");
+}
+HONE_INLINE unsigned hone_raised(void) {
+  unsigned short x87_;
+  __asm__ __volatile__("fnstsw %0" : "=m"(x87_) : : "memory");
+  return (hone_mode() | x87_) & hone_flags;
+}
+
+/* Not inside another team, and not in a mode that other threads lack. */
+HONE_INLINE int hone_has_threads(void) {
+  return hone_omp_level() == 0 && hone_omp_threads() > 1 &&
+         (hone_mode() & ~(unsigned)hone_flags) == hone_usual_mode &&
+         hone_x87_mode() == hone_usual_x87_mode;
+}
+/* Enough pieces to even out the work, and few enough to hand out. */
+HONE_INLINE int hone_piece(double trips_) {
+  return trips_ > 0 ? (int)(trips_ / 32 / hone_omp_threads()) + 1 : 1;
+}
+
+HONE_INLINE hone_team hone_open(void) {
+  const hone_team team_ = {0, 0, *(volatile int *)hone_errno(), 0};
+  return team_;
+}
+HONE_INLINE hone_member hone_join(void) {
+  hone_member m_;
+  m_.own_ = hone_open();
+  m_.now_ = 0;
+  m_.errno_ = hone_errno();
+  m_.mode_ = hone_mode();
+  m_.x87_mode_ = hone_x87_mode();
+  if (hone_omp_thread() != 0) {
+    __asm__ __volatile__("fnclex" : : : "memory");
+    hone_set_modes(hone_usual_mode, hone_usual_x87_mode);
+  }
+  return m_;
+}
+HONE_INLINE void hone_note_error(hone_team *team_, int error_, long long when_) {
+  if (error_ && (!team_->error_ || team_->when_ <= when_)) {
+    team_->error_ = error_;
+    team_->when_ = when_;
+  }
+}
+/* Spans one iteration, however that ends: between them, the runtime may set
+   errno. now_ grows with the order of the original. */
+#define HONE_TURN(member_, now_)                                               \
+  hone_member *const hone_turn __attribute__((__cleanup__(hone_end_turn))) =   \
+      hone_start_turn(&member_, now_)
+HONE_INLINE hone_member *hone_start_turn(hone_member *m_, long long now_) {
+  *m_->errno_ = 0;
+  m_->now_ = now_;
+  return m_;
+}
+HONE_INLINE void hone_end_turn(hone_member *const *m_) {
+  hone_note_error(&(*m_)->own_, *(*m_)->errno_, (*m_)->now_);
+}
+HONE_INLINE void hone_leave(hone_team *team_, hone_member *m_) {
+  const unsigned flags_ = hone_raised();
+  if (m_->own_.error_ || (flags_ & ~__atomic_load_n(&team_->flags_, __ATOMIC_RELAXED))) {
+    HONE_OMP(critical(hone_team_lock))
+    hone_note_error(team_, m_->own_.error_, m_->own_.when_);
+    __atomic_fetch_or(&team_->flags_, flags_, __ATOMIC_RELAXED);
+  }
+  if (hone_omp_thread() != 0)
+    hone_set_modes(m_->mode_, m_->x87_mode_);
+  *m_->errno_ = m_->own_.before_;
+}
+HONE_INLINE void hone_close(const hone_team *team_) {
+  hone_set_modes(hone_mode() | team_->flags_, hone_x87_mode());
+  *(volatile int *)hone_errno() = team_->error_ ? team_->error_ : team_->before_;
+}
+#else
+#define HONE_THREADS 0
+#define HONE_OMP(...)
+#define hone_has_threads() 0
+#define hone_piece(trips_) 1
+#define hone_open() {0, 0, 0, 0}
+#define hone_join() {{0, 0, 0, 0}, 0, 0, 0, 0}
+#define HONE_TURN(member_, now_) (void)0
+#define hone_leave(team_, member_) ((void)(team_), (void)(member_))
+#define hone_close(team_) (void)0
+#endif
+
+#endif

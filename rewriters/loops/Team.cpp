@@ -1,0 +1,138 @@
+#include "loops/Team.h"
+
+#include "hone/rewriters/Rewriters.h"
+#include "text/FileText.h"
+#include "text/Naming.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/Builtins.h"
+
+using namespace clang;
+
+namespace hone {
+
+std::string indented(StringRef Text, StringRef By) {
+  std::string Result;
+  for (char Each : Text) {
+    if (Each != '\n' && StringRef(Result).ends_with("\n"))
+      Result += By;
+    Result += Each;
+  }
+  return Result;
+}
+
+static std::string whyNotForThreads(Unit &U, const Stmt &Code,
+                                    const FunctionDecl *Own) {
+  reuse::FileText Text(U, Code.getBeginLoc());
+  std::optional<reuse::Extent> All = Text.extentOf(
+      U.sources().getExpansionRange(Code.getSourceRange()).getAsRange());
+  std::set<std::string> Words =
+      All ? wordsOf(U, Text[*All], /*Expanded=*/true) : std::set<std::string>();
+  if (Words.contains("omp") || Words.contains("_Pragma"))
+    return "has directives, which could bind to the new threads";
+  int64_t Bytes = 0;
+  bool IsUnbounded = contains(Code, [&](const Stmt &S) {
+    if (const auto *Call = dyn_cast<CallExpr>(&S))
+      return Call->getBuiltinCallee() == Builtin::BIalloca ||
+             Call->getBuiltinCallee() == Builtin::BI__builtin_alloca ||
+             (Own && Call->getDirectCallee() &&
+              declaresSameEntity(Call->getDirectCallee(), Own));
+    const auto *Declarations = dyn_cast<DeclStmt>(&S);
+    return Declarations && llvm::any_of(Declarations->decls(), [&](Decl *D) {
+             const auto *Variable = dyn_cast<VarDecl>(D);
+             if (!Variable || !Variable->hasLocalStorage() ||
+                 Variable->getType()->isDependentType())
+               return false;
+             QualType Type = Variable->getType();
+             int64_t Cells = 1;
+             while (const auto *Array = U.ast().getAsVariableArrayType(Type)) {
+               Expr::EvalResult Length;
+               if (!Array->getSizeExpr()->EvaluateAsInt(Length, U.ast()))
+                 return true;
+               Cells *= Length.Val.getInt().getExtValue();
+               Type = Array->getElementType();
+             }
+             Bytes += Cells * U.ast().getTypeSizeInChars(Type).getQuantity();
+             return Bytes > MaxPrivateBytes;
+           });
+  });
+  return IsUnbounded ? "may need more stack than a thread has" : "";
+}
+
+std::string whyNotForThreads(Unit &U, const FunctionDecl &Function) {
+  return Function.getBody()
+             ? whyNotForThreads(U, *Function.getBody(), &Function)
+             : "";
+}
+
+std::optional<Decline> findThreadHazard(const reuse::Body &Code,
+                                        const reuse::Node &Loop,
+                                        const llvm::StringSet<> &PerThread) {
+  Unit &U = Code.Model.Code.Code.U;
+  Place Where =
+      U.placeOf(U.sources().getExpansionLoc(Loop.Whole->getBeginLoc()));
+  llvm::SetVector<const FunctionDecl *> Reached;
+  Reached.insert(nullptr);
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    const FunctionDecl *Callee = Reached[I];
+    const Stmt &Body = Callee ? *Callee->getBody() : *Loop.Whole;
+    std::string Why = whyNotForThreads(U, Body, Callee);
+    forEachIn(Body, [&](const Stmt &S) {
+      const auto *Named = isa<DeclRefExpr>(S) ? cast<DeclRefExpr>(S).getDecl()
+                          : isa<MemberExpr>(S)
+                              ? cast<MemberExpr>(S).getMemberDecl()
+                          : isa<CXXConstructExpr>(S)
+                              ? cast<CXXConstructExpr>(S).getConstructor()
+                              : nullptr;
+      const FunctionDecl *Definition = nullptr;
+      if (isa_and_present<FunctionDecl>(Named) &&
+          cast<FunctionDecl>(Named)->hasBody(Definition) &&
+          Definition->getBody())
+        Reached.insert(Definition);
+      if (const auto *Variable = dyn_cast_or_null<VarDecl>(Named);
+          Variable && Variable->hasGlobalStorage() &&
+          (Variable->getTLSKind() ||
+           PerThread.contains(Variable->getNameAsString())))
+        Why = "uses '" + Named->getNameAsString() +
+              "', of which each thread has its own";
+    });
+    if (!Why.empty())
+      return Decline{
+          Reason::UnsupportedRegion, Where,
+          (Callee ? "'" + Callee->getNameAsString() + "' " : "this loop ") +
+              Why};
+  }
+  return std::nullopt;
+}
+
+void noteThreads(Unit &U, Plan &Into) {
+  Into.Options.push_back(ParallelOption.str());
+  if (llvm::none_of(U.command().Arguments, [](StringRef Each) {
+        return Each.starts_with("-D_OPENMP");
+      }))
+    Into.Notes.emplace_back(
+        "it gets threads only if you compile and link with '-fopenmp'");
+}
+
+Team::Team(Unit &U, std::set<std::string> &InScope)
+    : All(freshName(U, "team", InScope)),
+      Member(freshName(U, "member", InScope)) {}
+
+std::string Team::turn(StringRef Time) const {
+  return ("HONE_TURN(" + Member + ", " + Time + ");").str();
+}
+
+std::vector<std::string> Team::around(StringRef Loop, StringRef Clauses,
+                                      StringRef Test, StringRef Level) const {
+  std::string Inside =
+      ("\nhone_member " + Member + " = hone_join();\nHONE_OMP(for " + Clauses +
+       " nowait)\n" + Loop + "\nhone_leave(&" + All + ", &" + Member + ");")
+          .str();
+  return {"hone_team " + All + " = hone_open();",
+          "HONE_OMP(parallel" +
+              (Test.empty() ? "" : " if (" + Test.str() + ")") + ") {" +
+              indented(Inside, Level) + "\n}",
+          "hone_close(&" + All + ");"};
+}
+
+} // namespace hone

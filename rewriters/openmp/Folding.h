@@ -1,0 +1,19 @@
+// A compiler moves a shared loop into a function of its own, where it no longer
+// knows the values of the variables outside. The original may have worked out a
+// maths call or a multiply-add from those, and rounded otherwise.
+
+#ifndef HONE_REWRITERS_OPENMP_FOLDING_H
+#define HONE_REWRITERS_OPENMP_FOLDING_H
+
+#include "hone/analyses/reuse/Body.h"
+
+namespace hone {
+
+/// Tests that no compiler has known all that such an operation in \p Loop is
+/// computed from.
+std::vector<std::string> foldingTestsOf(const reuse::Body &Code,
+                                        const reuse::Node &Loop);
+
+} // namespace hone
+
+#endif
