@@ -264,8 +264,12 @@ private:
 LoopTraits verdictOn(Liveness &Lives, const Scope &Loop, bool IsDevice) {
   Studied &In = Lives.study(Loop.Function);
   LoopTraits Traits = Judge(Lives, In, Loop).run(IsDevice);
+  // A callee's scratch array may be private, once no pointer leads into it.
   if (Traits.isParallel() ||
-      any_of(Traits.Dependences, std::mem_fn(&Dependence::Certain)) ||
+      any_of(Traits.Dependences,
+             [](const Dependence &Each) {
+               return Each.Certain && Each.Earlier.Callee.empty();
+             }) ||
       any_of(Traits.Obstacles, [](const Obstacle &Each) {
         return Each.Code != "trip-count" && Each.Code != "unknown";
       }))

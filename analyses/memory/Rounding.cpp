@@ -119,6 +119,24 @@ private:
     return false;
   }
 
+  /// Whether \p V is computed from data, whichever way the merges go.
+  bool needsData(const Value &V, SmallPtrSetImpl<const Value *> &Merges) const {
+    constexpr size_t MaxMerges = 2;
+    return dependsOn(V, [&](const Value &Part) {
+      const auto *Merge = dyn_cast<PHINode>(&Part);
+      if (!Merge || !Merge->getType()->isFloatingPointTy() ||
+          Merges.size() > MaxMerges)
+        return readsData(Part);
+      if (!Merges.insert(Merge).second)
+        return true;
+      bool Always = all_of(Merge->incoming_values(), [&](const Value *Each) {
+        return needsData(*Each, Merges);
+      });
+      Merges.erase(Merge);
+      return Always;
+    });
+  }
+
   bool variesIn(const Value &V, const Loop &L) {
     return dependsOn(V, [&](const Value &Part) {
       const auto *I = dyn_cast<Instruction>(&Part);
@@ -218,7 +236,7 @@ private:
     }
     if (U.side() == Side::Host && callsInexactMaths(I)) {
       Result.InexactCall = U.placeOf(I);
-      if (!dependsOn(I, [&](const Value &Part) { return readsData(Part); }))
+      if (SmallPtrSet<const Value *, 8> Seen; !needsData(I, Seen))
         Result.CallWithoutData = U.placeOf(I);
       if (any_of(cast<CallBase>(I).args(),
                  [&](const Use &Each) { return mayBecomeKnown(*Each); }))

@@ -167,8 +167,20 @@ std::optional<Decline> Describer::addCall(int Number, const CallExpr &Call) {
   unsigned Builtin = Call.getBuiltinCallee();
   for (const Settled::Action *Each : Code.Model.stepsOf(Call)) {
     Own.Calls |= Each->Kind == model::Step::Loop;
-    Own.HasOwnMemory |= Each->Kind == model::Step::Access &&
-                        Model.Model.Accesses[Each->Number].Writes;
+    if (Each->Kind == model::Step::Access &&
+        Model.Model.Accesses[Each->Number].Writes) {
+      Own.HasOwnMemory = true;
+      // What no pointer can lead to is no reference, like the state of `rand`.
+      const model::Address &At = Model.Model.Accesses[Each->Number].At;
+      if (Model.isPrivate(At) &&
+          llvm::any_of(Model.buffersOf(At), [&](int Base) {
+            return Model.Model.Bases[Base].Kind != model::Base::Local;
+          }))
+        return Decline{
+            Reason::OpaqueCall, U.placeOf(Call.getBeginLoc()),
+            reuse::quoted(U, Call) +
+                " keeps state, which would show the order of iterations"};
+    }
     if (Each->Kind != model::Step::Event)
       continue;
     const model::Event &Event = Model.Model.Events[Each->Number];
