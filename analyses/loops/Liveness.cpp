@@ -137,12 +137,15 @@ bool Liveness::readsOnEntry(int Function, const NestOrigin &Global) {
   Sets::Budget Limit(In.Isl);
   Shape Array(In.Isl, accessesTo(In, Global), In.Tree.root(),
               Global.Model->Size, /*IsFlat=*/false);
-  return Reads->second =
-             !isEmpty(exposedIn(
-                 In.Isl, Array,
-                 boxesOf(In.Known, Array.references(), In.Tree.root()),
-                 In.Tree.root())) ||
-             !Array.isComplete();
+  bool Sees = Reads->second =
+      !isEmpty(exposedIn(In.Isl, Array,
+                         boxesOf(In.Known, Array.references(), In.Tree.root()),
+                         In.Tree.root())) ||
+      !Array.isComplete();
+  // A loop with more budget may get a better answer.
+  if (Limit.isSpent() && Limit.isNested())
+    ReadOnEntry.erase({Function, Global.Sources[0].From});
+  return Sees;
 }
 
 bool Liveness::isLiveAfterReturn(int Function, const NestOrigin &Global,

@@ -85,6 +85,8 @@ private:
       return Loop.Model->Variables[Variable].Name;
     if (IsLoaded)
       return In.Known[Object.Pointer].Name;
+    if (From.isExactly(Base::Global) && From.Frame != Loop.Frame)
+      return From.Name;
     return In.Known.isSteady(From.Name) &&
                    (!From.Frame || From.Frame == Loop.Frame)
                ? From.Name

@@ -23,6 +23,8 @@ public:
     explicit Budget(Sets &Of, unsigned long Operations = Full);
     ~Budget() { --Of.Budgets; }
     bool isSpent() const { return Of.isSpent(); }
+    /// Then it has only what another has left.
+    bool isNested() const { return Of.Budgets > 1; }
 
   private:
     Sets &Of;

@@ -523,6 +523,66 @@ std::optional<EntryValues::Stretch> EntryValues::stretchOf(
   return Found;
 }
 
+/// For an \p Index that runs from `start[row]` to before `start[row + 1]`. Each
+/// row starts where the last ended, so none between the first start and the
+/// last end is left out. The tests say that no row strays beyond those.
+std::optional<EntryValues::Stretch>
+EntryValues::stretchOfRows(const Polynomial &Index, int Access) {
+  constexpr int64_t UsualRow = 8;
+  Position At = Positions.at(Access);
+  if (At.Loop == None || !Code.Model.Loops[At.Loop].HasOneExit)
+    return std::nullopt;
+  std::optional<std::vector<Polynomial>> Own = marginsOf(At);
+  if (!Own || Own->size() != 1 ||
+      Own != marginsOf({At.Loop, Code.Model.Loops[At.Loop].Continues}))
+    return std::nullopt;
+  std::optional<Box::Side> Entry = sideOf(Own->front(), At.Loop);
+  std::optional<Box> Around = boxAt(Code.LoopStarts[At.Loop]);
+  if (!Entry || !Around || Around->Sides.empty() ||
+      Index.asAtom() != Entry->Counter)
+    return std::nullopt;
+  const Box::Side &Row = Around->Sides.front();
+  std::optional<AtomId> Start = Entry->First.asAtom(),
+                        End = (Entry->Last + 1).asAtom();
+  if (!Start || !End || Code.Terms[*Start].Kind != Term::Steady ||
+      Code.Terms[*End].Kind != Term::Steady ||
+      Code.Terms[Entry->Counter].Goes.Step != Polynomial(1) ||
+      Code.Terms[Row.Counter].Goes.Step != Polynomial(1) ||
+      Code.Terms.replace(Code.Terms[*Start].Operands[0], Row.Counter,
+                         Polynomial::term({Row.Counter}) + 1) !=
+          Code.Terms[*End].Operands[0])
+    return std::nullopt;
+  const Range *Starts = scanOf(*Start), *Ends = scanOf(*End);
+  if (!Starts || !Ends)
+    return std::nullopt;
+  auto EntryAt = [&](const Range *All, AtomId Id,
+                     const Polynomial &Number) -> const Range * {
+    const Range *Scan = All->Op == Range::Scan ? All : All->Operands[0];
+    const Range *Where = pointOf(Code.Terms.replace(
+        Code.Model.Accesses[Code.Terms[Id].Number].At.Subscripts[0].Index,
+        Row.Counter, Number));
+    return Where && Scan->Op == Range::Scan
+               ? Pool.scan(Scan->Source, Where, Pool.number(1), Scan->Always)
+               : nullptr;
+  };
+  const Range *Low = EntryAt(Starts, *Start, Row.First),
+              *High = EntryAt(Ends, *End, Row.Last),
+              *Rows = pointOf(
+                  Code.Terms.withoutWideWraps(Row.Last - Row.First + 1));
+  if (!Low || !High || !Rows)
+    return std::nullopt;
+  auto Minus = [&](const Range *A, const Range *B) {
+    return Pool.make(Range::Sub, {A, B});
+  };
+  const Range *One = Pool.number(1);
+  Stretch Found{Pool.make(Range::Either, {Low, Minus(High, One)}),
+                Pool.make(Range::Mul, {Rows, Pool.number(UsualRow)}),
+                Around->NotEmpty};
+  append_values(Found.NotEmpty, Minus(High, Low),
+                Minus(Starts, Minus(Low, One)), Minus(High, Minus(Ends, One)));
+  return Found;
+}
+
 const Range *EntryValues::scanOf(AtomId Id) {
   const Term &Value = Code.Terms[Id];
   auto [Known, IsNew] = Scans.try_emplace(Id);
@@ -546,6 +606,8 @@ const Range *EntryValues::scanOf(AtomId Id) {
     return nullptr;
   std::optional<Tests> Needs = testsForBase(Table);
   std::optional<Stretch> Read = Needs ? stretchOf(Reads) : std::nullopt;
+  if (Needs && !Read && all_equal(make_first_range(Reads)))
+    Read = stretchOfRows(Reads[0].first, Reads[0].second);
   if (!Read)
     return nullptr;
   append_range(*Needs, Read->NotEmpty);

@@ -58,6 +58,7 @@ public:
   stretchOf(llvm::ArrayRef<std::pair<Polynomial, int>> IndicesAndAccesses);
 
 private:
+  std::optional<Stretch> stretchOfRows(const Polynomial &Index, int Access);
   const Range *deriveGiven(const model::Term &Value);
   const Range *askedFor(const model::Term &Value, const Location &Source);
   bool isNameable(const clang::VarDecl &Variable) const;

@@ -1,7 +1,5 @@
 #include "openmp/Folding.h"
 
-#include "hone/analyses/schedule/Description.h"
-
 #include "clang/Basic/Builtins.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -11,12 +9,10 @@ namespace hone {
 
 namespace {
 
-using schedule::VariableSet;
-
 class Sources {
 public:
-  Sources(const reuse::Body &Code, const reuse::Node &Loop)
-      : Uses(Code.Uses), Loop(Loop) {
+  Sources(const NestEditor &Edits, const reuse::Node &Loop)
+      : Uses(Edits.Code.Uses), Text(Edits.Text), Loop(Loop) {
     forEachIn(*Loop.Whole, [&](const Stmt &S) {
       if (const auto *Declarations = dyn_cast<DeclStmt>(&S))
         for (const Decl *Each : Declarations->decls())
@@ -29,39 +25,49 @@ public:
     });
   }
 
-  /// The variables from outside that settle \p E. None if it needs data or the
-  /// shared counter.
+  /// The values from outside that settle \p E. None if it needs the shared
+  /// counter, or elements that a counter chooses.
   std::vector<std::string> of(const Expr &E) const {
-    std::vector<std::string> Names;
-    llvm::SetVector<const Expr *> Parts;
+    llvm::SetVector<std::string, std::vector<std::string>,
+                    std::set<std::string>>
+        Known;
+    llvm::SetVector<const Stmt *> Parts;
     Parts.insert(&E);
-    VariableSet Seen;
     for (size_t I = 0; I < Parts.size(); ++I) {
-      if (contains(*Parts[I], [](const Stmt &S) {
-            return isa<ArraySubscriptExpr>(S) ||
-                   (isa<CallExpr>(S) && cast<CallExpr>(S).isLValue());
-          }))
-        return {};
-      for (const VarDecl *Each : schedule::variablesIn(*Parts[I])) {
-        if (Each == Loop.Counts->Variable)
-          return {};
-        if (!Seen.insert(Each))
-          continue;
-        for (auto [Same, End] = Values.equal_range(Each); Same != End; ++Same)
-          Parts.insert(Same->second);
-        if (Each->hasLocalStorage() && Each->getType()->isArithmeticType() &&
-            !Uses.changesIn(*Each, *Loop.Whole) &&
-            !Uses.isDeclaredIn(*Each, *Loop.Whole) &&
-            !(Each->getType().isConstQualified() && Each->hasInit() &&
-              Each->getInit()->isEvaluatable(Each->getASTContext())))
-          Names.push_back("HONE_IS_KNOWN(" + Each->getNameAsString() + ")");
+      const auto *Part = dyn_cast<Expr>(Parts[I]);
+      if (!Part || !Part->isGLValue() || !Part->getType()->isArithmeticType() ||
+          isa<ParenExpr>(Part)) {
+        Parts.insert_range(childrenOf(*Parts[I]));
+        continue;
       }
+      const VarDecl *Variable = variableNamedBy(Part);
+      std::optional<reuse::Extent> Spelled =
+          Text.extentOf(Part->getSourceRange());
+      bool IsFixed =
+          llvm::none_of(schedule::variablesIn(*Part), [&](const VarDecl *Each) {
+            return Uses.changesIn(*Each, *Loop.Whole) ||
+                   Uses.isDeclaredIn(*Each, *Loop.Whole);
+          });
+      if (Variable == Loop.Counts->Variable || (!Variable && !IsFixed))
+        return {};
+      for (auto [Same, End] = Values.equal_range(Variable); Same != End; ++Same)
+        Parts.insert(Same->second);
+      // A constant is known in the new function too.
+      if (IsFixed && (Variable || Spelled) &&
+          !(Variable && Variable->getType().isConstQualified() &&
+            Variable->hasInit() &&
+            Variable->getInit()->isEvaluatable(Variable->getASTContext())))
+        Known.insert(
+            "HONE_IS_KNOWN(" +
+            (Spelled ? Text[*Spelled].str() : Variable->getNameAsString()) +
+            ")");
     }
-    return Names;
+    return Known.takeVector();
   }
 
 private:
   const Usage &Uses;
+  const reuse::FileText &Text;
   const reuse::Node &Loop;
   std::multimap<const VarDecl *, const Expr *> Values;
 };
@@ -73,10 +79,10 @@ bool isProduct(const Expr *E) {
 
 } // namespace
 
-std::vector<std::string> foldingTestsOf(const reuse::Body &Code,
+std::vector<std::string> foldingTestsOf(const NestEditor &Edits,
                                         const reuse::Node &Loop) {
-  const ASTContext &AST = Code.Uses.function().getASTContext();
-  Sources Behind(Code, Loop);
+  const ASTContext &AST = Edits.U.ast();
+  Sources Behind(Edits, Loop);
   std::vector<std::string> Tests;
   auto Add = [&](const Expr &E, StringRef When) {
     std::vector<std::string> Known = Behind.of(E);

@@ -5,13 +5,13 @@
 #ifndef HONE_REWRITERS_OPENMP_FOLDING_H
 #define HONE_REWRITERS_OPENMP_FOLDING_H
 
-#include "hone/analyses/reuse/Body.h"
+#include "loops/NestEditor.h"
 
 namespace hone {
 
 /// Tests that no compiler has known all that such an operation in \p Loop is
 /// computed from.
-std::vector<std::string> foldingTestsOf(const reuse::Body &Code,
+std::vector<std::string> foldingTestsOf(const NestEditor &Edits,
                                         const reuse::Node &Loop);
 
 } // namespace hone

@@ -68,7 +68,7 @@ private:
     if (!Own)
       return false;
     if (!Own->Order.Shared.empty())
-      llvm::append_range(Own->Source.Tests, foldingTestsOf(Code, Own->Root));
+      llvm::append_range(Own->Source.Tests, foldingTestsOf(Edits, Own->Root));
     Orders.Found.push_back(std::move(*Own));
     return true;
   }
@@ -84,7 +84,7 @@ private:
       return note(*Refused), false;
     llvm::append_range(Renamed, std::get<0>(Copies));
     Shared.push_back(std::move(*Own));
-    if (Shared.back().Verdict->ThreadPrivate.empty() &&
+    if (MayReorder && Shared.back().Verdict->ThreadPrivate.empty() &&
         Shared.back().Collapsed == 1)
       Orders.visit(*Loop.Children.front());
     return true;
@@ -93,6 +93,8 @@ private:
   bool take(const Node &Loop) {
     if (std::optional<Decline> Hazard = findThreadHazard(Code, Loop, PerThread))
       return note(*Hazard), false;
+    if (!MayReorder)
+      return takeAsWritten(Loop);
     Orders.IsEager = false;
     OrDecline<Reordering> Better = Orders.reorder(Loop, Sharing::Reordered);
     auto *Own = std::get_if<Reordering>(&Better);
@@ -125,6 +127,18 @@ private:
     auto *Own = std::get_if<Version>(&Made);
     if (!Own)
       return Made;
+    // As written, a loop tells it only that no pointer leads into a copy. What
+    // it is no longer told is among the loop's tests.
+    if (llvm::none_of(Shared,
+                      [](const SharedLoop &Each) {
+                        return !Each.Data.Sizes.empty() ||
+                               !Each.Verdict->ThreadPrivate.empty();
+                      }) ||
+        llvm::all_of(Code.References, [](const Reference &Each) {
+          return !Each.Writes ||
+                 (Each.At.From && Each.At.From->Kind == Base::Object);
+        }))
+      Own->Rounds.UnstableMultiplyAdd.reset();
     llvm::append_range(Own->Changes, Renamed);
     for (const SharedLoop &Each : Shared) {
       bool IsRoot = !Each.Loop->Enclosing;
@@ -159,6 +173,9 @@ private:
   std::vector<Edit> Renamed;
   Version Fast;
   std::optional<Decline> Obstacle;
+  /// New loops tell the compiler more, and it could then fold a multiply-add.
+  bool MayReorder = !roundingOfNest(Planner.U, Code.Model.Code.Code.code())
+                         .UnstableMultiplyAdd;
   bool IsEager = false, IsRootTaken = false, Reassociates = false;
 };
 

@@ -49,6 +49,7 @@ static Decline explain(const LoopTraits &Serial) {
 static bool isCanonical(const Unit &U, const Node &Loop) {
   const std::optional<Counter> &Counts = Loop.Counts;
   return Counts && Counts->Test && Counts->step() && Loop.Whole == Loop.Core &&
+         cast<ForStmt>(Loop.Core)->getRParenLoc().isFileID() &&
          (*Counts->step() > 0) ==
              (Counts->Approach == BO_LT || Counts->Approach == BO_LE) &&
          U.ast().getTypeSize(Counts->Variable->getType()) >= 32 &&
@@ -217,7 +218,7 @@ std::vector<std::string> SharedLoop::tests() const {
   if (!Data.Sizes.empty())
     All.push_back(llvm::join(Data.Sizes, " + ") + " <= HONE_THREAD_STACK");
   llvm::append_range(All, Conditions);
-  llvm::append_range(All, foldingTestsOf(Edits->Code, *Loop));
+  llvm::append_range(All, foldingTestsOf(*Edits, *Loop));
   return All;
 }
 
@@ -288,13 +289,17 @@ Edit SharedLoop::write(std::vector<Edit> &Inner, bool IsTested) const {
     Extent Own = Edits->extentOf(Body, Body);
     std::string Turn =
         Threads.turn((Loop->Counts->step() < 0 ? "-(long long)" : "") + Name);
-    bool IsBraced = Edits->Text.all()[Own.Begin] == '{';
-    Changes.insert(Changes.begin(),
-                   {Own.Begin + IsBraced, 0,
-                    IsBraced ? "\n" + Edits->indentAt(All.Begin) + Level + Turn
-                             : "{ " + Turn + " "});
-    if (!IsBraced)
-      Changes.push_back({Own.End, 0, " }"});
+    std::string Indent = "\n" + Edits->indentAt(All.Begin);
+    if (Edits->Text.all()[Own.Begin] == '{') {
+      Changes.insert(Changes.begin(),
+                     {Own.Begin + 1, 0, Indent + Level + Turn});
+    } else {
+      unsigned Head =
+          *Edits->Text.offsetOf(cast<ForStmt>(Loop->Core)->getRParenLoc());
+      Changes.insert(Changes.begin(),
+                     {Head + 1, 0, " {" + Indent + Level + Turn});
+      Changes.push_back({Own.End, 0, Indent + "}"});
+    }
   }
   std::string Schedule = "schedule(static)";
   std::vector<std::string> Fast;

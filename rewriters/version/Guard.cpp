@@ -451,12 +451,19 @@ static std::string statementsFor(Unit &U, const Premises &Needs,
     Text =
         Each.Statements + "if (" + allOf(Each.Tests) + ") {\n" + Text + "}\n";
   RangePrinter Printer(U.ast().getLangOpts().CPlusPlus, Needs.Build, Launch);
-  std::vector<std::string> Reads;
+  // No test of size needs a pass over a table, and small calls are spared it.
+  std::vector<std::string> Reads, Scans;
   for (const Range *Each : Needs.needs())
-    Reads.push_back(Printer.printPositive(*Each));
-  return (Reads.empty() ? ""
-                        : "if (!(" + allOf(Reads) + "))\n" + Leave + "\n") +
-         "if (" + First + ") {\n" + Text + "}\n";
+    (any_of(partsOf(Each),
+            [](const Range *Part) { return Part->Op == Range::Scan; })
+         ? Scans
+         : Reads)
+        .push_back(Printer.printPositive(*Each));
+  auto Demand = [&](const std::vector<std::string> &Tests) {
+    return Tests.empty() ? "" : "if (!(" + allOf(Tests) + "))\n" + Leave + "\n";
+  };
+  return Demand(Reads) + "if (" + First + ") {\n" + Demand(Scans) + Text +
+         "}\n";
 }
 
 std::string guardStatements(Unit &U, ArrayRef<Premises> Cases,

@@ -174,7 +174,8 @@ std::optional<Decline> Describer::addCall(int Number, const CallExpr &Call) {
       const model::Address &At = Model.Model.Accesses[Each->Number].At;
       if (Model.isPrivate(At) &&
           llvm::any_of(Model.buffersOf(At), [&](int Base) {
-            return Model.Model.Bases[Base].Kind != model::Base::Local;
+            const model::Base &Its = Model.Model.Bases[Base];
+            return Its.Kind != model::Base::Local && Its.Name != model::Errno;
           }))
         return Decline{
             Reason::OpaqueCall, U.placeOf(Call.getBeginLoc()),
