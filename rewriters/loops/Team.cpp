@@ -128,11 +128,11 @@ std::vector<std::string> Team::around(StringRef Loop, StringRef Clauses,
       ("\nhone_member " + Member + " = hone_join();\nHONE_OMP(for " + Clauses +
        " nowait)\n" + Loop + "\nhone_leave(&" + All + ", &" + Member + ");")
           .str();
-  return {"hone_team " + All + " = hone_open();",
+  return {"hone_team " + All + " = hone_gather();",
           "HONE_OMP(parallel" +
               (Test.empty() ? "" : " if (" + Test.str() + ")") + ") {" +
               indented(Inside, Level) + "\n}",
-          "hone_close(&" + All + ");"};
+          "hone_dismiss(&" + All + ");"};
 }
 
 } // namespace hone

@@ -198,7 +198,8 @@ void proposeThreads(Unit &U, Callers &Known, const Settings &Given,
     return;
   VersionWriter Writer(U, Given);
   llvm::StringSet<> PerThread = perThreadNames(U);
-  for (const auto &[Where, Functions] : functionsWithNests(U)) {
+  for (const auto &[Where, Functions] :
+       functionsWithNests(U, /*CountsCalls=*/true)) {
     Candidate About{ThreadsRewrite.str(), plainNameOf(*Functions.front())};
     bool IsWanted = false;
     auto IsAsked = [&](const Nest &Own) {
@@ -214,7 +215,7 @@ void proposeThreads(Unit &U, Callers &Known, const Settings &Given,
         return std::nullopt;
       return Decline{Reason::NoBenefit, Own.Where};
     };
-    NestPlanner Nests(Writer, Known, Found, Functions);
+    NestPlanner Nests(Writer, Known, Found, Functions, /*CountsCalls=*/true);
     Nests.run({.Rewrite = ThreadsRewrite,
                .Draft = Draft,
                .FindIdleness = FindIdleness,

@@ -106,8 +106,8 @@ private:
     const FunctionText &Own = std::get<FunctionText>(Text);
     Fast.Helpers.push_back(
         {Definition,
-         {std::exchange(Pending, "") + Own.head(Name, "static") + " " +
-              CloneHere.str(),
+         {std::exchange(Pending, "") + Own.head(Name, "static") + " {\n" +
+              CloneHere.str() + "\n}",
           Own.body(std::move(Changes))}});
     return Name;
   }

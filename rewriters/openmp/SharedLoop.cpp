@@ -305,7 +305,8 @@ Edit SharedLoop::write(std::vector<Edit> &Inner, bool IsTested) const {
   std::vector<std::string> Fast;
   if (Work.IsUneven && Collapsed == 1) {
     std::string Piece = freshName(Edits->U, "piece", InScope);
-    Fast.push_back("const int " + Piece + " = hone_piece(" + Trips + ");");
+    Fast.push_back("HONE_UNUSED const int " + Piece + " = hone_piece(" + Trips +
+                   ");");
     Schedule = "schedule(dynamic, " + Piece + ")";
   }
   llvm::append_range(

@@ -37,11 +37,12 @@ bool followsPointer(const Stmt &S) {
            cast<DeclRefExpr>(S).refersToEnclosingVariableOrCapture()));
 }
 
-bool isLoopOverMemory(const Stmt &S) {
-  return isLoop(S) && holds(S, [](const Stmt &Part) {
+bool isLoopOverMemory(const Stmt &S, bool CountsCalls = false) {
+  return isLoop(S) && holds(S, [&](const Stmt &Part) {
            const auto *Call = dyn_cast<CallExpr>(&Part);
            return isa<ArraySubscriptExpr, CXXForRangeStmt>(Part) ||
-                  (Call ? Call->isLValue() : followsPointer(Part));
+                  (Call ? Call->isLValue() || CountsCalls
+                        : followsPointer(Part));
          });
 }
 
@@ -62,11 +63,13 @@ bool isIdle(Reason Why) {
       Why);
 }
 
-FunctionTexts functionsWithNests(Unit &U) {
+FunctionTexts functionsWithNests(Unit &U, bool CountsCalls) {
   FunctionTexts Texts;
   for (const FunctionDecl *Each : U.functions())
     if (U.side() == Side::Host && runsOnHost(*Each) && !Each->isTemplated() &&
-        holds(*Each->getBody(), isLoopOverMemory)) {
+        holds(*Each->getBody(), [&](const Stmt &S) {
+          return isLoopOverMemory(S, CountsCalls);
+        })) {
       const FunctionDecl *Pattern = Each->getTemplateInstantiationPattern();
       Texts[U.placeOf((Pattern ? Pattern : Each)->getLocation())].push_back(
           Each);
@@ -77,9 +80,10 @@ FunctionTexts functionsWithNests(Unit &U) {
 
 NestPlanner::NestPlanner(VersionWriter &Writer, Callers &Known,
                          const Proposals &Earlier,
-                         ArrayRef<const FunctionDecl *> Functions)
+                         ArrayRef<const FunctionDecl *> Functions,
+                         bool CountsCalls)
     : Writer(Writer), U(Writer.U), Known(Known), Earlier(Earlier),
-      First(*Functions.front()) {
+      First(*Functions.front()), CountsCalls(CountsCalls) {
   for (const FunctionDecl *Each : Functions)
     collect(*Each->getBody(), nullptr, Usages.emplace_back(*Each), Outermost);
 }
@@ -107,7 +111,7 @@ void NestPlanner::collect(const Stmt &S, const Stmt *Parent, const Usage &Uses,
   if (isa<LambdaExpr>(S) || isDirective(S))
     return;
   std::vector<Place> *Below = &Siblings;
-  if (isLoopOverMemory(S) && !holds(S, isDirective)) {
+  if (isLoopOverMemory(S, CountsCalls) && !holds(S, isDirective)) {
     Place Where = U.placeOf(U.sources().getExpansionLoc(S.getBeginLoc()));
     Nest &Own = Nests[Where];
     // Of the loops that one macro writes, only the first can be framed.
@@ -236,6 +240,8 @@ void NestPlanner::plan(const Nest &Own, const Method &How) {
 bool hone::hasNests(Unit &U) {
   return llvm::any_of(U.functions(), [](const FunctionDecl *Each) {
     return reuse::runsOnHost(*Each) &&
-           reuse::holds(*Each->getBody(), reuse::isLoopOverMemory);
+           reuse::holds(*Each->getBody(), [](const Stmt &S) {
+             return reuse::isLoopOverMemory(S);
+           });
   });
 }

@@ -33,13 +33,15 @@ bool isIdle(Reason Why);
 using FunctionTexts =
     llvm::MapVector<Place, std::vector<const clang::FunctionDecl *>,
                     std::map<Place, unsigned>>;
-FunctionTexts functionsWithNests(Unit &U);
+/// With \p CountsCalls, also loops that leave memory to their callees.
+FunctionTexts functionsWithNests(Unit &U, bool CountsCalls = false);
 
 /// The nests of one function's text, but for those that \p Earlier has taken.
 class NestPlanner {
 public:
   NestPlanner(VersionWriter &Writer, Callers &Known, const Proposals &Earlier,
-              llvm::ArrayRef<const clang::FunctionDecl *> Functions);
+              llvm::ArrayRef<const clang::FunctionDecl *> Functions,
+              bool CountsCalls = false);
 
   struct Method {
     llvm::StringRef Rewrite;
@@ -73,6 +75,7 @@ private:
   Callers &Known;
   const Proposals &Earlier;
   const clang::FunctionDecl &First;
+  bool CountsCalls;
   std::deque<Usage> Usages;
   std::map<Place, Nest> Nests;
   std::vector<Place> Outermost;

@@ -74,7 +74,8 @@ JSON Document::actions(const JSON &Parameters) const {
   JSON All = JSON::array();
   for (auto [Number, Each] : enumerate(Reviewed->Actions)) {
     constexpr StringLiteral Kinds[] = {"quickfix", "source.fixAll.hone",
-                                       "refactor.rewrite"};
+                                       "refactor.rewrite", "refactor.rewrite"};
+    static_assert(std::size(Kinds) == Action::Share + 1);
     bool IsNear = Each.Kind == Action::ApplyAll ||
                   any_of(Each.Spans, [&](const Span &Own) {
                     return Index.lineOf(Own.First) <= Last &&

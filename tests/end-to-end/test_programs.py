@@ -22,7 +22,7 @@ import pytest
 from project import COMPILERS, EMULATOR, PROGRAMS, REPOSITORY, needs_cuda, paths_taken, verdicts
 
 REWRITES = {"reordering": "loops", "restrict": "restrict", "scalars": "scalars",
-            "recursion": "recursion"}
+            "recursion": "recursion", "threads": "openmp"}
 FILES = sorted(
     path
     for folder in REWRITES
@@ -81,7 +81,8 @@ def test_program(project, path):
     original.write_bytes(path.read_bytes())
 
     report, rewrite = project.outside / "report.json", REWRITES[path.parent.name]
-    project.hone("rewrite", "-i", "--all", "--only", rewrite, "--report", report)
+    threads = ["--parallel"] * (rewrite == "openmp")
+    project.hone("rewrite", "-i", "--all", *threads, "--only", rewrite, "--report", report)
     statuses = verdicts(json.loads(report.read_text()))
     assert expected or "rewritten" in statuses.values(), "nothing is tested"
 
@@ -91,7 +92,7 @@ def test_program(project, path):
         old_build = build(original, *WARNINGS, *build_flags)
         outputs[compiler] = project.execute().stdout
         new_build = build(path.name, *WARNINGS, *build_flags, "-DHONE_TRACE", "-DHONE_ALWAYS")
-        new = project.execute()
+        new = project.execute(**({"OMP_NUM_THREADS": "3"} if threads else {}))
         assert new.stdout == outputs[compiler], compiler
         assert warnings_in(new_build) <= warnings_in(old_build), new_build.stderr
         assert not helper_warnings_in(new_build)

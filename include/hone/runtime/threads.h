@@ -74,24 +74,37 @@ HONE_INLINE unsigned hone_raised(void) {
   return (hone_mode() | x87_) & hone_flags;
 }
 
+/* The runtime may set errno as it starts. */
+HONE_INLINE int hone_team_size(void) {
+  volatile int *const error_ = hone_errno();
+  const int before_ = *error_, size_ = hone_omp_level() ? 1 : hone_omp_threads();
+  *error_ = before_;
+  return size_;
+}
+#ifdef __clang__ /* It would start it on entry to any function with a team. */
+__attribute__((__constructor__)) static void hone_start_runtime(void) {
+  (void)hone_team_size();
+}
+#endif
+
 /* Not inside another team, and not in a mode that other threads lack. */
 HONE_INLINE int hone_has_threads(void) {
-  return hone_omp_level() == 0 && hone_omp_threads() > 1 &&
+  return hone_team_size() > 1 &&
          (hone_mode() & ~(unsigned)hone_flags) == hone_usual_mode &&
          hone_x87_mode() == hone_usual_x87_mode;
 }
 /* Enough pieces to even out the work, and few enough to hand out. */
 HONE_INLINE int hone_piece(double trips_) {
-  return trips_ > 0 ? (int)(trips_ / 32 / hone_omp_threads()) + 1 : 1;
+  return trips_ > 0 ? (int)(trips_ / 32 / hone_team_size()) + 1 : 1;
 }
 
-HONE_INLINE hone_team hone_open(void) {
+HONE_INLINE hone_team hone_gather(void) {
   const hone_team team_ = {0, 0, *(volatile int *)hone_errno(), 0};
   return team_;
 }
 HONE_INLINE hone_member hone_join(void) {
   hone_member m_;
-  m_.own_ = hone_open();
+  m_.own_ = hone_gather();
   m_.now_ = 0;
   m_.errno_ = hone_errno();
   m_.mode_ = hone_mode();
@@ -132,7 +145,7 @@ HONE_INLINE void hone_leave(hone_team *team_, hone_member *m_) {
     hone_set_modes(m_->mode_, m_->x87_mode_);
   *m_->errno_ = m_->own_.before_;
 }
-HONE_INLINE void hone_close(const hone_team *team_) {
+HONE_INLINE void hone_dismiss(const hone_team *team_) {
   hone_set_modes(hone_mode() | team_->flags_, hone_x87_mode());
   *(volatile int *)hone_errno() = team_->error_ ? team_->error_ : team_->before_;
 }
@@ -141,11 +154,11 @@ HONE_INLINE void hone_close(const hone_team *team_) {
 #define HONE_OMP(...)
 #define hone_has_threads() 0
 #define hone_piece(trips_) 1
-#define hone_open() {0, 0, 0, 0}
+#define hone_gather() {0, 0, 0, 0}
 #define hone_join() {{0, 0, 0, 0}, 0, 0, 0, 0}
 #define HONE_TURN(member_, now_) (void)0
 #define hone_leave(team_, member_) ((void)(team_), (void)(member_))
-#define hone_close(team_) (void)0
+#define hone_dismiss(team_) (void)0
 #endif
 
 #endif

@@ -5,6 +5,7 @@ import re
 from . import shapes
 from .dice import Dice
 from .sums import sums
+from .threads import shared
 
 SHAPES = [sums, sums, sums, shapes.product, shapes.product, shapes.product, shapes.factorisation,
           shapes.stencil, shapes.stencil, shapes.borders, shapes.columns, shapes.calls]
@@ -13,9 +14,9 @@ SIZES = [(0, 3, 4), (3, 0, 4), (1, 1, 2), (2, 3, 5), (4, 4, 9), (5, 9, 16), (8, 
          (17, 5, 24), (33, 35, 41), (40, 18, 48), (12, 13, 7), (9, 9, 0), (10, 10, 9)]
 
 
-def function(seed: int) -> str:
+def function(seed: int, for_threads: bool) -> str:
     dice = Dice(f"order {seed}")
-    text = dice.choice(SHAPES)(dice)
+    text = dice.choice(SHAPES + [shared] * len(SHAPES) * for_threads)(dice)
     if dice.chance(0.15):  # The same with declared rows.
         text = re.sub(r"\b([axyz])\[\(([^()]*)\) \* ld \+ ([^][]*)\]", r"\1_rows[\2][\3]", text)
         text = "if (n < 40 && m < 40)\n" + text
@@ -34,22 +35,24 @@ T nest{seed}({size}n, {size}m, {size}ld, const T *a, const T *x, T *y, T *z) {{
 """
 
 
-def program(seeds: range, element: str) -> str:
+def program(seeds: range, element: str, for_threads: bool) -> str:
     sizes = ", ".join(f"{{{n}, {m}, {row}}}" for n, m, row in SIZES)
-    return f"""#include <errno.h>
-#include <math.h>
+    return f"""#include <math.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <string.h>
 #define T {element}
-{''.join(map(function, seeds))}
+/* hone gives no threads to maths in a program that it sees read errno. */
+extern int *error_place(void) __asm__("__errno_location");
+static int *(*volatile error)(void) = error_place;
+{''.join(function(seed, for_threads) for seed in seeds)}
 static const int sizes[][3] = {{{sizes}}};
 static T pool[4 * 4096], fresh[4 * 4096];
 static unsigned long long hash;
 
 /* The sign of a NaN is outside hone's promise. */
 static void absorb(T result) {{
-  pool[0] = result + errno;
+  pool[0] = result + *error();
   for (size_t at = 0; at < 4 * 4096; at++) {{
     unsigned long long bits = 0;
     if (pool[at] == pool[at])
@@ -62,7 +65,7 @@ static void absorb(T result) {{
   hash = 0; \\
   for (int at = 0; at <= {len(SIZES)}; at++) {{ \\
     const int *size = sizes[at < {len(SIZES)} ? at : 5], apart = at < {len(SIZES)} ? 4096 : 3; \\
-    memcpy(pool, fresh, sizeof pool), errno = 0; \\
+    memcpy(pool, fresh, sizeof pool), *error() = 0; \\
     absorb(f(size[0], size[1], size[2], pool + 1024, pool + 1024 + apart, \\
              pool + 1024 + 2 * apart, pool + 1024 + 3 * apart)); \\
   }} \\
