@@ -128,7 +128,7 @@ std::string NestWriter::loop(const Code &Own, const Team *Threads) {
 }
 
 NestWriter::Lines NestWriter::shared(const Code &Own, const Load &Work) {
-  std::string Amount = llvm::itostr(std::llround(Work.Cost) + 1) + ".0";
+  std::string Amount = llvm::itostr(std::llround(Work.Cost) + 1) + "ULL";
   for (const Polynomial &Each : Work.Trips) {
     std::string Trips = Print.valueOf(Each);
     Amount += " * " + (Each.asAtom() ? Trips : "(" + Trips + ")");
@@ -139,7 +139,7 @@ NestWriter::Lines NestWriter::shared(const Code &Own, const Load &Work) {
                              : "dynamic, hone_piece(HONE_TRIPS(" +
                                    Print.limitOf(Own.Lower, 1) + ", " +
                                    Print.limitOf(Own.Upper, -1, 1) + "))";
-  Team Threads(U, InScope);
+  Team Threads(Edits.Code, Root, InScope);
   return {Threads.around(loop(Own, &Threads), "schedule(" + Schedule + ")",
                          "HONE_REPAYS_THREADS(" + Amount + ")", Level),
           /*NeedsBraces=*/true};

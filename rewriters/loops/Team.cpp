@@ -1,11 +1,13 @@
 #include "loops/Team.h"
 
+#include "hone/analyses/schedule/Description.h"
 #include "hone/rewriters/Rewriters.h"
 #include "text/FileText.h"
 #include "text/Naming.h"
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/Builtins.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -71,6 +73,14 @@ std::optional<Decline> findThreadHazard(const reuse::Body &Code,
   Unit &U = Code.Model.Code.Code.U;
   Place Where =
       U.placeOf(U.sources().getExpansionLoc(Loop.Whole->getBeginLoc()));
+  for (StringRef Word : {"omp", "parallel", "schedule", "monotonic", "dynamic",
+                         "nowait", "collapse", "private", "firstprivate",
+                         "lastprivate", "reduction", "linear"})
+    if (isMacro(U, Word))
+      return Decline{
+          Reason::NameCollision, Where,
+          ("the program's macro '" + Word + "' would change a directive")
+              .str()};
   llvm::SetVector<const FunctionDecl *> Reached;
   Reached.insert(nullptr);
   for (size_t I = 0; I < Reached.size(); ++I) {
@@ -114,9 +124,25 @@ void noteThreads(Unit &U, Plan &Into) {
         "it gets threads only if you compile and link with '-fopenmp'");
 }
 
-Team::Team(Unit &U, std::set<std::string> &InScope)
-    : All(freshName(U, "team", InScope)),
-      Member(freshName(U, "member", InScope)) {}
+Team::Team(const reuse::Body &Code, const reuse::Node &Loop,
+           std::set<std::string> &InScope)
+    : All(freshName(Code.Model.Code.Code.U, "team", InScope)),
+      Member(freshName(Code.Model.Code.Code.U, "member", InScope)) {
+  // Clang would take their addresses, and then know less of them in the
+  // original too.
+  std::vector<std::string> Names;
+  for (const VarDecl *Each : schedule::variablesIn(*Loop.Whole))
+    if (Each->hasLocalStorage() && Each->getType()->isArithmeticType() &&
+        !Each->getType().hasQualifiers() &&
+        Each->getDeclContext() == &Code.Uses.function() &&
+        !Code.Uses.isExposed(*Each) && !Code.Uses.hasNamesake(*Each) &&
+        !Code.Uses.isDeclaredIn(*Each, *Loop.Whole) &&
+        !Code.Uses.changesIn(*Each, *Loop.Whole) &&
+        !Code.Uses.mayBeUnset(*Each, *Loop.Whole))
+      Names.push_back(Each->getNameAsString());
+  if (!Names.empty())
+    ByValue = " firstprivate(" + llvm::join(Names, ", ") + ")";
+}
 
 std::string Team::turn(StringRef Time) const {
   return ("HONE_TURN(" + Member + ", " + Time + ");").str();
@@ -129,7 +155,7 @@ std::vector<std::string> Team::around(StringRef Loop, StringRef Clauses,
        " nowait)\n" + Loop + "\nhone_leave(&" + All + ", &" + Member + ");")
           .str();
   return {"hone_team " + All + " = hone_gather();",
-          "HONE_OMP(parallel" +
+          "HONE_OMP(parallel" + ByValue +
               (Test.empty() ? "" : " if (" + Test.str() + ")") + ") {" +
               indented(Inside, Level) + "\n}",
           "hone_dismiss(&" + All + ");"};

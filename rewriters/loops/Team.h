@@ -33,7 +33,8 @@ void noteThreads(Unit &U, Plan &Into);
 class Team {
 public:
   /// Adds its own names to \p InScope.
-  Team(Unit &U, std::set<std::string> &InScope);
+  Team(const reuse::Body &Code, const reuse::Node &Loop,
+       std::set<std::string> &InScope);
 
   /// The first statement of a body that may set errno. \p Time grows from one
   /// iteration to the next.
@@ -46,6 +47,7 @@ public:
 
 private:
   std::string All, Member;
+  std::string ByValue; ///< A clause, or "".
 };
 
 } // namespace hone

@@ -19,9 +19,19 @@ onlyUpdateOf(const NestEditor &Edits, const VarDecl &Sum, const Node &Loop) {
   forEachIn(*Loop.Whole, [&](const Stmt &S) {
     Uses += isa<DeclRefExpr>(S) && variableNamedBy(&S) == &Sum;
   });
-  if (Uses != 1 || Loop.IsContinued || Loop.Counts->step() != 1 ||
-      !Sum.getType()->isRealFloatingType() || Edits.Code.Uses.isExposed(Sum) ||
-      !Sum.hasLocalStorage())
+  bool HidesCounter =
+      llvm::any_of(Loop.Children.front()->Children, [&](const Node *Top) {
+        const auto *Declarations = dyn_cast<DeclStmt>(Top->Whole);
+        return Declarations &&
+               llvm::any_of(Declarations->decls(), [&](const Decl *Each) {
+                 return isa<NamedDecl>(Each) &&
+                        cast<NamedDecl>(Each)->getDeclName() ==
+                            Loop.Counts->Variable->getDeclName();
+               });
+      });
+  if (Uses != 1 || HidesCounter || Loop.IsContinued ||
+      Loop.Counts->step() != 1 || !Sum.getType()->isRealFloatingType() ||
+      Edits.Code.Uses.isExposed(Sum) || !Sum.hasLocalStorage())
     return nullptr;
   for (const Node *Each : Loop.Children.front()->Children) {
     const auto *Update = dyn_cast<CompoundAssignOperator>(Each->Whole);
@@ -100,6 +110,10 @@ OrDecline<Clauses> clausesOf(const NestEditor &Edits, const Node &Loop,
                   "' in another order, which only --reassociate allows");
         Result.Reassociates = true;
       }
+      if (Kind == "reduction" &&
+          AST.getTypeSize(AST.getBaseElementType(Type)) > 64)
+        return Refuse(Reason::UnsupportedRegion,
+                      "a reduction of '" + Name + "' would need libatomic");
       // The copies go back while other threads still run.
       if (Kind == "reduction" && Type->isArrayType() &&
           llvm::any_of(Named, [](const VarDecl *Each) {

@@ -17,8 +17,8 @@ struct Effort {
   double usual() const { return Cost * UsualTrips; }
 };
 
-/// How often \p Loop runs, as a `double`, but for its step. Its header must be
-/// in OpenMP's canonical form. Empty if a macro writes part of it.
+/// How often \p Loop runs, as an expression, but for its step. Its header must
+/// be in OpenMP's canonical form. Empty if a macro writes part of it.
 std::string tripsOf(const NestEditor &Edits, const reuse::Node &Loop);
 
 /// The same in this build, if that is a constant.

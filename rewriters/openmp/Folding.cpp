@@ -1,5 +1,7 @@
 #include "openmp/Folding.h"
 
+#include "hone/analyses/Rounding.h"
+
 #include "clang/Basic/Builtins.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -8,6 +10,25 @@ using namespace clang;
 namespace hone {
 
 namespace {
+
+/// The variable that \p E is, or is an element of, and after how many
+/// subscripts.
+std::pair<const VarDecl *, int> arrayOf(const Expr &E) {
+  const Expr *Base = E.IgnoreParenImpCasts();
+  int Rank = 0;
+  for (; isa<ArraySubscriptExpr>(Base); ++Rank)
+    Base = cast<ArraySubscriptExpr>(Base)->getBase()->IgnoreParenImpCasts();
+  return {variableNamedBy(Base), Rank};
+}
+
+bool isPower(const Stmt &S) {
+  return isa<CallExpr>(S) &&
+         llvm::is_contained({Builtin::BIpow, Builtin::BIpowf, Builtin::BIpowl,
+                             Builtin::BI__builtin_pow,
+                             Builtin::BI__builtin_powf,
+                             Builtin::BI__builtin_powl},
+                            Builtin::ID(cast<CallExpr>(S).getBuiltinCallee()));
+}
 
 class Sources {
 public:
@@ -20,14 +41,14 @@ public:
               Variable && Variable->hasInit())
             Values.emplace(Variable, Variable->getInit());
       if (const auto *Set = dyn_cast<BinaryOperator>(&S);
-          Set && Set->isAssignmentOp() && variableNamedBy(Set->getLHS()))
-        Values.emplace(variableNamedBy(Set->getLHS()), Set->getRHS());
+          Set && Set->isAssignmentOp() && arrayOf(*Set->getLHS()).first)
+        Values.emplace(arrayOf(*Set->getLHS()).first, Set->getRHS());
     });
   }
 
   /// The values from outside that settle \p E. None if it needs the shared
-  /// counter, or elements that a counter chooses.
-  std::vector<std::string> of(const Expr &E) const {
+  /// counter. An array's first element stands for the others.
+  std::vector<std::string> of(const Expr &E, bool &HasLocalArray) const {
     llvm::SetVector<std::string, std::vector<std::string>,
                     std::set<std::string>>
         Known;
@@ -40,7 +61,7 @@ public:
         Parts.insert_range(childrenOf(*Parts[I]));
         continue;
       }
-      const VarDecl *Variable = variableNamedBy(Part);
+      auto [Variable, Rank] = arrayOf(*Part);
       std::optional<reuse::Extent> Spelled =
           Text.extentOf(Part->getSourceRange());
       bool IsFixed =
@@ -52,8 +73,22 @@ public:
         return {};
       for (auto [Same, End] = Values.equal_range(Variable); Same != End; ++Same)
         Parts.insert(Same->second);
+      HasLocalArray |= Rank > 0 && Variable && Variable->hasLocalStorage() &&
+                       Variable->getType()->isArrayType() &&
+                       !Values.contains(Variable) &&
+                       !Uses.isDeclaredIn(*Variable, *Loop.Whole);
+      if (Rank > 0 && !IsFixed) {
+        Parts.insert_range(childrenOf(*Part));
+        std::string First = Variable->getNameAsString();
+        while (Rank-- > 0)
+          First += "[0]";
+        if (!Uses.changesIn(*Variable, *Loop.Whole) &&
+            !Uses.isDeclaredIn(*Variable, *Loop.Whole))
+          Known.insert("HONE_IS_KNOWN(" + First + ")");
+        continue;
+      }
       // A constant is known in the new function too.
-      if (IsFixed && (Variable || Spelled) &&
+      if (IsFixed && ((Variable && Rank == 0) || Spelled) &&
           !(Variable && Variable->getType().isConstQualified() &&
             Variable->hasInit() &&
             Variable->getInit()->isEvaluatable(Variable->getASTContext())))
@@ -79,13 +114,28 @@ bool isProduct(const Expr *E) {
 
 } // namespace
 
-std::vector<std::string> foldingTestsOf(const NestEditor &Edits,
-                                        const reuse::Node &Loop) {
-  const ASTContext &AST = Edits.U.ast();
+OrDecline<std::vector<std::string>> foldingTestsOf(const NestEditor &Edits,
+                                                   const reuse::Node &Loop) {
+  const Flattened &Code = Edits.Code.Model.Code.Code.code();
+  Rounding Rounds = roundingOfNest(Edits.U, Code);
+  // Most integers that a callee gets are sizes, which may well be known.
+  bool FoldsIntegers =
+      Rounds.CallWithoutData ||
+      llvm::any_of(Code.Callees, [](const FunctionDecl *Each) {
+        return Each->getBody() && contains(*Each->getBody(), isPower);
+      });
   Sources Behind(Edits, Loop);
   std::vector<std::string> Tests;
+  std::optional<Decline> Refused;
   auto Add = [&](const Expr &E, StringRef When) {
-    std::vector<std::string> Known = Behind.of(E);
+    bool HasLocalArray = false;
+    std::vector<std::string> Known = Behind.of(E, HasLocalArray);
+    if (HasLocalArray && !Known.empty())
+      Refused = {
+          Reason::NewRounding,
+          Edits.U.placeOf(Edits.U.sources().getExpansionLoc(E.getBeginLoc())),
+          "the compiler could work this out itself, from an array that threads "
+          "would hide from it"};
     std::string Test = ("!(" + When + llvm::join(Known, " && ") + ")").str();
     if (!Known.empty() && !llvm::is_contained(Tests, Test))
       Tests.push_back(Test);
@@ -96,15 +146,20 @@ std::vector<std::string> foldingTestsOf(const NestEditor &Edits,
         (isProduct(Sum->getLHS()) || isProduct(Sum->getRHS())))
       Add(*Sum, "HONE_FOLDS_FUSED && ");
     const auto *Call = dyn_cast<CallExpr>(&S);
-    unsigned Builtin = Call ? Call->getBuiltinCallee() : 0;
-    if (!Call || (Builtin ? AST.BuiltinInfo.isConst(Builtin)
-                          : !Call->getDirectCallee() ||
-                                !Call->getDirectCallee()->hasBody()))
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    if (!Callee || Call->isLValue() ||
+        !(Callee->getBuiltinID() || Callee->hasBody()))
       return;
     for (const Expr *Each : Call->arguments())
-      if (Each->getType()->isFloatingType())
+      if (bool IsFloat = Each->getType()->isFloatingType();
+          Rounds.InexactCall &&
+          (IsFloat || (FoldsIntegers && Each->getType()->isIntegerType())))
         Add(*Each, "");
+      else if (IsFloat && Callee->hasBody())
+        Add(*Each, "HONE_FOLDS_FUSED && ");
   });
+  if (Refused)
+    return *Refused;
   return Tests;
 }
 

@@ -10,9 +10,10 @@
 namespace hone {
 
 /// Tests that no compiler has known all that such an operation in \p Loop is
-/// computed from.
-std::vector<std::string> foldingTestsOf(const NestEditor &Edits,
-                                        const reuse::Node &Loop);
+/// computed from. Declines if that includes a local array: once threads have
+/// its address, not even the original would know its values.
+OrDecline<std::vector<std::string>> foldingTestsOf(const NestEditor &Edits,
+                                                   const reuse::Node &Loop);
 
 } // namespace hone
 

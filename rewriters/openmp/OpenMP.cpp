@@ -67,8 +67,13 @@ private:
     auto *Own = std::get_if<Reordering>(&Tried);
     if (!Own)
       return false;
-    if (!Own->Order.Shared.empty())
-      llvm::append_range(Own->Source.Tests, foldingTestsOf(Edits, Own->Root));
+    if (!Own->Order.Shared.empty()) {
+      OrDecline<std::vector<std::string>> Unknown =
+          foldingTestsOf(Edits, Own->Root);
+      if (auto *Refused = std::get_if<Decline>(&Unknown))
+        return note(*Refused), false;
+      llvm::append_range(Own->Source.Tests, std::get<0>(Unknown));
+    }
     Orders.Found.push_back(std::move(*Own));
     return true;
   }

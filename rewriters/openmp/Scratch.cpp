@@ -70,7 +70,8 @@ private:
       refuse(Array.getLocation(), "hone cannot copy");
     std::string Name = Writer.nameFor(About, Array.getName() + "_own");
     Pending +=
-        ("static __thread __typeof__(" + Array.getName() + ") " + Name + ";\n")
+        ("static __thread __typeof__(" + Array.getName() + ") " + Name +
+         " __attribute__((aligned(__alignof__(" + Array.getName() + "))));\n")
             .str();
     return Name;
   }

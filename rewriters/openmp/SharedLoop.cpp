@@ -45,16 +45,43 @@ static Decline explain(const LoopTraits &Serial) {
               "meet in '" + First.Name + "'"};
 }
 
-/// OpenMP can count its iterations without a wrap.
+/// GCC takes the header, and counts as the original does: without a wrap, and
+/// without a conversion that changes a value.
 static bool isCanonical(const Unit &U, const Node &Loop) {
   const std::optional<Counter> &Counts = Loop.Counts;
-  return Counts && Counts->Test && Counts->step() && Loop.Whole == Loop.Core &&
-         cast<ForStmt>(Loop.Core)->getRParenLoc().isFileID() &&
-         (*Counts->step() > 0) ==
-             (Counts->Approach == BO_LT || Counts->Approach == BO_LE) &&
-         U.ast().getTypeSize(Counts->Variable->getType()) >= 32 &&
-         !Counts->First->HasSideEffects(U.ast(), false) &&
-         !Counts->Bound->HasSideEffects(U.ast(), false);
+  if (!Counts || !Counts->Test || !Counts->step() || Loop.Whole != Loop.Core)
+    return false;
+  const ASTContext &AST = U.ast();
+  const auto &For = cast<ForStmt>(*Loop.Core);
+  const VarDecl &Variable = *Counts->Variable;
+  QualType Own = Variable.getType(),
+           Start = Counts->First->IgnoreImpCasts()->getType();
+  bool Rises = *Counts->step() > 0;
+  Expr::EvalResult First;
+  bool StartsSmall =
+      Counts->First->IgnoreImpCasts()->EvaluateAsInt(First, AST) &&
+      First.Val.getInt().isNonNegative() &&
+      First.Val.getInt().getActiveBits() < 31;
+  bool KeepsValues =
+      Start->isIntegerType() &&
+      AST.getTypeSize(Start) <= AST.getTypeSize(Own) &&
+      Start->isUnsignedIntegerType() == Own->isUnsignedIntegerType() &&
+      Own->isUnsignedIntegerType() ==
+          Counts->Bound->getType()->isUnsignedIntegerType();
+  auto IsWrapped = [&](const Stmt &S) {
+    return isa<InitListExpr>(S) ||
+           (isa<ParenExpr>(S) && variableNamedBy(&S) == &Variable);
+  };
+  return (KeepsValues || (StartsSmall && Rises)) &&
+         Rises == (Counts->Approach == BO_LT || Counts->Approach == BO_LE) &&
+         (AST.getTypeSize(Own) == 32 || AST.getTypeSize(Own) == 64) &&
+         For.getRParenLoc().isFileID() &&
+         llvm::none_of(
+             std::array<const Stmt *, 3>{For.getInit(), For.getCond(),
+                                         For.getInc()},
+             [&](const Stmt *Each) { return contains(*Each, IsWrapped); }) &&
+         !Counts->First->HasSideEffects(AST, false) &&
+         !Counts->Bound->HasSideEffects(AST, false);
 }
 
 OrDecline<SharedLoop> SharedLoop::of(RegionPlanner &Planner,
@@ -72,7 +99,8 @@ OrDecline<SharedLoop> SharedLoop::of(RegionPlanner &Planner,
       verdictOn(U, Planner.Given, Loop);
   if (!Verdict)
     return Decline{Reason::UnsupportedRegion, Where,
-                   "this loop has no verdict of its own"};
+                   "a macro writes this loop, or text of another configuration "
+                   "names its function"};
   StringRef Directive = Verdict->isParallel() ? Verdict->Directive
                                               : Verdict->ConditionalDirective;
   if (Directive.empty())
@@ -103,6 +131,10 @@ OrDecline<SharedLoop> SharedLoop::of(RegionPlanner &Planner,
        (!Result.Data.OrderedSums.empty() && Each < MinForTerm)))
     return Decline{Reason::TooLittleWork, Where,
                    "its iterations are too few or too cheap to repay threads"};
+  OrDecline<std::vector<std::string>> Unknown = foldingTestsOf(Edits, Loop);
+  if (auto *Refused = std::get_if<Decline>(&Unknown))
+    return *Refused;
+  llvm::append_range(Result.Conditions, std::get<0>(Unknown));
   if (std::optional<Decline> Refused = Result.addProvisos(Planner))
     return *Refused;
   return Result;
@@ -218,7 +250,6 @@ std::vector<std::string> SharedLoop::tests() const {
   if (!Data.Sizes.empty())
     All.push_back(llvm::join(Data.Sizes, " + ") + " <= HONE_THREAD_STACK");
   llvm::append_range(All, Conditions);
-  llvm::append_range(All, foldingTestsOf(*Edits, *Loop));
   return All;
 }
 
@@ -273,7 +304,7 @@ Edit SharedLoop::write(std::vector<Edit> &Inner, bool IsTested) const {
     return "{" + indented("\n" + llvm::join(Lines, "\n"), Level) + "\n}";
   };
   std::set<std::string> InScope;
-  Team Threads(Edits->U, InScope);
+  Team Threads(Edits->Code, *Loop, InScope);
   std::vector<Edit> Changes = Inner;
   llvm::erase_if(Inner, [&](const Edit &Each) {
     return All.Begin <= Each.Offset && Each.Offset < All.End;
@@ -307,7 +338,9 @@ Edit SharedLoop::write(std::vector<Edit> &Inner, bool IsTested) const {
     std::string Piece = freshName(Edits->U, "piece", InScope);
     Fast.push_back("HONE_UNUSED const int " + Piece + " = hone_piece(" + Trips +
                    ");");
-    Schedule = "schedule(dynamic, " + Piece + ")";
+    // Under Clang, a thread could go back after the last iteration, and spoil
+    // the last values.
+    Schedule = "schedule(monotonic: dynamic, " + Piece + ")";
   }
   llvm::append_range(
       Fast, Threads.around(Edits->linesOf(All, Changes),

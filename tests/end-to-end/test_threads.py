@@ -54,7 +54,7 @@ def test_threads_are_the_users_decision_and_blocks_remember_it(project):
     (project.root / ".hone.yaml").unlink()
     assert {each["name"] for each in shared(project, status=0)} >= wanted
     text = project.read("a.c")
-    assert "collapse(2)" in text and "schedule(dynamic" in text
+    assert "collapse(2)" in text and "schedule(monotonic: dynamic" in text
     assert "in tiles of registers; b packed; i shared among threads" in text
 
 

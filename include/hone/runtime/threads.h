@@ -12,7 +12,12 @@
 #define HONE_THREAD_STACK (256 << 10)
 #endif
 
-#define HONE_TRIPS(from_, to_) ((double)(to_) - (double)(from_))
+/* In integers, which raise no flag. It stops just past what can be shared. */
+#define HONE_TRIPS(from_, to_) hone_trips((long long)(from_), (long long)(to_))
+HONE_INLINE unsigned long long hone_trips(long long from_, long long to_) {
+  const unsigned long long gap_ = (unsigned long long)to_ - (unsigned long long)from_;
+  return to_ <= from_ ? 0 : gap_ <= 1 << 30 ? gap_ : (1 << 30) + 1;
+}
 #define HONE_REPAYS_THREADS(...)                                               \
   (HONE_THREADS && HONE_PAYS((__VA_ARGS__) >= HONE_THREAD_WORK) &&             \
    hone_has_threads())
@@ -31,7 +36,7 @@
 typedef struct hone_team {
   long long when_;
   int error_, before_;
-  unsigned flags_;
+  unsigned flags_, lock_;
 } hone_team;
 typedef struct hone_member {
   hone_team own_;
@@ -94,12 +99,12 @@ HONE_INLINE int hone_has_threads(void) {
          hone_x87_mode() == hone_usual_x87_mode;
 }
 /* Enough pieces to even out the work, and few enough to hand out. */
-HONE_INLINE int hone_piece(double trips_) {
-  return trips_ > 0 ? (int)(trips_ / 32 / hone_team_size()) + 1 : 1;
+HONE_INLINE int hone_piece(unsigned long long trips_) {
+  return (int)trips_ / 32 / hone_team_size() + 1;
 }
 
 HONE_INLINE hone_team hone_gather(void) {
-  const hone_team team_ = {0, 0, *(volatile int *)hone_errno(), 0};
+  const hone_team team_ = {0, 0, *(volatile int *)hone_errno(), 0, 0};
   return team_;
 }
 HONE_INLINE hone_member hone_join(void) {
@@ -136,11 +141,14 @@ HONE_INLINE void hone_end_turn(hone_member *const *m_) {
 }
 HONE_INLINE void hone_leave(hone_team *team_, hone_member *m_) {
   const unsigned flags_ = hone_raised();
-  if (m_->own_.error_ || (flags_ & ~__atomic_load_n(&team_->flags_, __ATOMIC_RELAXED))) {
-    HONE_OMP(critical(hone_team_lock))
+  if (m_->own_.error_) {
+    while (__atomic_exchange_n(&team_->lock_, 1, __ATOMIC_ACQUIRE))
+      continue;
     hone_note_error(team_, m_->own_.error_, m_->own_.when_);
-    __atomic_fetch_or(&team_->flags_, flags_, __ATOMIC_RELAXED);
+    __atomic_store_n(&team_->lock_, 0, __ATOMIC_RELEASE);
   }
+  if (flags_ & ~__atomic_load_n(&team_->flags_, __ATOMIC_RELAXED))
+    __atomic_fetch_or(&team_->flags_, flags_, __ATOMIC_RELAXED);
   if (hone_omp_thread() != 0)
     hone_set_modes(m_->mode_, m_->x87_mode_);
   *m_->errno_ = m_->own_.before_;
@@ -154,8 +162,8 @@ HONE_INLINE void hone_dismiss(const hone_team *team_) {
 #define HONE_OMP(...)
 #define hone_has_threads() 0
 #define hone_piece(trips_) 1
-#define hone_gather() {0, 0, 0, 0}
-#define hone_join() {{0, 0, 0, 0}, 0, 0, 0, 0}
+#define hone_gather() {0, 0, 0, 0, 0}
+#define hone_join() {{0, 0, 0, 0, 0}, 0, 0, 0, 0}
 #define HONE_TURN(member_, now_) (void)0
 #define hone_leave(team_, member_) ((void)(team_), (void)(member_))
 #define hone_dismiss(team_) (void)0

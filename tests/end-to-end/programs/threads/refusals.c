@@ -4,8 +4,9 @@
 // Expect: scatter=declined:loop-order last_match=declined:loop-order draws=declined:loop-order
 // Expect: per_thread=declined:unsupported-region huge_scratch=declined:unsupported-region
 // Expect: deep_callee=declined:unsupported-region orphan=declined:unsupported-region
-// Expect: prints=declined:opaque-call
+// Expect: prints=declined:opaque-call hides_counter=declined:loop-order
 #include "../harness.h"
+#include <math.h>
 #include <stdlib.h>
 
 void recurrence(int n, double *y) {
@@ -26,6 +27,16 @@ double peak(int n, const double *x) {
     if (x[i] > top)
       top = x[i];
   return top;
+}
+
+double hides_counter(int n, const double *x) {
+  double sum = 0;
+  for (int i = 0; i < n; i++) {
+    double wave = sin(x[i]);
+    int i = wave > 0.5;
+    sum += exp(wave + i);
+  }
+  return sum;
 }
 
 void scatter(int n, const double *x, double *restrict y) {
@@ -92,6 +103,7 @@ int main(void) {
   scale = 3;
   RUN(recurrence(41, A));
   RUN(printf("%a %a\n", fused_sum(41, A), peak(41, A)));
+  RUN(printf("%a\n", hides_counter(41, A)));
   RUN(scatter(41, A, B));
   RUN(printf("%a\n", last_match(41, A)));
   RUN(draws(41, A));

@@ -56,7 +56,7 @@ double shared_terms(int n, const double *x) {
   return total;
 }
 
-static double ladder[64];
+static double ladder[64] __attribute__((aligned(64)));
 static void fill(int n, double t) {
   for (int k = 0; k < n; k++)
     ladder[k] = t / (k + 1);
@@ -66,7 +66,7 @@ static double climb(int n, double t) {
   fill(n, t);
   for (int k = 0; k < n; k++)
     top += ladder[n - 1 - k] / 3;
-  return top;
+  return top + __alignof__(ladder);
 }
 void shared_scratch(int n, const double *x, double *y) {
   for (int i = 0; i < n; i++)
