@@ -43,7 +43,8 @@ def candidate(project, *command, order=("recursion", "restrict", "scalars", "loo
     report = project.outside / "report.json"
     project.hone("rewrite", "-i", "--all", "--report", report, "a.c", "--", *command)
     found = [each for each in json.loads(report.read_text())["candidates"] if each["name"] == "f"]
-    return min(found, key=lambda each: (each["status"] != "rewritten", order.index(each["rewrite"])))
+    return min(found,
+               key=lambda each: (each["status"] != "rewritten", order.index(each["rewrite"])))
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from project import PROGRAMS, REPOSITORY, needs_cuda, paths_taken, sample
+from project import REPOSITORY, needs_cuda, paths_taken, sample
 
 BLEND = (REPOSITORY / "examples/blend/blend.c").read_text()
 FORCES = (REPOSITORY / "examples/forces/forces.c").read_text()

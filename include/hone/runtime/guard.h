@@ -71,7 +71,8 @@ HONE_INLINE int hone_positive(hone_range a_) {
 #define HONE_IS_CONSTANT(x_)                                                   \
   HONE_IS_TYPE(char[__builtin_constant_p(x_) ? 1 : 2], char[1])
 #else
-#define HONE_IS_CONSTANT(x_) __builtin_choose_expr(__builtin_constant_p(x_), 1, 0)
+#define HONE_IS_CONSTANT(x_)                                                   \
+  __builtin_choose_expr(__builtin_constant_p(x_), 1, 0)
 #endif
 
 /* Whether two token sequences expand alike. Compilers fold the first test. */

@@ -15,7 +15,8 @@
 /* In integers, which raise no flag. It stops just past what can be shared. */
 #define HONE_TRIPS(from_, to_) hone_trips((long long)(from_), (long long)(to_))
 HONE_INLINE unsigned long long hone_trips(long long from_, long long to_) {
-  const unsigned long long gap_ = (unsigned long long)to_ - (unsigned long long)from_;
+  const unsigned long long gap_ =
+      (unsigned long long)to_ - (unsigned long long)from_;
   return to_ <= from_ ? 0 : gap_ <= 1 << 30 ? gap_ : (1 << 30) + 1;
 }
 #define HONE_REPAYS_THREADS(...)                                               \
@@ -82,7 +83,8 @@ HONE_INLINE unsigned hone_raised(void) {
 /* The runtime may set errno as it starts. */
 HONE_INLINE int hone_team_size(void) {
   volatile int *const error_ = hone_errno();
-  const int before_ = *error_, size_ = hone_omp_level() ? 1 : hone_omp_threads();
+  const int before_ = *error_,
+            size_ = hone_omp_level() ? 1 : hone_omp_threads();
   *error_ = before_;
   return size_;
 }
@@ -120,7 +122,8 @@ HONE_INLINE hone_member hone_join(void) {
   }
   return m_;
 }
-HONE_INLINE void hone_note_error(hone_team *team_, int error_, long long when_) {
+HONE_INLINE void hone_note_error(hone_team *team_, int error_,
+                                 long long when_) {
   if (error_ && (!team_->error_ || team_->when_ <= when_)) {
     team_->error_ = error_;
     team_->when_ = when_;
@@ -155,7 +158,8 @@ HONE_INLINE void hone_leave(hone_team *team_, hone_member *m_) {
 }
 HONE_INLINE void hone_dismiss(const hone_team *team_) {
   hone_set_modes(hone_mode() | team_->flags_, hone_x87_mode());
-  *(volatile int *)hone_errno() = team_->error_ ? team_->error_ : team_->before_;
+  *(volatile int *)hone_errno() =
+      team_->error_ ? team_->error_ : team_->before_;
 }
 #else
 #define HONE_THREADS 0

@@ -4,7 +4,8 @@
 
 #include "loops.h"
 
-/* A build may define these. Any value from 1 to 65536 gives the same results. */
+/* A build may define these. Any value from 1 to 65536 gives the same results.
+ */
 #ifndef HONE_TILE_BYTES /* The width of a tile of registers. */
 #if defined(__AVX512F__) && defined(__clang__)
 #define HONE_TILE_BYTES 256
@@ -49,8 +50,7 @@
 #ifndef HONE_TILE_STEPS /* Steps of a stencil that share a pass. */
 #define HONE_TILE_STEPS 8
 #endif
-#define HONE_ELEMENTS(bytes_, size_)                                           \
-  ((int)(((bytes_) + (size_) - 1) / (size_)))
+#define HONE_ELEMENTS(bytes_, size_) ((int)(((bytes_) + (size_) - 1) / (size_)))
 #define HONE_CELLS(array_) ((int)(sizeof(array_) / sizeof((array_)[0])))
 
 #if defined(__CUDACC__) || defined(__NVCOMPILER) ||                            \
@@ -93,10 +93,8 @@
     __builtin_memcpy(&cell_, &value_, sizeof value_);                          \
   }
 #define HONE_SCALARS(tile_)                                                    \
-  HONE_UNROLLED for (int at_ = 0; at_ < HONE_CELLS(tile_); at_++) {            \
-    HONE_SCALAR(float, tile_[at_]) HONE_SCALAR(double, tile_[at_])             \
-  }                                                                            \
-  (void)0
+  HONE_UNROLLED for (int at_ = 0; at_ < HONE_CELLS(tile_); at_++){             \
+      HONE_SCALAR(float, tile_[at_]) HONE_SCALAR(double, tile_[at_])}(void)0
 #elif !defined(__clang__) && !defined(__CUDACC__) && !defined(__NVCOMPILER)
 #define HONE_SCALARS(tile_) __asm__("" : :)
 #else

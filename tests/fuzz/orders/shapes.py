@@ -115,7 +115,8 @@ def columns(dice: Dice) -> str:
 def calls(dice: Dice) -> str:
     """A stencil that goes through a small array into the maths library."""
     declared = dice.choice(["T near[3];", ""])
-    fill = dice.rarely([f"for ({dice.kind}k = 0; k < 3; k++)"], [f"for ({dice.kind}k = 1; k < 3; k++)"]
+    fill = dice.rarely([f"for ({dice.kind}k = 0; k < 3; k++)"],
+                       [f"for ({dice.kind}k = 1; k < 3; k++)"]
                        if not declared else [f"near[0] = 1; for ({dice.kind}k = 1; k < 3; k++)"])
     source = dice.rarely(["a"], ["y"])
     return (f"{dice.loop('i', '0', 'n')} {dice.loop('j', '0', 'm')} {{ {declared} "
