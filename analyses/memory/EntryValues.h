@@ -7,6 +7,10 @@
 
 namespace hone {
 
+inline bool isOpen(const Location::Step &Step) {
+  return Step.Kind < Location::Step::Member && !Step.Index;
+}
+
 class EntryValues {
 public:
   /// Formulas that must be positive, in the order in which to try them.

@@ -31,7 +31,7 @@ double Generator::magnitudeOf(const Polynomial &P) {
     Sum += Product;
   }
   // With room for a last step.
-  IsValid &= P.isExact() && Sum < double(INT32_MAX - ParameterLimit / 2);
+  IsValid &= P.isExact() && Sum < INT32_MAX - double(ParameterLimit) / 2;
   return Sum;
 }
 
@@ -255,7 +255,7 @@ Generator::Codes Generator::leaves(const Code &Made, Point At, int Statement,
   Codes All;
   isl::set Pieces = Domain.intersect(At.Context).coalesce();
   IsValid &= Pieces
-                 .foreach_basic_set([&](isl::basic_set Piece) {
+                 .foreach_basic_set([&](const isl::basic_set &Piece) {
                    Own.Domain = Piece;
                    At.Left = {{Statement, Own}};
                    append_range(All, loops(Nested, At, [&](const Point &In) {

@@ -87,7 +87,7 @@ isl::set Instances::withoutCounters(const isl::set &Set) {
 std::optional<Test> Instances::testOf(const isl::set &Set) const {
   SmallVector<AtomId> Atoms = symbolsIn(Set);
   Test Result;
-  auto AddPiece = [&](isl::basic_set Piece) {
+  auto AddPiece = [&](const isl::basic_set &Piece) {
     isl_constraint_list *List = isl_basic_set_get_constraint_list(Piece.get());
     scope_exit Free([&] { isl_constraint_list_free(List); });
     if (!List || isl_basic_set_dim(Piece.get(), isl_dim_div) != 0)

@@ -351,6 +351,7 @@ private:
         return Made;
     for (bool Jams : {true, false}) {
       std::vector<Schedule> Parts;
+      Parts.reserve(Pieces.size());
       for (const Group &Piece : Pieces)
         Parts.push_back(sunk(Piece, Jams));
       if (Attempt Made = InStrips(Make.sequence(std::move(Parts)), {Moved}))

@@ -22,7 +22,8 @@ public:
 
   void visit(Code &Own) {
     bool IsLoop = Own.Kind == Code::Loop;
-    if (IsLoop && (Own.Shared = loadToShare(Own))) {
+    Own.Shared = IsLoop ? loadToShare(Own) : std::nullopt;
+    if (Own.Shared) {
       if (!is_contained(Result.Shared, Own.Source))
         Result.Shared.push_back(Own.Source);
       return;

@@ -89,8 +89,8 @@ OrDecline<Clauses> clausesOf(const NestEditor &Edits, const Node &Loop,
                           "' might not fit a thread's stack");
       if (!Type->isScalarType()) {
         Result.Sizes.push_back(("sizeof " + Name).str());
-        if ((Bytes += AST.getTypeSizeInChars(Type).getQuantity()) >
-            MaxPrivateBytes)
+        Bytes += AST.getTypeSizeInChars(Type).getQuantity();
+        if (Bytes > MaxPrivateBytes)
           return Refuse(Reason::UnsupportedRegion,
                         "a copy of '" + Name +
                             "' would not fit a thread's stack");

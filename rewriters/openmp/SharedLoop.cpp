@@ -105,7 +105,8 @@ OrDecline<SharedLoop> SharedLoop::of(RegionPlanner &Planner,
                                               : Verdict->ConditionalDirective;
   if (Directive.empty())
     return explain(*Verdict);
-  if (!isCanonical(U, Loop) || (Result.Trips = tripsOf(Edits, Loop)).empty())
+  Result.Trips = isCanonical(U, Loop) ? tripsOf(Edits, Loop) : "";
+  if (Result.Trips.empty())
     return Decline{Reason::UnsupportedRegion, Where,
                    "this loop does not count between bounds that are known "
                    "when it starts"};
