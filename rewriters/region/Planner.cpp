@@ -117,6 +117,8 @@ void RegionPlanner::addRounding(Version &Fast) const {
     if (Each.Does == KnownArgument::Rounds && Each.Passed) {
       Fast.Pays.Arguments.push_back(Each);
       Fast.Rounds.UsesFloats = true;
+    } else if (Each.Does == KnownArgument::Unrolls && Each.Passed) {
+      Fast.Pays.MayBeConstant.push_back(Each.Parameter);
     }
 }
 

@@ -165,6 +165,13 @@ EntryTest entryTestOf(const Draft &D) {
              !(Size.IsPlain && StringRef(Size.Text).starts_with(Name + " ")))
       Pays.push_back(IsLarge);
   }
+  // A nest is folded only if all its loops are unrolled in full.
+  std::vector<std::string> IsShort;
+  for (const clang::ParmVarDecl *Each : D.Fast.Pays.MayBeConstant)
+    if (Folds && Counts.contains(Each->getName()))
+      IsShort.push_back("HONE_IS_KNOWN_SMALL(" + Each->getNameAsString() + ")");
+  if (!IsShort.empty() && IsShort.size() == Counts.size())
+    IsRight.push_back("!(" + join(IsShort, " && ") + ")");
   for (const KnownArgument &Each : D.Fast.Pays.Arguments)
     if (Each.Divides && Each.IsAlwaysKnown && !Each.IsHandedOn &&
         !D.Result.NoBenefit)

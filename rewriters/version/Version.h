@@ -51,6 +51,8 @@ struct Replacement {
 struct Payoff {
   Work Effort;
   std::vector<KnownArgument> Arguments;
+  /// For a nest, the sizes for which a call in sight passes a constant.
+  std::vector<const clang::ParmVarDecl *> MayBeConstant;
   /// In place of a test on Effort. May be "1".
   std::string Test;
 };
