@@ -41,8 +41,8 @@ llvm::ArrayRef<Rewriter> allRewriters() {
        [](Unit &U, Callers &, const Settings &Given, Proposals &Found) {
          auto Reorder = [&](Unit &Edited, const clang::FunctionDecl &Loops,
                             const Candidate &About, Plan &Into) {
-           return reorderRestricted(Edited, Loops,
-                                    Given.Has(About, ParallelOption), Into);
+           return reorderSeparated(Edited, Loops,
+                                   Given.Has(About, ParallelOption), Into);
          };
          recursion::propose(U, Given, Reorder, Found);
        },

@@ -191,7 +191,7 @@ private:
       if (!Better || Better->Cost >= Better->CostAsGiven)
         return NoGain;
       Result.IsSeparated = Result.IsReordered = true;
-      Result.IsTiled = Better->IsTiled;
+      Result.WantsTiles = Better->WantsTiles;
     }
     // Compilers already turn a tail call into a jump.
     std::vector<Polynomial> Unchanged;
@@ -296,7 +296,7 @@ private:
                                   "it updates an element");
     Result.Kind = Solution::Cover;
     Result.IsSeparated = true;
-    Result.IsTiled = Best->IsTiled;
+    Result.WantsTiles = Best->WantsTiles;
     weighLeaves(P, *Best, Result);
     return finish(P, Memory, All.Statements, Result);
   }
@@ -323,7 +323,7 @@ private:
           }
           Result.SavesCalls &= Size <= SmallLeaf;
           Result.IsReordered |=
-              !Work.Loops.empty() && !Best.IsTiled &&
+              !Work.Loops.empty() && !Best.WantsTiles &&
               costOf(P.Known, Work, Work.Loops.back().Counter) > Best.Cost;
         }
   }

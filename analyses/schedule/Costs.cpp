@@ -311,6 +311,19 @@ bool Costs::wantsTimeTile() const {
          });
 }
 
+bool Costs::fillsGrid() const {
+  ArrayRef<int> Loops = ArrayRef(All.at(Hottest)).take_front(2);
+  return any_of(make_first_range(All), [&](int Number) {
+    return ArrayRef(All.at(Number)).take_front(2) == Loops &&
+           any_of(Nest.Statements[Number].Uses, [&](const Use &Each) {
+             return Each.Writes && Nest.Arrays[Each.Array].Home == None &&
+                    none_of(Loops, [&](int Loop) {
+                      return moveOf(Each, Loop) == Move::Stays;
+                    });
+           });
+  });
+}
+
 int Costs::loopToTile() const {
   ArrayRef<int> Loops = All.at(Hottest);
   int Inner = innerLoopOf(Hottest);

@@ -50,6 +50,9 @@ public:
   bool wantsJam() const;
   /// Each iteration sweeps the same arrays with a stencil.
   bool wantsTimeTile() const;
+  /// Each iteration of the hottest statement's outer two loops writes elements
+  /// of its own.
+  bool fillsGrid() const;
   /// A loop whose strips would keep a column's cache lines in use, or None.
   int loopToTile() const;
   /// Whether no compiler would vectorise \p Statement along the first loop.

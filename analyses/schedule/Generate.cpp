@@ -57,6 +57,15 @@ Generator::Codes Generator::guarded(Test When, Codes Body) {
       {.Kind = Code::Branch, .When = std::move(When), .Body = std::move(Body)}};
 }
 
+/// Whether all tiles of \p Outer are cut at the same places by the loop in it.
+static bool isGrid(const Code &Outer) {
+  return Outer.Body.size() == 1 && Outer.Body[0].Role == Code::Tile &&
+         none_of(concat<const Bound>(Outer.Body[0].Lower, Outer.Body[0].Upper),
+                 [&](const Bound &Each) {
+                   return Each.Value.coefficientOf({Outer.Iterator});
+                 });
+}
+
 Generator::Codes Generator::loop(const Schedule &N, Point At,
                                  Continuation Inside) {
   bool IsTile = N.Kind == Schedule::Tile, IsWhole = !IsTile && N.Extent != 0;
@@ -78,6 +87,8 @@ Generator::Codes Generator::loop(const Schedule &N, Point At,
   Values = Values.intersect(At.Context);
   if (isEmpty(Values))
     return {};
+  if (std::optional<AtomId> Outer = std::exchange(At.Front, std::nullopt))
+    Values = Sets.without(Values, *Outer);
 
   std::optional<Test> Hull = Test{{It, N.Extent - 1 - It}};
   if (IsWhole) {
@@ -140,7 +151,13 @@ Generator::Codes Generator::loop(const Schedule &N, Point At,
   Magnitudes[N.Iterator] = std::max(Nearest(Made.Lower), Nearest(Made.Upper));
   At.Context = At.Context.intersect(Sets.where(*Hull));
   size_t Buffers = Result.Buffers.size();
+  if (N.IsFront)
+    At.Front = N.Iterator;
   Made.Body = Inside(At);
+  Made.IsFront = N.IsFront;
+  if (N.IsFront)
+    Made.When = {N.When};
+  IsValid &= !N.IsFront || isGrid(Made);
 
   // A local array that the body declares is one for all iterations.
   bool IsIndependent =

@@ -42,6 +42,7 @@ private:
     std::vector<Axis> Fixed; ///< By the loops around.
     std::set<int> Homeless;  ///< Private variables that have no scope yet.
     std::vector<Place> Places;
+    std::optional<AtomId> Front; ///< If it is right inside such a loop.
   };
   using Continuation = llvm::function_ref<Codes(const Point &)>;
 

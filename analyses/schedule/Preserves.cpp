@@ -24,6 +24,12 @@ public:
       Polynomial From = N.Along.at(D.From), To = Sets.primed(N.Along.at(D.To));
       if (!isEmpty(Pairs.intersect(Sets.notNegative(From - To - 1))))
         return false;
+      // If neither axis goes back, a pair on one antidiagonal is in one tile.
+      if (const Axis &Across = N.Children[0].Along;
+          N.IsFront &&
+          !isEmpty(Pairs.intersect(Sets.notNegative(
+              Across.at(D.From) - Sets.primed(Across.at(D.To)) - 1))))
+        return false;
       if (Sets.Nest.Threads != Sharing::Never &&
           !Sets.Nest.Arrays[D.Array].IsErrno && !Serial.contains(N.Iterator) &&
           !isEmpty(

@@ -49,6 +49,9 @@ struct Schedule {
   Polynomial Origin, Extent;
   int Source = None;
   bool IsVector = false; ///< It is meant to be vectorised.
+  /// A tile whose child is a tile too. They run by antidiagonals, on threads
+  /// if When holds.
+  bool IsFront = false;
   Constraints When;
   std::vector<Holding> Holds;
 

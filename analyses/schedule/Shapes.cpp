@@ -1,5 +1,7 @@
 #include "schedule/Shapes.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace llvm;
 
 namespace hone::schedule {
@@ -211,6 +213,8 @@ Constraints Shapes::constraintsOn(int Number) const {
   for (const Test &Each : Own.Tests)
     if (Each.size() == 1)
       append_range(All, Each[0]);
+  for (const Strip &Each : Around)
+    All.push_back(Each.Origin + Each.Extent - 1 - Each.Along.at(Number));
   return All;
 }
 
@@ -377,6 +381,30 @@ Schedule Shapes::withinTile(const Group &All, const Group &Inner,
   Schedule Made = sequence(std::move(Parts));
   for (Schedule &Each : Binds)
     Made = around(std::move(Each), std::move(Made));
+  return Made;
+}
+
+std::optional<Schedule> Shapes::fronts(const Group &All, int Inner, int Skew,
+                                       const Polynomial &Height,
+                                       const Polynomial &Width, Filler Inside) {
+  const Loop &Own = Nest.Loops[Inner];
+  Axis Down = axisOf(All, Own.Parent), Across = axisOf(All, Inner);
+  int FirstInside = Across.begin()->first;
+  for (const auto &[Number, Loops] : All) {
+    if (!Across.contains(Number)) {
+      if (Loops.size() > 1 || Own.Divisor != 1)
+        return std::nullopt;
+      // It goes with the nearer end of its row.
+      Across[Number] =
+          ((Number < FirstInside) == (Own.Sign > 0) ? Own.Least : Own.Most) *
+          Own.Sign;
+    }
+    Across[Number] = Across[Number] + Down.at(Number) * Skew;
+  }
+  SaveAndRestore Tiles(Around, {stripOf(Down, Height, Own.Parent),
+                                stripOf(Across, Width, Inner)});
+  Schedule Made = tile(Around[0], tile(Around[1], Inside(All)));
+  Made.IsFront = true;
   return Made;
 }
 

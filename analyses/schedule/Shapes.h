@@ -44,6 +44,12 @@ public:
   Schedule withinTile(const Group &All, const Group &Inner, const Lanes &Own,
                       const Costs &Weights, std::map<int, Constraints> &Shared);
 
+  /// Two loops of \p All in tiles that run by antidiagonals. \p Inner is skewed
+  /// by \p Skew times the first. Fails for a statement in another inner loop.
+  std::optional<Schedule> fronts(const Group &All, int Inner, int Skew,
+                                 const Polynomial &Height,
+                                 const Polynomial &Width, Filler Inside);
+
 private:
   Schedule points(const Group &Run, const Lanes &Own, bool IsWhole,
                   bool IsKernel);
@@ -62,6 +68,7 @@ private:
 
   Instances &Sets;
   const AffineNest &Nest;
+  std::vector<Strip> Around; ///< The tiles for which a shape is being made.
 };
 
 } // namespace hone::schedule

@@ -22,7 +22,9 @@ public:
 
   void visit(Code &Own) {
     bool IsLoop = Own.Kind == Code::Loop;
-    Own.Shared = IsLoop ? loadToShare(Own) : std::nullopt;
+    Own.Shared = Own.IsFront ? loadOfFront(Own)
+                 : IsLoop    ? loadToShare(Own)
+                             : std::nullopt;
     if (Own.Shared) {
       if (!is_contained(Result.Shared, Own.Source))
         Result.Shared.push_back(Own.Source);
@@ -69,6 +71,15 @@ private:
     return Own;
   }
 
+  /// A front has about as many tiles as a row has.
+  Load loadOfFront(const Code &Own) {
+    Around.push_back(&Own);
+    Load Work = heaviestIn(Own).first;
+    Around.pop_back();
+    Work.Pays = Own.When.front();
+    return Work;
+  }
+
   std::optional<Load> loadToShare(const Code &Own) const {
     constexpr double MinWork = 40000;
     constexpr int64_t MinTrips = 8;
@@ -88,6 +99,13 @@ private:
            return Outer->Source == Own.Source;
          })))
       return std::nullopt;
+    auto [Work, Usual] = heaviestIn(Own);
+    return Usual >= MinWork || Nest.IsEager ? std::optional(Work)
+                                            : std::nullopt;
+  }
+
+  /// With its amount for loops of a usual length.
+  std::pair<Load, double> heaviestIn(const Code &Own) const {
     Load Heaviest;
     double Most = 0;
     bool Calls = false;
@@ -103,8 +121,7 @@ private:
       return false;
     });
     Heaviest.Calls = Calls;
-    return Most >= MinWork || Nest.IsEager ? std::optional(Heaviest)
-                                           : std::nullopt;
+    return {Heaviest, Most};
   }
 
   const AffineNest &Nest;

@@ -10,6 +10,7 @@ static const char *benefitOf(schedule::Change::ChangeKind Kind) {
   using schedule::Change;
   switch (Kind) {
   case Change::RegisterTile:
+  case Change::Fronts:
   case Change::CacheTile:
   case Change::TimeTile:
     return "nests_tiled";

@@ -79,6 +79,15 @@ static bool sweepsBackwards(const Code &Loop) {
   return Loop.Step == 1 && Search(Search, Loop, 0);
 }
 
+static int depthOf(llvm::ArrayRef<schedule::Code> All) {
+  int Most = 0;
+  for (const schedule::Code &Each : All)
+    Most = std::max({Most,
+                     depthOf(Each.Body) + (Each.Kind == schedule::Code::Loop),
+                     depthOf(Each.Else)});
+  return Most;
+}
+
 std::string NestWriter::loop(const Code &Own, const Team *Threads) {
   const std::string &Name = Print.Names[Own.Iterator] = nameFor(Own);
   bool Descends = Own.Step == -1;
@@ -114,9 +123,13 @@ std::string NestWriter::loop(const Code &Own, const Team *Threads) {
     Head =
         (Own.Role == Code::Unrolled ? "HONE_UNROLLED " : "HONE_INDEPENDENT ") +
         Head;
-  Lines Body = write(Own.Body);
+  Lines Body = Own.IsFront ? tileOnFront(Own) : write(Own.Body);
   for (int Each : sumsOf(Own))
     Body.Each.push_back("HONE_SCALARS(" + BufferNames[Each] + ");");
+  // Polly would take long to analyse tiles, and then tile them again.
+  if (Own.Role == Code::Tile && depthOf(Own.Body) >= 2 &&
+      (Own.IsFront || Own.Body.front().Role != Code::Tile))
+    Body.Each.insert(Body.Each.begin(), "HONE_NO_POLLY;");
   if (Threads && Own.Shared && Own.Shared->Calls)
     Body.Each.insert(Body.Each.begin(),
                      Threads->turn((Descends ? "-" : "") + Name));
@@ -133,7 +146,12 @@ NestWriter::Lines NestWriter::shared(const Code &Own, const Load &Work) {
     std::string Trips = Print.valueOf(Each);
     Amount += " * " + (Each.asAtom() ? Trips : "(" + Trips + ")");
   }
-  std::string Schedule = !Work.IsUneven ? "static"
+  std::string Test = "HONE_REPAYS_THREADS(" + Amount + ")";
+  if (std::vector<std::string> Pays = Print.testsOf(Work.Pays); !Pays.empty())
+    Test = "HONE_PAYS(" + llvm::join(Pays, " && ") + ") && " + Test;
+  // On a wavefront, a row of tiles stays with its thread.
+  std::string Schedule = Own.IsFront      ? "static, 1"
+                         : !Work.IsUneven ? "static"
                          : Own.Role == Code::Tile
                              ? "dynamic"
                              : "dynamic, hone_piece(HONE_TRIPS(" +
@@ -141,8 +159,44 @@ NestWriter::Lines NestWriter::shared(const Code &Own, const Load &Work) {
                                    Print.limitOf(Own.Upper, -1, 1) + "))";
   Team Threads(Edits.Code, Root, InScope);
   return {Threads.around(loop(Own, &Threads), "schedule(" + Schedule + ")",
-                         "HONE_REPAYS_THREADS(" + Amount + ")", Level),
+                         Test, Level),
           /*NeedsBraces=*/true};
+}
+
+/// Which of \p Tiles holds \p At, or else their last value.
+std::string NestWriter::tileNumber(const Code &Tiles, StringRef At) {
+  return "hone_tile_of(" +
+         (At.empty() ? Print.limitOf(Tiles.Upper, -1) : At.str()) + ", " +
+         Print.limitOf(Tiles.Lower, 1) + ", " + Print.valueOf(Tiles.Step) + ")";
+}
+
+NestWriter::Lines NestWriter::fronts(const Code &Own) {
+  Front = newName("front");
+  std::string Last = newName("last_front");
+  return {{"const long " + Last + " = " + tileNumber(Own, "") + " +\n    " +
+               tileNumber(Own.Body.front(), "") + ";",
+           braced("for (long " + Front + " = 0; " + Front + " <= " + Last +
+                      "; " + Front + "++)",
+                  shared(Own, *Own.Shared))},
+          /*NeedsBraces=*/true};
+}
+
+NestWriter::Lines NestWriter::tileOnFront(const Code &Outer) {
+  const Code &Own = Outer.Body.front();
+  std::string Number = newName(nameOf(Own.Source) + "_tile");
+  std::string Origin = Print.Names[Own.Iterator] = nameFor(Own);
+  Lines Body = write(Own.Body);
+  if (Body.NeedsBraces)
+    Body = {{braced("", Body)}};
+  Body.Each.insert(Body.Each.begin(), "const int " + Origin + " = (int)(" +
+                                          Number + " * " +
+                                          Print.valueOf(Own.Step) + " + (" +
+                                          Print.limitOf(Own.Lower, 1) + "));");
+  return {{"const long " + Number + " = " + Front + " - " +
+               tileNumber(Outer, Print.Names[Outer.Iterator]) + ";",
+           braced("if (" + Number + " >= 0 && " + Number +
+                      " <= " + tileNumber(Own, "") + ")",
+                  Body)}};
 }
 
 /// The buffers that \p Loop carries for lanes that are no vectors.
@@ -179,7 +233,9 @@ NestWriter::Lines NestWriter::write(const Code &Own) {
   Lines Made{{}, /*NeedsBraces=*/true};
   switch (Own.Kind) {
   case Code::Loop:
-    return Own.Shared ? shared(Own, *Own.Shared) : Lines{{loop(Own)}};
+    return Own.IsFront  ? fronts(Own)
+           : Own.Shared ? shared(Own, *Own.Shared)
+                        : Lines{{loop(Own)}};
   case Code::Branch: {
     std::string Test = "if (" + Print.testOf(Own.When) + ")";
     std::string Text = braced(Test, write(Own.Body));

@@ -5,6 +5,7 @@
 #include "loops/NestWriter.h"
 #include "region/NestPlanner.h"
 #include "region/Regions.h"
+#include "version/RangePrinter.h"
 
 using namespace clang;
 
@@ -33,21 +34,14 @@ OrDecline<Version> reorder(RegionPlanner &Planner) {
              : Refused;
 }
 
-class RestrictedParameters : public Surroundings {
+/// A recursion's guard keeps what is written apart from all else, be it an
+/// array, a row, or the struct or table that leads to one.
+class Separated : public Surroundings {
 public:
-  explicit RestrictedParameters(const Usage &Uses) : Uses(Uses) {}
-
-  std::optional<Decline> objectionTo(const Base &A, const Base &B) override {
-    if (isa_and_present<ParmVarDecl>(A.Variable) &&
-        isa_and_present<ParmVarDecl>(B.Variable) &&
-        (&A == &B || areApartByDeclaration(A, B, Uses)))
-      return std::nullopt;
-    return Decline{Reason::MayOverlap};
+  std::optional<Decline> objectionTo(const Base &, const Base &) override {
+    return std::nullopt;
   }
   bool canAssumePositive(const Polynomial &) override { return false; }
-
-private:
-  const Usage &Uses;
 };
 
 /// A loop with none in it can only be split, which takes some arithmetic.
@@ -63,18 +57,19 @@ bool isWorthALook(const Stmt &Loop) {
 
 } // namespace
 
-std::vector<Edit> reorderRestricted(Unit &U, const FunctionDecl &Function,
-                                    bool WantsThreads, Plan &Into) {
+static std::vector<Edit> reorderNest(Unit &U, const Usage &Uses,
+                                     const Stmt &Loop, bool WantsThreads,
+                                     Plan &Into) {
+  const FunctionDecl &Function = Uses.function();
   using schedule::Sharing;
-  Usage Uses(Function);
-  OrDecline<std::unique_ptr<Excerpt>> Cut = Excerpt::of(U, Uses);
+  OrDecline<std::unique_ptr<Excerpt>> Cut = Excerpt::of(U, Uses, &Loop);
   if (std::holds_alternative<Decline>(Cut))
     return {};
-  Region Model(*std::get<0>(Cut), Trust::Nothing);
+  Region Model(*std::get<0>(Cut), Trust::Tables);
   Body Code(Model);
   FileText Text(U, Function.getLocation());
   NestEditor Edits(U, Text, Code);
-  RestrictedParameters Around(Uses);
+  Separated Around;
   Search Orders{Edits, Code, Around};
   // In another order, the compiler could work out such a call itself.
   bool MayMove = !roundingOf(U, Function).InexactCall;
@@ -95,12 +90,38 @@ std::vector<Edit> reorderRestricted(Unit &U, const FunctionDecl &Function,
   if (Orders.Found.empty() && MayMove)
     Orders.visit(Code.Nodes.front());
   std::vector<Edit> Changes;
-  for (const Reordering &Each : Orders.Found)
-    if (std::optional<NewNest> Written = writeNest(Edits, Each, {});
-        Written && Written->Readable.empty()) {
-      Changes.push_back(Written->Change);
-      countBenefit(Each.Order, Into);
+  for (Reordering &Each : Orders.Found) {
+    std::optional<NewNest> Written = writeNest(Edits, Each, {});
+    if (!Written ||
+        llvm::any_of(partsOf(Written->Readable),
+                     [](const Range *Part) { return Part->Source.Named; }))
+      continue;
+    // With no guard in front, the nest itself tests that it may read its sizes.
+    Configuration Plain;
+    RangePrinter Printer(U.ast().getLangOpts().CPlusPlus, Plain, "");
+    std::vector<std::string> &Tests = Each.Source.Tests;
+    for (const Range *Need : llvm::reverse(Written->Readable)) {
+      llvm::erase(Tests, Printer.printPositive(*Need));
+      Tests.insert(Tests.begin(), Printer.printPositive(*Need));
     }
+    Changes.push_back(writeNest(Edits, Each, {})->Change);
+    countBenefit(Each.Order, Into);
+  }
+  return Changes;
+}
+
+std::vector<Edit> reorderSeparated(Unit &U, const FunctionDecl &Function,
+                                   bool WantsThreads, Plan &Into) {
+  Usage Uses(Function);
+  std::vector<Edit> Changes;
+  std::function<void(const Stmt &)> Visit = [&](const Stmt &S) {
+    if (isLoop(S))
+      return llvm::append_range(Changes,
+                                reorderNest(U, Uses, S, WantsThreads, Into));
+    for (const Stmt *Child : childrenOf(S))
+      Visit(*Child);
+  };
+  Visit(*Function.getBody());
   if (Into.Benefit.contains("loops_shared"))
     noteThreads(U, Into);
   return Changes;

@@ -23,11 +23,10 @@ namespace hone {
 void proposeLoops(Unit &U, Callers &Known, const Settings &Given,
                   Proposals &Found);
 
-/// The edits that reorder a generated \p Function, which needs no guard of its
-/// own because its pointers are restricted. What they gain is added to \p Into.
-std::vector<Edit> reorderRestricted(Unit &U,
-                                    const clang::FunctionDecl &Function,
-                                    bool WantsThreads, Plan &Into);
+/// The edits that reorder a generated \p Function, which runs only once its
+/// arrays are known to lie apart. What they gain is added to \p Into.
+std::vector<Edit> reorderSeparated(Unit &U, const clang::FunctionDecl &Function,
+                                   bool WantsThreads, Plan &Into);
 
 } // namespace hone
 

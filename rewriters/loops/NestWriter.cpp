@@ -32,6 +32,7 @@ std::string NestWriter::comment() const {
       "{0} moved innermost",
       "iterations of {0} side by side",
       "iterations of {0} side by side, each behind the last",
+      "{0} and {1} in tiles, which run as a wavefront",
       "{0} in tiles for the cache",
       "several steps of {0} in one pass over {1}",
       "{0} in strips, with what cannot be vectorised apart",
@@ -57,7 +58,8 @@ std::string NestWriter::sizes() {
       {"jam", "HONE_TILE_JAM"},          {"sums", "HONE_TILE_SUMS"},
       {"lanes", "HONE_TILE_LANE_BYTES"}, {"strip", "HONE_TILE_STRIP"},
       {"share", "HONE_TILE_SHARE"},      {"chunk", "HONE_TILE_CHUNK"},
-      {"side", "HONE_TILE_LINE"},        {"steps", "HONE_TILE_STEPS"}};
+      {"side", "HONE_TILE_LINE"},        {"steps", "HONE_TILE_STEPS"},
+      {"front", "HONE_TILE_FRONT"}};
   std::string Bytes = "8";
   if (auto [Number, Position] = Order.Element;
       Number != None && Position < int(Nest.Statements[Number].Uses.size())) {

@@ -54,6 +54,9 @@ private:
   Lines write(const Code &Own);
   std::string loop(const Code &Own, const Team *Threads = nullptr);
   Lines shared(const Code &Own, const schedule::Load &Work);
+  Lines fronts(const Code &Own);
+  Lines tileOnFront(const Code &Outer);
+  std::string tileNumber(const Code &Tiles, llvm::StringRef At);
   std::string nameFor(const Code &Loop);
   std::set<int> sumsOf(const Code &Loop) const;
   bool standsFor(const Code &In, AtomId Iterator, llvm::StringRef Name) const;
@@ -93,6 +96,7 @@ private:
   NewNest Result;
   std::string Level; ///< One step of indentation.
   std::set<std::string> InScope;
+  std::string Front; ///< The counter of a wavefront.
   std::map<int, std::string> BufferNames;
   std::set<std::string> FromTiles; ///< Scalars that end with a cell's value.
 };

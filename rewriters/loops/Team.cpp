@@ -23,17 +23,18 @@ std::string indented(StringRef Text, StringRef By) {
   return Result;
 }
 
-static std::string whyNotForThreads(Unit &U, const Stmt &Code,
-                                    const FunctionDecl *Own) {
+bool mayHaveDirectives(Unit &U, const Stmt &Code) {
   reuse::FileText Text(U, Code.getBeginLoc());
   std::optional<reuse::Extent> All = Text.extentOf(
       U.sources().getExpansionRange(Code.getSourceRange()).getAsRange());
   std::set<std::string> Words =
       All ? wordsOf(U, Text[*All], /*Expanded=*/true) : std::set<std::string>();
-  if (Words.contains("omp") || Words.contains("_Pragma"))
-    return "has directives, which could bind to the new threads";
+  return Words.contains("omp") || Words.contains("_Pragma");
+}
+
+bool mayExhaustStack(Unit &U, const Stmt &Code, const FunctionDecl *Own) {
   int64_t Bytes = 0;
-  bool IsUnbounded = contains(Code, [&](const Stmt &S) {
+  return contains(Code, [&](const Stmt &S) {
     if (const auto *Call = dyn_cast<CallExpr>(&S))
       return Call->getBuiltinCallee() == Builtin::BIalloca ||
              Call->getBuiltinCallee() == Builtin::BI__builtin_alloca ||
@@ -58,13 +59,6 @@ static std::string whyNotForThreads(Unit &U, const Stmt &Code,
              return Bytes > MaxPrivateBytes;
            });
   });
-  return IsUnbounded ? "may need more stack than a thread has" : "";
-}
-
-std::string whyNotForThreads(Unit &U, const FunctionDecl &Function) {
-  return Function.getBody()
-             ? whyNotForThreads(U, *Function.getBody(), &Function)
-             : "";
 }
 
 std::optional<Decline> findThreadHazard(const reuse::Body &Code,
@@ -86,7 +80,12 @@ std::optional<Decline> findThreadHazard(const reuse::Body &Code,
   for (size_t I = 0; I < Reached.size(); ++I) {
     const FunctionDecl *Callee = Reached[I];
     const Stmt &Body = Callee ? *Callee->getBody() : *Loop.Whole;
-    std::string Why = whyNotForThreads(U, Body, Callee);
+    std::string Why =
+        mayHaveDirectives(U, Body)
+            ? "has directives, which could bind to the new threads"
+        : mayExhaustStack(U, Body, Callee)
+            ? "may need more stack than a thread has"
+            : "";
     forEachIn(Body, [&](const Stmt &S) {
       const auto *Named = isa<DeclRefExpr>(S) ? cast<DeclRefExpr>(S).getDecl()
                           : isa<MemberExpr>(S)

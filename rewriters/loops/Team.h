@@ -18,9 +18,11 @@ std::string indented(llvm::StringRef Text, llvm::StringRef By);
 /// What the private variables of a thread may take of its stack.
 constexpr int64_t MaxPrivateBytes = 256 << 10;
 
-/// Why other threads could not run \p Function, or "". Its callees do not
-/// count.
-std::string whyNotForThreads(Unit &U, const clang::FunctionDecl &Function);
+/// What keeps other threads from running \p Code, which may be the body of
+/// \p Own. Its callees do not count.
+bool mayHaveDirectives(Unit &U, const clang::Stmt &Code);
+bool mayExhaustStack(Unit &U, const clang::Stmt &Code,
+                     const clang::FunctionDecl *Own);
 
 /// What another thread would do otherwise in \p Loop, whatever its order.
 std::optional<Decline> findThreadHazard(const reuse::Body &Code,

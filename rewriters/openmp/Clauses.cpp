@@ -2,6 +2,7 @@
 
 #include "loops/Team.h"
 
+#include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -55,6 +56,36 @@ onlyUpdateOf(const NestEditor &Edits, const VarDecl &Sum, const Node &Loop) {
   return nullptr;
 }
 
+/// Where \p Loop names \p Array. Empty unless plain memory can stand in for it
+/// at each place.
+static std::vector<reuse::Extent> usesToRedirect(const NestEditor &Edits,
+                                                 const VarDecl &Array,
+                                                 const Node &Loop) {
+  constexpr int CacheLine = 64;
+  const ASTContext &AST = Edits.U.ast();
+  QualType Element = AST.getBaseElementType(Array.getType());
+  std::vector<reuse::Extent> Uses;
+  bool IsPlain = Array.getType()->isArrayType() &&
+                 !Element->isDependentType() && Element.isTrivialType(AST) &&
+                 AST.getDeclAlign(&Array).getQuantity() <= CacheLine &&
+                 !Edits.Code.Uses.hasNamesake(Array);
+  forEachIn(*Loop.Whole, [&](const Stmt &S) {
+    const auto *Member = dyn_cast<MemberExpr>(&S);
+    IsPlain &=
+        !isa<LambdaExpr>(S) && !(Member && Member->getMemberDecl() == &Array);
+    if (!isa<DeclRefExpr>(S) || variableNamedBy(&S) != &Array)
+      return;
+    std::optional<reuse::Extent> Own = Edits.Text.extentOf(S.getSourceRange());
+    IsPlain &= Own && S.getBeginLoc().isFileID() &&
+               !cast<DeclRefExpr>(S).hasQualifier();
+    if (Own && llvm::none_of(Uses, [&](reuse::Extent Each) {
+          return Each.Begin == Own->Begin;
+        }))
+      Uses.push_back(*Own);
+  });
+  return IsPlain ? Uses : std::vector<reuse::Extent>();
+}
+
 OrDecline<Clauses> clausesOf(const NestEditor &Edits, const Node &Loop,
                              const LoopTraits &Verdict, StringRef Directive,
                              bool MayReassociate) {
@@ -83,17 +114,21 @@ OrDecline<Clauses> clausesOf(const NestEditor &Edits, const Node &Loop,
                       "threads would need a copy of '" + Name +
                           "', which is no plain variable");
       QualType Type = (*Variable)->getType().getNonReferenceType();
-      if (Type->isVariablyModifiedType() && Type->isArrayType())
-        return Refuse(Reason::UnsupportedRegion,
-                      "a copy of '" + Name +
-                          "' might not fit a thread's stack");
       if (!Type->isScalarType()) {
+        int64_t Own = Type->isVariablyModifiedType()
+                          ? INT32_MAX
+                          : AST.getTypeSizeInChars(Type).getQuantity();
+        if (Bytes + Own > MaxPrivateBytes) {
+          auto &Uses = Result.OnHeap[Name.str()] =
+              usesToRedirect(Edits, **Variable, Loop);
+          if (Kind != "private" || Uses.empty())
+            return Refuse(Reason::UnsupportedRegion,
+                          "a copy of '" + Name +
+                              "' might not fit a thread's stack");
+          continue;
+        }
         Result.Sizes.push_back(("sizeof " + Name).str());
-        Bytes += AST.getTypeSizeInChars(Type).getQuantity();
-        if (Bytes > MaxPrivateBytes)
-          return Refuse(Reason::UnsupportedRegion,
-                        "a copy of '" + Name +
-                            "' would not fit a thread's stack");
+        Bytes += Own;
       }
       if (Kind == "reduction" &&
           !AST.getBaseElementType(Type)->isIntegerType()) {

@@ -13,6 +13,8 @@ struct Clauses {
   std::string Text; ///< For `omp for`, each with a blank in front.
   /// Of the copies that take some of a thread's stack.
   std::vector<std::string> Sizes;
+  /// Private arrays that might not fit a stack, with their uses in the loop.
+  std::map<std::string, std::vector<reuse::Extent>> OnHeap;
   /// Sums into a variable whose terms must be added in their order.
   std::vector<const clang::BinaryOperator *> OrderedSums;
   bool Reassociates = false;

@@ -90,7 +90,7 @@ private:
     llvm::append_range(Renamed, std::get<0>(Copies));
     Shared.push_back(std::move(*Own));
     if (MayReorder && Shared.back().Verdict->ThreadPrivate.empty() &&
-        Shared.back().Collapsed == 1)
+        Shared.back().Data.OnHeap.empty() && Shared.back().Collapsed == 1)
       Orders.visit(*Loop.Children.front());
     return true;
   }
@@ -137,6 +137,7 @@ private:
     if (llvm::none_of(Shared,
                       [](const SharedLoop &Each) {
                         return !Each.Data.Sizes.empty() ||
+                               !Each.Data.OnHeap.empty() ||
                                !Each.Verdict->ThreadPrivate.empty();
                       }) ||
         llvm::all_of(Code.References, [](const Reference &Each) {
@@ -189,11 +190,25 @@ private:
 UnitModel modelForThreads(Unit &U) {
   markThreadPrivate(U);
   UnitModel Model = portableModelOf(U);
-  for (const FunctionDecl *Each : U.functions())
-    if (!whyNotForThreads(U, *Each).empty())
-      for (model::Function &Own : Model.Functions)
-        if (Own.Where == U.placeOf(Each->getLocation()))
-          makeOpaque(Model, Own);
+  for (const FunctionDecl *Each : U.functions()) {
+    const Stmt *Code = Each->getBody();
+    bool IsDirected = Code && mayHaveDirectives(U, *Code);
+    if (!IsDirected && !(Code && mayExhaustStack(U, *Code, Each)))
+      continue;
+    for (model::Function &Own : Model.Functions) {
+      if (Own.Where != U.placeOf(Each->getLocation()))
+        continue;
+      // One without loops may have been inlined.
+      if (IsDirected || Own.Loops.empty()) {
+        makeOpaque(Model, Own);
+        continue;
+      }
+      // This stops the loops that call it, and not its own.
+      Own.Steps.push_back({model::Step::Event, int(Own.Events.size())});
+      Own.Events.push_back(
+          {model::Event::PerThread, "the stack for " + Own.Name, Own.Where});
+    }
+  }
   return Model;
 }
 

@@ -158,11 +158,11 @@ void SharedLoop::collapse(const Settings &Given) {
   };
   if (Its && Its->isParallel() && !Its->Directive.empty() &&
       Verdict->isParallel() && !Verdict->Calls && !Data.DependsOnOrder &&
-      Data.OrderedSums.empty() && Verdict->FirstPrivate.empty() &&
-      Its->FirstPrivate.empty() && Its->LastPrivate.empty() &&
-      Its->Inductions.size() == 1 && Its->Reductions == Verdict->Reductions &&
-      isCanonical(Edits->U, Inner) && Work.Trips.size() > 0 &&
-      Work.Trips.front() == tripsOf(*Edits, Inner) &&
+      Data.OrderedSums.empty() && Data.OnHeap.empty() &&
+      Verdict->FirstPrivate.empty() && Its->FirstPrivate.empty() &&
+      Its->LastPrivate.empty() && Its->Inductions.size() == 1 &&
+      Its->Reductions == Verdict->Reductions && isCanonical(Edits->U, Inner) &&
+      Work.Trips.size() > 0 && Work.Trips.front() == tripsOf(*Edits, Inner) &&
       IsFixed(Inner.Counts->First) && IsFixed(Inner.Counts->Bound)) {
     Collapsed = 2;
     Conditions.push_back("HONE_CAN_SHARE(" + Work.Trips.front() + " * " +
@@ -316,12 +316,27 @@ Edit SharedLoop::write(std::vector<Edit> &Inner, bool IsTested) const {
   std::string Frees = Data.OrderedSums.empty()
                           ? ""
                           : addInOrder(Changes, InScope, Block, Tests, After);
-  if (Verdict->Calls) {
+  std::vector<std::string> Firsts; // Of each iteration.
+  if (Verdict->Calls)
+    Firsts.push_back(
+        Threads.turn((Loop->Counts->step() < 0 ? "-(long long)" : "") + Name));
+  for (const auto &[Array, Uses] : Data.OnHeap) {
+    std::string Copies = freshName(Edits->U, Array + "_copies", InScope),
+                Own = freshName(Edits->U, Array + "_own", InScope),
+                Both = "(" + Copies + ", " + Array + ")";
+    Block.push_back("char *" + Copies + " = 0;");
+    Tests.push_back("HONE_BORROW_COPIES" + Both);
+    Firsts.push_back("__typeof__(" + Array + ") *const " + Own +
+                     " = HONE_OWN_COPY" + Both + ";");
+    for (Extent Each : Uses)
+      Changes.push_back({Each.Begin, Each.End - Each.Begin, "(*" + Own + ")"});
+    Frees += "\nhone_give_back(" + Copies + ");";
+  }
+  if (!Firsts.empty()) {
     const Node &Body = *Loop->Children.front();
     Extent Own = Edits->extentOf(Body, Body);
-    std::string Turn =
-        Threads.turn((Loop->Counts->step() < 0 ? "-(long long)" : "") + Name);
-    std::string Indent = "\n" + Edits->indentAt(All.Begin);
+    std::string Indent = "\n" + Edits->indentAt(All.Begin),
+                Turn = llvm::join(Firsts, Indent + Level);
     if (Edits->Text.all()[Own.Begin] == '{') {
       Changes.insert(Changes.begin(),
                      {Own.Begin + 1, 0, Indent + Level + Turn});

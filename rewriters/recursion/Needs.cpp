@@ -138,20 +138,17 @@ public:
   WorkEstimator(const Slice &Code, RangePool &Pool)
       : Code(Code), Known(Code.Known), Pool(Pool) {}
 
-  /// In a tile, the loops around have counted the points already.
-  Work of(ArrayRef<Node> Nodes, bool IsInTile) {
+  Work of(ArrayRef<Node> Nodes) {
     Work Sum;
     for (const Node &Each : Nodes) {
-      Work Own = of(Each.Body, IsInTile || std::abs(Each.Step) >= TileSide);
-      Own.add(of(Each.Else, IsInTile));
+      Work Own = of(Each.Body);
+      Own.add(of(Each.Else));
       if (Each.Kind == Node::Run)
         Own.Cost = InstructionsPerStatement;
-      if (const Range *Count =
-              Each.Kind == Node::Loop ? tripsOf(Each) : nullptr;
-          Each.Kind == Node::Loop && (Count || !IsInTile)) {
+      if (Each.Kind == Node::Loop) {
+        const Range *Count = tripsOf(Each);
         Own.repeat(Count);
-        Own.Cost /=
-            Count && std::abs(Each.Step) < TileSide ? std::abs(Each.Step) : 1;
+        Own.Cost /= Count ? std::abs(Each.Step) : 1;
       }
       Sum.add(std::move(Own));
     }
@@ -160,7 +157,6 @@ public:
 
 private:
   static constexpr double InstructionsPerStatement = 10; ///< With its call.
-  static constexpr int64_t TileSide = 32;
 
   const Range *tripsOf(const Node &Loop) {
     for (const Formula &Each : Loop.Test.conjuncts()) {
@@ -206,7 +202,7 @@ Premises premisesOf(Source &Written, Configuration Build) {
 }
 
 Work workOf(const Solution &Found, RangePool &Pool) {
-  Work Result = WorkEstimator(*Found.Code, Pool).of(Found.Nest, false);
+  Work Result = WorkEstimator(*Found.Code, Pool).of(Found.Nest);
   // The guard goes through all rows, so each must repay its own share. It sees
   // most overlaps in the first, so less will do than for other guards.
   if (!Found.Guard.Jagged.empty() && Result.Trips.size() > 1) {

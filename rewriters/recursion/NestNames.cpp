@@ -219,9 +219,7 @@ void NestNames::nameCounters(ArrayRef<Node> Nodes,
       });
       std::string Name = Like;
       if (Like.empty() || Outer.contains(Like) || !canCountAs(Each, Like)) {
-        std::string Stem = !Like.empty()               ? Like + "_at"
-                           : std::abs(Each.Step) >= 32 ? "tile"
-                                                       : "step";
+        std::string Stem = Like.empty() ? "step" : Like + "_at";
         // Loops that follow each other share their names.
         for (std::string Key = Stem; Name == Like || Outer.contains(Name);
              Key += "'") {

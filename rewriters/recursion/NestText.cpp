@@ -31,7 +31,6 @@ public:
   Replacement write(StringRef Name) {
     for (const FunctionDecl *Each : Names.Owners)
       Written.checkMovable(*Each);
-    std::string Rows = hideRowLengths();
     std::string Body = nodes(Written.Found.Nest), Before = carried(), After;
     Signature States = passStates(Before, After);
     if (!Result.empty()) {
@@ -45,14 +44,14 @@ public:
     });
     llvm::append_range(Takes.Parameters, States.Parameters);
     llvm::append_range(Takes.Arguments, States.Arguments);
-    return {
-        .Definitions = {{Written.Entry.templateHeader() +
-                         withAttribute(Written.specifiers(), "HONE_APART") +
-                         Name.str() + Takes.declaration() + " {\nHONE_KEEP;\n" +
-                         Names.renamed(Takes.Unused) + Names.Prologue + Rows +
-                         Before + Body + After + "}"}},
-        .Call = Name.str() + Written.Entry.templateArguments() + Takes.call(),
-        .Absorbed = absorbedBy(Written, Names.Owners)};
+    return {.Definitions = {{Written.Entry.templateHeader() +
+                             withAttribute(Written.specifiers(), "HONE_APART") +
+                             Name.str() + Takes.declaration() +
+                             " {\nHONE_KEEP;\n" + Names.renamed(Takes.Unused) +
+                             Names.Prologue + Before + Body + After + "}"}},
+            .Call =
+                Name.str() + Written.Entry.templateArguments() + Takes.call(),
+            .Absorbed = absorbedBy(Written, Names.Owners)};
   }
 
 private:
@@ -70,50 +69,6 @@ private:
            llvm::any_of(Code.Everything.Accesses, [&](const Access &Each) {
              return Each.Memory->Root == Parameter && !Each.Memory->Parent;
            });
-  }
-
-  /// Polly can take minutes to bound a tile's subscripts by a constant. Only C
-  /// has rows whose length is not one.
-  std::string hideRowLengths() {
-    if (!Written.Found.IsTiled || !hazardForPolly(U, Written.Found).empty())
-      return "";
-    std::string Text;
-    for (const Array &Each : Code.Arrays) {
-      if (Each.Parent || Each.Rank != 2 ||
-          Each.Root->getType()->isVariablyModifiedType() ||
-          !isOnlySubscripted(*Each.Root, Each))
-        continue;
-      std::string Name = Each.Spelling, Whole = Name;
-      Names.shadow(Name);
-      Hidden.insert(Each.Root);
-      if (isa<ParmVarDecl>(Each.Root)) {
-        Whole = Names.use(Name);
-      } else {
-        Whole = Written.freshLocal(Name + "_rows");
-        Text += "__typeof__(" + Name + " + 0) const " + Whole + " = " + Name +
-                ";\n";
-      }
-      Text += "HONE_ROWS(" + Name + ", " + Whole + ");\n";
-    }
-    return Text;
-  }
-
-  bool isOnlySubscripted(const VarDecl &Variable, const Array &Memory) const {
-    int Uses = 0, Subscripts = 0;
-    bool IsOwn = true;
-    forEachStatement(Written.Found.Nest, [&](const Statement &Work) {
-      for (const Step &Part : Work.Steps) {
-        for (auto &[Other, Bound] : Part.Known)
-          if (Other->getName() == Variable.getName() || Bound.Memory == &Memory)
-            IsOwn &= Other == &Variable && Bound.Amount == 0;
-        forEachCopied(Part, [&](const Stmt &S) {
-          Uses += isa<DeclRefExpr>(S) && variableNamedBy(&S) == &Variable;
-          if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&S))
-            Subscripts += variableNamedBy(Element->getBase()) == &Variable;
-        });
-      }
-    });
-    return IsOwn && Uses > 0 && Uses == Subscripts;
   }
 
   std::string carried() {
@@ -280,7 +235,7 @@ private:
         return !Other.Known.contains(Variable) ||
                Other.Known.lookup(Variable) == Bound;
       });
-      if (Current.lookup(Variable) == Bound || Hidden.contains(Variable) ||
+      if (Current.lookup(Variable) == Bound ||
           (IsSteady && Names.isAtHand(*Variable, Bound)))
         continue;
       std::string Name = Variable->getNameAsString(),
@@ -447,7 +402,7 @@ private:
     std::string Header = "for (long " + Counter + " = " + Print(Each.First) +
                          "; " + Print(Each.Test, Each.Counter) + "; " +
                          Counter + Advance + ")";
-    if (!hazardForPolly(U, Written.Found).empty() && depthOf(Each.Body) >= 1)
+    if (!hazardForPolly(Written.Found).empty() && depthOf(Each.Body) >= 1)
       return {Header + " {\nHONE_NO_POLLY;\n" + nodes(Each.Body) + "}\n", 1};
     return {Header + body(Each.Body, true), 1};
   }
@@ -460,19 +415,17 @@ private:
   std::string Result;
   std::set<std::string> Read;
   std::map<std::string, std::string> Temporaries;
-  llvm::DenseSet<const VarDecl *> Hidden; ///< Declared by hideRowLengths().
 };
 
 } // namespace
 
-StringRef hazardForPolly(const Unit &U, const Solution &Found) {
+StringRef hazardForPolly(const Solution &Found) {
   if (Found.IsProduct)
     return "its kernel for matrix products would take 3.3 MB of stack";
   bool HasFixedRows = llvm::any_of(Found.Code->Arrays, [&](const Array &Each) {
-    return Each.Rank > 1 && !Each.Root->getType()->isVariablyModifiedType() &&
-           (U.ast().getLangOpts().CPlusPlus || Each.Parent || Each.Rank > 2);
+    return Each.Rank > 1 && !Each.Root->getType()->isVariablyModifiedType();
   });
-  return Found.IsTiled && HasFixedRows
+  return Found.WantsTiles && HasFixedRows
              ? "it could take minutes over tiles of rows with a constant length"
              : "";
 }

@@ -237,10 +237,11 @@ private:
       Result.Member = copyOfMember(Written, NameFor("_recursive"));
     if (Written.Object)
       Result.Statics.push_back(*Written.Object);
-    if (!IsTable && hazardForPolly(U, Written.Found).empty())
+    if (!IsTable && hazardForPolly(Written.Found).empty())
       Made.Loops = NameFor("_loops");
-    if (!IsTable && Written.Found.IsSeparated && !Written.Found.IsTiled)
+    if (!IsTable && Written.Found.IsSeparated)
       Made.Reorderable = NameFor("_loops");
+    Made.WantsTiles = Written.Found.WantsTiles;
     Result.BelowStatics = gapForDispatch(Written);
     Result.IsConstant = usesOnlyItsArguments(Written.Code.Calls);
     for (const State &Each : Written.Code.States)
@@ -279,7 +280,7 @@ private:
     Result.Benefit = {
         {"recursive_calls_removed", Found.SavesCalls && !IsTable ? Sites : 0},
         {"nests_reordered", Found.IsReordered},
-        {"nests_tiled", Found.IsTiled},
+        {"nests_tiled", 0},
         {"tables", IsTable}};
     if ((!Found.SavesCalls ||
          (Found.Kind == Solution::Chain && accumulatesInteger(Calls))) &&
@@ -293,7 +294,7 @@ private:
         Calls.callsIn(*Calls.entry().getBody()).size() > 1)
       Result.NoBenefit = {Reason::NoBenefit, About.Where,
                           "its calls are equal, and compilers make only one"};
-    if (StringRef Hazard = hazardForPolly(U, Found); !Hazard.empty())
+    if (StringRef Hazard = hazardForPolly(Found); !Hazard.empty())
       Result.Polly = {false, ("hone keeps it out, since " + Hazard).str()};
   }
 

@@ -108,7 +108,7 @@ std::optional<std::vector<const clang::FunctionDecl *>>
 watchable(Source &Written,
           const llvm::SetVector<const clang::FunctionDecl *> &Helpers);
 /// Why Polly is kept from the nest, or "".
-llvm::StringRef hazardForPolly(const Unit &U, const Solution &Found);
+llvm::StringRef hazardForPolly(const Solution &Found);
 
 /// \p NameFor gives the name of a function from its suffix.
 Replacement

@@ -64,6 +64,13 @@ void reorder(Unit &U, clang::FileID File, std::vector<Trial> Trials,
       for (const Trial &Each : Trials)
         reorderIn(Edited, Text, Each, Reorder);
   });
+  for (const Trial &Each : Trials)
+    if (Plan &Planned = *Each.Planned->Planned;
+        Each.WantsTiles && !Planned.Benefit["nests_tiled"] &&
+        !Planned.NoBenefit)
+      Planned.NoBenefit = {Reason::NoBenefit, Each.Planned->Where,
+                           "its loops would need tiles for the cache, and "
+                           "hone finds none"};
 }
 
 void tryOut(Unit &U, clang::FileID File, std::vector<Trial> Trials) {

@@ -13,6 +13,7 @@ struct Trial {
   Candidate *Planned;
   std::string Loops;       ///< The function that holds them; empty for a table.
   std::string Reorderable; ///< The same, if their arrays lie apart.
+  bool WantsTiles = false; ///< They gain nothing without.
 };
 
 /// Lets \p Reorder edit the loops of \p Trials. All are in \p File.

@@ -66,6 +66,20 @@ TEST_CASE("tiles of any size need a skew where an interchange is wrong") {
   CHECK(Own.allow(Own.tiled(I + J)));
 }
 
+TEST_CASE("a wavefront needs a skew that no dependence runs against") {
+  for (int Right : {0, 1, 2})
+    for (int Skew : {0, 1, 2}) {
+      CAPTURE(Right, Skew);
+      Orders Own(-1, Right);
+      std::optional<Schedule> Order =
+          Own.Make.fronts({{0, {0, 1}}}, 1, Skew, atom(Own.Sets.newAtom()),
+                          atom(Own.Sets.newAtom()), [&](const Group &All) {
+                            return Own.Make.asWritten(All);
+                          });
+      CHECK((Order && Own.allow(*Order)) == (Skew >= Right));
+    }
+}
+
 TEST_CASE("the parts of a loop run each instance once, and in order") {
   Orders Own(-1, 0);
   CHECK(Own.allow(Own.inParts({3 - I}, {I - 4})));

@@ -225,7 +225,7 @@ int odd(const char *s) { return *s && even(s + 1); }
     assert "recursion of 'product' is a chain over i, j, k" in project.hone("analyze").stdout
 
 
-def test_tiles_hide_their_row_lengths_from_polly(project):
+def test_a_transposition_gets_the_optimisers_tiles(project):
     project.add("turn.c", """
 void turn(double in[][157], double out[][211], int a, int b, int c, int d) {
   if (b <= a || d <= c)
@@ -242,5 +242,42 @@ void turn(double in[][157], double out[][211], int a, int b, int c, int d) {
 }
 """)
     project.hone("rewrite", "-i")
-    assert project.read("turn.c").count("HONE_ROWS(") == 2
+    assert "in tiles for the cache" in project.read("turn.c")
     project.build("turn.c", "-c", "-O3", "-mllvm", "-polly", compiler="clang-22")
+
+
+@pytest.mark.parametrize("matrix, copy", [
+    ("struct grid *", "b->cells[j * b->pitch + i] = a->cells[i * a->pitch + j]"),
+    ("double **", "b[j][i] = a[i][j]"),
+])
+def test_tiles_reach_through_structs_and_rows(project, matrix, copy):
+    project.add("a.c", """#include <stdio.h>
+struct grid { int pitch; double *cells; };
+void flip(MATRIX a, MATRIX b, int i, int j, int rows, int columns) {
+  if (rows == 1 && columns == 1) {
+    COPY;
+  } else if (rows >= columns) {
+    flip(a, b, i, j, rows / 2, columns);
+    flip(a, b, i + rows / 2, j, rows - rows / 2, columns);
+  } else {
+    flip(a, b, i, j, rows, columns / 2);
+    flip(a, b, i, j + columns / 2, rows, columns - columns / 2);
+  }
+}
+double cells[140 * 70], *rows[140];
+int main(void) {
+  struct grid grids[] = {{70, cells}, {70, cells + 70 * 70}};
+  for (int at = 0; at < 140 * 70; at++)
+    cells[at] = at, rows[at / 70] = cells + at / 70 * 70;
+  for (int to = 1; to >= 0; to--)
+    flip(_Generic((MATRIX)0, double **: rows, default: grids),
+         _Generic((MATRIX)0, double **: rows + 70 * to, default: grids + to), 1, 2, 67, 45);
+  for (int at = 0; at < 140 * 70; at++)
+    printf("%g\\n", cells[at]);
+}
+""".replace("MATRIX", matrix).replace("COPY", copy))
+    expected = project.trace("a.c").stdout
+    project.hone("rewrite", "-i", "--only", "recursion")
+    assert "in tiles for the cache" in project.read("a.c")
+    ran = project.trace("a.c")
+    assert (ran.stdout, paths_taken(ran)["flip"]) == (expected, ["fast", "original"])

@@ -55,6 +55,7 @@ def test_threads_are_the_users_decision_and_blocks_remember_it(project):
     assert {each["name"] for each in shared(project, status=0)} >= wanted
     text = project.read("a.c")
     assert "collapse(2)" in text and "schedule(monotonic: dynamic" in text
+    assert text.count("which run as a wavefront") == 2 and text.count("HONE_OWN_COPY(") == 2
     assert "in tiles of registers; b packed; i shared among threads" in text
 
 
@@ -64,7 +65,9 @@ def test_any_number_of_threads_gives_the_same_without_a_race(project):
     project.hone("rewrite", "-i", "--parallel")
     for threads in (1, 2, 5):
         assert run(project, "-fopenmp", "-DHONE_ALWAYS", threads=threads).stdout == expected
+    assert run(project, "-fopenmp", "-DHONE_ALWAYS", "-DHONE_THREAD_HEAP=99").stdout == expected
     assert run(project, "-fopenmp", "-DHONE_ALWAYS", "-O1", "-fsanitize=thread",
+               "-DHONE_TILE_LINE=5", "-DHONE_TILE_SHARE=7", "-DHONE_TILE_FRONT=3",
                f"-Wl,-rpath,{LLVM_LIBRARIES}", compiler="clang-22").stdout == expected
 
 
@@ -217,3 +220,23 @@ def test_an_editor_shares_one_loop(project):
     added = json.dumps(request["params"]["edit"])
     assert "y[i] = exp(y[i])" in added and "y[i] = sin(y[i])" not in added
     assert "Threads share the loop over i" in added
+
+
+def test_a_callee_in_another_unit_keeps_its_large_stack_from_the_threads(project):
+    project.add("a.c", """double smooth(int n, double t);
+void all(int n, double *restrict y) {
+  for (int i = 0; i < n; i++)
+    y[i] = smooth(n, y[i]);
+}
+""", "-fopenmp")
+    callee = """double smooth(int n, double t) {
+  double row[LENGTH];
+  for (int k = 0; k < 99; k++)
+    row[k] = t = t / 3 + k;
+  return row[n % 99];
+}
+"""
+    project.add("b.c", callee.replace("LENGTH", "n + 99"), "-fopenmp")
+    assert project.check("--parallel", "--only", "openmp")["all"] == "declined:synchronisation"
+    project.write("b.c", callee.replace("LENGTH", "99"))
+    assert project.check("--parallel", "--only", "openmp", status=1)["all"] == "rewritten"

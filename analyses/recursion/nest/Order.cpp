@@ -5,7 +5,6 @@ using namespace llvm;
 namespace hone::recursion {
 namespace {
 
-constexpr int64_t TileSize = 32;
 constexpr size_t MaxAxes = 4;
 /// For an access that stays, goes to a neighbour, or jumps; and for a write
 /// that stays, since each iteration then waits for the last.
@@ -137,18 +136,10 @@ private:
            });
   }
 
-  void setTime(size_t Index, ArrayRef<Instances::Axis> Axes, size_t Shared,
-               bool IsTiled) {
+  void setTime(size_t Index, ArrayRef<Instances::Axis> Axes, size_t Shared) {
     std::vector<Polynomial> &Time = Times[Index] = {0};
     for (const Instances::Axis &Each : Axes)
       Time.push_back(Each.Time);
-    for (const Instances::Axis &Each : Axes.take_back(IsTiled ? 2 : 0))
-      Time.insert(
-          Time.end() - 2,
-          Known.divide(Symbol::Floor,
-                       atom(Each.Id) * Each.Time.coefficientOf({Each.Id}),
-                       TileSize) *
-              TileSize);
     Time.insert(Time.begin() + 1 + Shared, Polynomial(Index));
   }
 
@@ -162,19 +153,17 @@ private:
       const Instances &Own = Statements[Each];
       std::vector<Nesting> Choices = nestingsOf(Own, Shared, IsReversed);
       auto Best = find_if(Choices, [&](const Nesting &Tried) {
-        setTime(Each, Tried.Axes, Shared, false);
+        setTime(Each, Tried.Axes, Shared);
         return keeps(Each, Each);
       });
       if (Best == Choices.end())
         return std::nullopt;
-      bool IsTiled = std::get<0>(Best->Cost) >= Jumps &&
-                     wantsTiles(Own, ArrayRef(Best->Axes).drop_front(Shared));
-      setTime(Each, Best->Axes, Shared, IsTiled);
-      if (IsTiled && !keeps(Each, Each))
-        setTime(Each, Best->Axes, Shared, IsTiled = false);
-      Result.IsTiled |= IsTiled;
+      bool WantsTiles =
+          std::get<0>(Best->Cost) >= Jumps &&
+          wantsTiles(Own, ArrayRef(Best->Axes).drop_front(Shared));
+      Result.WantsTiles |= WantsTiles;
       if (Own.Axes.size() == Deepest && Deepest > 0) {
-        Result.Cost += std::get<0>(Best->Cost) - (IsTiled ? Jumps / 2 : 0);
+        Result.Cost += std::get<0>(Best->Cost) - (WantsTiles ? Jumps / 2 : 0);
         Result.CostAsGiven += costOf(Known, Own.Code, Own.Axes.back().Id);
       }
     }

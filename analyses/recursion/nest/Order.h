@@ -1,4 +1,4 @@
-// Chooses loop order and tiles for locality, and generates the loops.
+// Finds loops that keep a recursion's dependences, and generates them.
 
 #ifndef HONE_ANALYSES_RECURSION_NEST_ORDER_H
 #define HONE_ANALYSES_RECURSION_NEST_ORDER_H
@@ -12,7 +12,7 @@ int costOf(Symbols &Known, const Statement &Work, AtomId Id);
 
 struct Order {
   int Cost = 0, CostAsGiven = 0;
-  bool IsTiled = false;
+  bool WantsTiles = false; ///< Cost expects the loop optimiser to make them.
 };
 
 /// Gives the statements that work the cheapest times that keep every dependent

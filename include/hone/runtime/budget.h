@@ -6,13 +6,6 @@
 
 #include "version.h"
 
-/* Ends Polly's view, where it would take minutes or megabytes of stack. */
-#ifdef __clang__
-#define HONE_NO_POLLY __asm__ __volatile__("")
-#else
-#define HONE_NO_POLLY (void)0
-#endif
-
 /* The calls that a recursion makes before it gets a table of so many cells. */
 #ifdef HONE_ALWAYS
 #define HONE_BUDGET(cells_) ((void)(cells_), -1L)

@@ -32,7 +32,7 @@ HONE_INLINE long hone_floor(long a_, long b_) {
   return a_ / b_ - (a_ % b_ < 0);
 }
 
-/* Polly can take minutes over a tile whose rows have a constant length. */
+/* Blocks of format 1 hide the length of their rows from Polly. */
 #define HONE_ROWS(name_, array_)                                               \
   __typeof__((array_)[0][0])(*name_)[hone_hidden(HONE_LENGTH((array_)[0]))] =  \
       array_

@@ -11,6 +11,18 @@
 #ifndef HONE_THREAD_STACK /* The bytes of a thread's private variables. */
 #define HONE_THREAD_STACK (256 << 10)
 #endif
+#ifndef HONE_THREAD_HEAP /* Those of all copies of one that is larger. */
+#define HONE_THREAD_HEAP (1 << 30)
+#endif
+
+/* Each thread's copy of array_ starts a cache line. */
+#define HONE_COPY_BYTES(array_) (sizeof array_ / 64 * 64 + 64)
+#define HONE_BORROW_COPIES(copies_, array_)                                    \
+  ((copies_ = (char *)hone_borrow(hone_team_size(), HONE_COPY_BYTES(array_),   \
+                                  HONE_THREAD_HEAP)) != 0)
+#define HONE_OWN_COPY(copies_, array_)                                         \
+  (__typeof__(array_) *)(void *)(copies_ +                                     \
+                                 hone_omp_thread() * HONE_COPY_BYTES(array_))
 
 /* In integers, which raise no flag. It stops just past what can be shared. */
 #define HONE_TRIPS(from_, to_) hone_trips((long long)(from_), (long long)(to_))
@@ -24,6 +36,11 @@ HONE_INLINE unsigned long long hone_trips(long long from_, long long to_) {
    hone_has_threads())
 /* OpenMP counts in the counter's type, and sets no variable without a turn. */
 #define HONE_CAN_SHARE(trips_) ((trips_) >= 2 && (trips_) <= 1 << 30)
+
+/* Which tile holds at_, of those that start at first_. */
+HONE_INLINE long hone_tile_of(long at_, long first_, long size_) {
+  return at_ < first_ ? -1 : (at_ - first_) / size_;
+}
 
 /* Clang fuses a multiply-add of constants, even for a processor that cannot. */
 #ifdef __clang__
@@ -165,6 +182,8 @@ HONE_INLINE void hone_dismiss(const hone_team *team_) {
 #define HONE_THREADS 0
 #define HONE_OMP(...)
 #define hone_has_threads() 0
+#define hone_team_size() 1
+#define hone_omp_thread() 0
 #define hone_piece(trips_) 1
 #define hone_gather() {0, 0, 0, 0, 0}
 #define hone_join() {{0, 0, 0, 0, 0}, 0, 0, 0, 0}

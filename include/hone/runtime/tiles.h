@@ -47,6 +47,9 @@
 #ifndef HONE_TILE_LINE /* The side of a tile in the cache. */
 #define HONE_TILE_LINE 32
 #endif
+#ifndef HONE_TILE_FRONT /* The side of a tile of rows on a wavefront. */
+#define HONE_TILE_FRONT 16
+#endif
 #ifndef HONE_TILE_STEPS /* Steps of a stencil that share a pass. */
 #define HONE_TILE_STEPS 8
 #endif
@@ -134,13 +137,15 @@ HONE_INLINE int hone_greater(int a_, int b_) { return a_ > b_ ? a_ : b_; }
 #define HONE_TILE_PANEL_LIMIT (16 << 20)
 #endif
 #define HONE_BORROW(panel_, rows_)                                             \
-  ((panel_ = (__typeof__(panel_))hone_borrow(rows_, sizeof *panel_)) != 0)
+  ((panel_ = (__typeof__(panel_))hone_borrow(rows_, sizeof *panel_,            \
+                                             HONE_TILE_PANEL_LIMIT)) != 0)
 #if defined(__linux__) && !defined(__ANDROID__) && __STDC_HOSTED__
-HONE_INLINE void *hone_borrow(long rows_, unsigned long bytes_) {
+HONE_INLINE void *hone_borrow(long rows_, unsigned long bytes_,
+                              unsigned long limit_) {
   volatile int *const error_ = hone_errno();
   const int before_ = *error_;
   unsigned char *const start_ =
-      (unsigned long)rows_ > HONE_TILE_PANEL_LIMIT / bytes_
+      (unsigned long)rows_ > limit_ / bytes_
           ? 0
           : (unsigned char *)__builtin_malloc(rows_ * bytes_ + 64);
   const int skipped_ = 64 - (int)((__UINTPTR_TYPE__)start_ % 64);
@@ -158,7 +163,7 @@ HONE_INLINE void hone_give_back(void *panel_) {
   *error_ = before_;
 }
 #else
-#define hone_borrow(rows_, bytes_) ((void *)0)
+#define hone_borrow(rows_, bytes_, limit_) ((void *)0)
 #define hone_give_back(panel_) ((void)(panel_))
 #endif
 

@@ -68,6 +68,13 @@ template <class T_> hone_range hone_element(T_ *at_) {
 #define HONE_KEEP __asm__ __volatile__("" ::: "memory")
 #endif
 
+/* Ends Polly's view, where it would take minutes or megabytes of stack. */
+#ifdef __clang__
+#define HONE_NO_POLLY __asm__ __volatile__("")
+#else
+#define HONE_NO_POLLY (void)0
+#endif
+
 #ifdef HONE_TRACE
 #define HONE_CONSTANT
 #else

@@ -19,7 +19,8 @@ TEAMS = {
     "TSAN_OPTIONS": "ignore_noninstrumented_modules=1 halt_on_error=1",
     "LD_LIBRARY_PATH": str(Path(shutil.which("clang-22") or "/").resolve().parent / "../lib"),
 }
-TILES = ("ROWS", "JAM", "SUMS", "STRIP", "SHARE", "CHUNK", "LINE", "STEPS", "BYTES", "LANE_BYTES")
+TILES = ("ROWS", "JAM", "SUMS", "STRIP", "SHARE", "CHUNK", "LINE", "STEPS", "FRONT", "BYTES",
+         "LANE_BYTES")
 
 
 @dataclass

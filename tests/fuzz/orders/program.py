@@ -5,7 +5,7 @@ import re
 from . import shapes
 from .dice import Dice
 from .sums import sums
-from .threads import shared
+from .threads import grid, shared
 
 SHAPES = [sums, sums, sums, shapes.product, shapes.product, shapes.product, shapes.factorisation,
           shapes.stencil, shapes.stencil, shapes.borders, shapes.columns, shapes.calls]
@@ -16,7 +16,7 @@ SIZES = [(0, 3, 4), (3, 0, 4), (1, 1, 2), (2, 3, 5), (4, 4, 9), (5, 9, 16), (8, 
 
 def function(seed: int, for_threads: bool) -> str:
     dice = Dice(f"order {seed}")
-    text = dice.choice(SHAPES + [shared] * len(SHAPES) * for_threads)(dice)
+    text = dice.choice(SHAPES + [shared, shared, grid] * 5 * for_threads)(dice)
     if dice.chance(0.15):  # The same with declared rows.
         text = re.sub(r"\b([axyz])\[\(([^()]*)\) \* ld \+ ([^][]*)\]", r"\1_rows[\2][\3]", text)
         text = "if (n < 40 && m < 40)\n" + text

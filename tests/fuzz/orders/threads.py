@@ -1,4 +1,4 @@
-"""Loops whose iterations share a variable or an array, and may still be parallel."""
+"""Loops whose iterations share a variable or an array, and may still get threads."""
 
 from .dice import Dice
 
@@ -33,3 +33,22 @@ def _row(dice: Dice) -> str:
 def shared(dice: Dice) -> str:
     parts = dice.sample([_scratch, _count, _term, _row], dice.randint(1, 3))
     return f"{dice.loop('i', '0', 'n')} {{ {' '.join(part(dice) for part in parts)} }}"
+
+
+def grid(dice: Dice) -> str:
+    """Each cell needs cells that both loops have passed, and sometimes others."""
+    def near() -> str:
+        return dice.cell("y", *dice.rarely(
+            [("i - 1", "j"), ("i - 1", "j - 1"), ("i - 1", "j + 1"), ("i + 1", "j - 1")],
+            [("i - 1", "j + 2"), ("i - 1", "j + 3"), ("j", "i"), ("i", "0"), ("i - 1", "m")]))
+
+    own = dice.cell("y", "i", "j")
+    value = f"0.25f * ({dice.cell('y', 'i', 'j - 1')} + {near()} + {near()})"
+    body = dice.rarely([
+        f"{own} = {value};", f"t = {value}; {own} = t > x[j] ? t : x[i];",
+        f"{own} = {value}; {dice.loop('k', '1', 'j')} {own} += {dice.cell('y', 'i', 'k')} / 64;"],
+        [f"{own} = {value} + t; t = a[j];", f"{own} = sqrt({value} - 0.02f);"])
+    before = dice.rarely([""], [f"{dice.cell('y', 'i', '0')} = x[i];", "t = x[i];"])
+    after = dice.rarely([""], [f"z[i] = {dice.cell('y', 'i', 'm')};"])
+    columns = dice.loop("j", *dice.rarely([("1", "m")], [("1", "i"), ("i", "m")]))
+    return f"{dice.loop('i', '1', 'n')} {{ {before} {columns} {{ {body} }} {after} }}"

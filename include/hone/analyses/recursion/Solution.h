@@ -116,7 +116,7 @@ struct Solution {
 
   /// The guard keeps every written array apart from all others.
   bool IsSeparated = false;
-  bool IsReordered = false, IsTiled = false;
+  bool IsReordered = false, WantsTiles = false;
   /// One statement in three loops, which Polly may take for a matrix product.
   bool IsProduct = false;
   /// Frames stay on the stack, or each does too little to pay for its call.

@@ -138,7 +138,8 @@ enum class Size {
   Share,
   Chunk,
   Line,
-  Steps
+  Steps,
+  Front
 };
 
 struct Bound {
@@ -159,6 +160,7 @@ struct Load {
   double Cost = 0;
   std::vector<Polynomial> Trips;
   bool IsUneven = false, Calls = false;
+  Constraints Pays; ///< Besides the amount.
 };
 
 /// Generated loops.
@@ -187,6 +189,9 @@ struct Code {
     Vector,   ///< Likewise, and it is independent.
   } Role = Plain;
   bool IsParallel = false;
+  /// Its body is one loop over tiles, whose bounds do not change. The tiles
+  /// run by antidiagonals, and those on one are parallel.
+  bool IsFront = false;
   std::optional<Load> Shared; ///< If threads share it.
 
   Test When;
@@ -208,6 +213,7 @@ struct Change {
     Interchanged,
     SideBySide,
     Wavefront,
+    Fronts,
     CacheTile,
     TimeTile,
     Strips,

@@ -65,8 +65,9 @@ void per_thread(int n, double *y) {
 
 void huge_scratch(int n, double *restrict y) {
   static double scratch[1 << 21];
+#define START scratch[0]
   for (int i = 0; i < n; i++) {
-    scratch[0] = y[i];
+    START = y[i];
     for (int k = 1; k < 64; k++)
       scratch[k] = scratch[k - 1] / 3;
     y[i] = scratch[63];

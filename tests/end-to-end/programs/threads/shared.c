@@ -2,7 +2,8 @@
 // Flags: -fopenmp -ffp-contract=off -Wl,--no-as-needed -lm
 // Expect: shared_rows=both shared_product=fast shared_triangle=both shared_counts=both
 // Expect: shared_terms=both shared_scratch=both shared_last=both shared_short=fast
-// Expect: shared_sparse=both shared_steps=fast
+// Expect: shared_sparse=both shared_steps=fast shared_huge=both
+// Expect: shared_variable_length=both shared_front=fast shared_front_of_rows=fast
 #include "../harness.h"
 #include <math.h>
 
@@ -116,6 +117,39 @@ void shared_steps(int n, double (*a)[50], double (*b)[50]) {
   }
 }
 
+void shared_huge(int n, double *restrict y) {
+  static double steps[1 << 21];
+  for (int i = 0; i < n; i++) {
+    steps[0] = y[i];
+    for (int k = 1; k < 64; k++)
+      steps[k] = steps[k - 1] / 3;
+    y[i] = steps[63];
+  }
+}
+
+void shared_variable_length(int n, int m, double *restrict y) {
+  double row[m + 1];
+  for (int i = 0; i < n; i++) {
+    for (int k = 0; k <= m; k++)
+      row[k] = y[i] / (k + 1);
+    for (int k = 0; k <= m; k++)
+      y[i] += row[m - k] / 7;
+  }
+}
+
+void shared_front(int n, double (*a)[50]) {
+  for (int i = 1; i < n; i++)
+    for (int j = 1; j < n; j++)
+      a[i][j] = (a[i - 1][j + 1] + a[i][j - 1] + a[i + 1][j]) / 3;
+}
+
+void shared_front_of_rows(int n, double (*a)[10][10]) {
+  for (int i = 1; i < n; i++)
+    for (int j = 1; j < n / 4; j++)
+      for (int k = 1; k < n / 4; k++)
+        a[i][j][k] = (a[i - 1][j][k] + a[i][j - 1][k] + a[i][j][k - 1]) / 3;
+}
+
 int main(void) {
   int start[42], column[124];
   for (int at = 0; at < 124; at++)
@@ -133,6 +167,10 @@ int main(void) {
     RUN(printf("%a\n", shared_last(n, A)));
     RUN(shared_sparse(n, start, column, A, B, C));
     RUN(shared_sparse(n, start, column, A, B, B + 40));
+    RUN(shared_huge(n, A));
+    RUN(shared_variable_length(n, n / 2, A));
+    RUN(shared_front(n, (double(*)[50])A));
+    RUN(shared_front_of_rows(n, (double(*)[10][10])A));
     if (n > 4) {
       RUN(shared_product(n, A, B, C));
       RUN(shared_short(n), printf("%a\n", planes[2][n - 1][n - 1]));
