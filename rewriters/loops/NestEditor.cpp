@@ -198,6 +198,9 @@ bool NestEditor::mayNameMore(const Stmt &S, const Stmt &Within) const {
   // What a macro writes around S is not S's, unless S is copied with it.
   if (!Text.extentOf(S.getSourceRange()))
     return false;
+  // An element is copied without the macro whose argument it is.
+  if (isa<ArraySubscriptExpr>(S))
+    Part = Text.extentOf(S.getSourceRange());
   std::set<std::string> Words = wordsOf(U, Text[*Part], /*Expanded=*/false);
   for (const std::string &Macro : wordsOf(U, Text[*Part], /*Expanded=*/true))
     for (const Directives::Change &Variant : U.directives().changesOf(Macro))
