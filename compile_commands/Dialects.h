@@ -17,6 +17,7 @@ struct GnuCommand {
   Words Arguments;
   /// Set where options without a GNU spelling decide.
   std::optional<FloatFreedom> Host, Device;
+  bool RestrictsKernels = false;
 };
 
 llvm::Expected<GnuCommand> respellNvcc(llvm::ArrayRef<std::string> Arguments,

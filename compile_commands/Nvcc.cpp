@@ -85,7 +85,8 @@ private:
   ResponseFiles &Files;
   Compiler HostCompiler;
   Words LanguageChoice, ForHost, Own;
-  bool Fuses = true, FastMath = false, PerThreadStream = false;
+  bool Fuses = true, FastMath = false, PerThreadStream = false,
+       Restricts = false;
 };
 
 Error NvccReader::read(ArrayRef<std::string> Arguments) {
@@ -117,6 +118,8 @@ Error NvccReader::read(ArrayRef<std::string> Arguments) {
 void NvccReader::readFlag(StringRef Flag) {
   if (Flag == "-use_fast_math" || Flag == "--use_fast_math")
     FastMath = true;
+  else if (Flag == "-restrict" || Flag == "--restrict")
+    Restricts = true;
   else if (is_contained({"-dc", "--device-c"}, Flag))
     Own.emplace_back("-fgpu-rdc");
   else if (Flag == "-noeh" || Flag == "--no-exceptions")
@@ -192,6 +195,7 @@ Expected<GnuCommand> NvccReader::finish() {
   if (PerThreadStream)
     Result.Arguments.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
 
+  Result.RestrictsKernels = Restricts;
   Result.Device = FloatFreedom();
   if (FastMath)
     Result.Device = {FloatFreedom::Reorders,

@@ -155,6 +155,7 @@ Error addOptions(const Invocation &Call, const GnuCommand &Gnu,
 
   setFreedoms(Call, Gnu, Options, *Standard, Result);
   Result.Maths = hostMaths(Options, Family);
+  Result.RestrictsKernels = Gnu.RestrictsKernels;
   Result.IsPedantic = isPedantic(Options);
   // The parse cannot tell whether a CPU that it never hears of has FMA.
   if (Target.HasUnknownCPU && Result.Host.Level == FloatFreedom::FusesWithFMA)

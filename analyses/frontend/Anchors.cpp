@@ -1,6 +1,7 @@
 #include "hone/analyses/Anchors.h"
 
 #include "hone/analyses/Constructs.h"
+#include "hone/analyses/Launches.h"
 #include "hone/analyses/NamedConstants.h"
 #include "hone/analyses/Unit.h"
 #include "hone/analyses/Usage.h"
@@ -294,7 +295,7 @@ void Anchors::plant(Unit &U) {
     if (Text && !Function->isTemplated() &&
         (!Function->isConstexprSpecified() || isLambdaCallOperator(Function)) &&
         !Function->isConsteval() && !isa<CoroutineBodyStmt>(Text) &&
-        (Function->hasAttr<CUDAGlobalAttr>() ||
+        (Function->hasAttr<CUDAGlobalAttr>() || isDeviceFunctor(*Function) ||
          contains(*Text,
                   [](const Stmt &S) { return isLoop(S) || constructOf(S); })))
       Marks.plantIn(*Function);

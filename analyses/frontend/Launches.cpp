@@ -1,5 +1,6 @@
 #include "hone/analyses/Launches.h"
 
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Analysis/Analyses/ExprMutationAnalyzer.h"
@@ -63,17 +64,21 @@ public:
 
   bool VisitCallExpr(const CallExpr *Call) override {
     const FunctionDecl *Callee = Call->getDirectCallee();
-    if (!Callee || !Callee->getIdentifier() || Call->getNumArgs() == 0 ||
-        !(Callee->getName().starts_with("cudaFuncSet") ||
-          Callee->getName() == "cudaLaunchKernel"))
+    StringRef Called =
+        Callee && Callee->getIdentifier() ? Callee->getName() : "";
+    // Asking for its attributes is how a program loads a kernel in advance.
+    bool Loads = Called == "cudaFuncGetAttributes",
+         Prepares = Loads || Called.starts_with("cudaFuncSet");
+    if (Call->getNumArgs() <= unsigned(Loads) ||
+        (!Prepares && Called != "cudaLaunchKernel"))
       return true;
-    const Expr *Argument = Call->getArg(0)->IgnoreParenCasts();
+    const Expr *Argument = Call->getArg(Loads)->IgnoreParenCasts();
     if (const auto *Address = dyn_cast<UnaryOperator>(Argument))
       Argument = Address->getSubExpr()->IgnoreParenCasts();
     const auto *Name = dyn_cast<DeclRefExpr>(Argument);
     const auto *Kernel =
         Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
-    if (Kernel && Callee->getName().starts_with("cudaFuncSet"))
+    if (Kernel && Prepares)
       Result.Settings.try_emplace(definitionOf(*Kernel), Call);
     else if (Kernel &&
              Callee->getDeclContext()->getRedeclContext()->isTranslationUnit())
@@ -154,6 +159,14 @@ bool Launch::dependsOnOrder() const {
   return llvm::any_of(InConfiguration, [&](const Decl *Each) {
     return InArguments.contains(Each) && Changes.isMutated(Each);
   });
+}
+
+bool isDeviceFunctor(const FunctionDecl &Function) {
+  return Function.getOverloadedOperator() == OO_Call &&
+         (isLambdaCallOperator(&Function) ||
+          Function.getReturnType()->isVoidType()) &&
+         llvm::any_of(Function.specific_attrs<CUDADeviceAttr>(),
+                      [](const Attr *Each) { return !Each->isImplicit(); });
 }
 
 const FunctionDecl *definitionOf(const FunctionDecl &Function) {

@@ -1,12 +1,16 @@
 // Runs Clang's front end on one command.
 
 #include "frontend/BuiltinHeaders.h"
+#include "frontend/Leniency.h"
+#include "frontend/Omissions.h"
 #include "frontend/ParseLog.h"
 #include "frontend/Rejections.h"
 
+#include "clang/Basic/DiagnosticFrontend.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Options/OptionUtils.h"
 #include "clang/Tooling/Tooling.h"
 
 using namespace clang;
@@ -22,6 +26,8 @@ public:
     if (Level < DiagnosticsEngine::Error && !IsRemark)
       return;
     DiagnosticConsumer::HandleDiagnostic(Level, Info);
+    HasSyntaxError |= !IsRemark && Info.getID() < diag::DIAG_START_AST &&
+                      Info.getID() != diag::fatal_too_many_errors;
     llvm::SmallString<128> Text;
     Info.FormatDiagnostic(Text);
     Place Where;
@@ -36,6 +42,7 @@ public:
 
   std::vector<Message> Errors;
   std::vector<Message> Remarks; ///< Only those that Rejections asks for.
+  bool HasSyntaxError = false;
 };
 
 class PreprocessorRecorder : public PPCallbacks {
@@ -62,8 +69,10 @@ public:
   }
 
   void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
+    // After an `#elif`, Clang's range ends on the first token that is compiled.
     if (!Sources.isInSystemHeader(Range.getBegin()))
-      Log.Skipped.push_back(Range);
+      Log.Skipped.emplace_back(Range.getBegin(),
+                               Range.getEnd().getLocWithOffset(-1));
   }
 
 private:
@@ -74,8 +83,13 @@ private:
 
 class ConsumerRecorder : public ASTConsumer {
 public:
-  ConsumerRecorder(ParseLog &Log, std::function<void()> Finish)
-      : Log(Log), Finish(std::move(Finish)) {}
+  ConsumerRecorder(ParseLog &Log, const Omissions &Omitted,
+                   std::function<void()> Finish)
+      : Log(Log), Omitted(Omitted), Finish(std::move(Finish)) {}
+
+  bool shouldSkipFunctionBody(Decl *Function) override {
+    return Omitted.skips(*Function, Log);
+  }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     record(&ASTConsumer::HandleTopLevelDecl, Group);
@@ -103,10 +117,11 @@ private:
   }
 
   ParseLog &Log;
+  const Omissions &Omitted;
   std::function<void()> Finish;
 };
 
-/// A unit is parsed more than once only if it has directives and errors.
+/// A unit is parsed more than once only if it has errors.
 enum class Round { First, WithoutDirectives, WithoutRejected };
 
 /// What the rounds of one unit share.
@@ -115,6 +130,7 @@ struct Job {
   Side Pass;
   llvm::function_ref<void(Unit &)> Use;
   Rejections Rejected;
+  Omissions Omitted;
   bool IsUsed = false;
 };
 
@@ -132,6 +148,7 @@ public:
     Options.ClearASTBeforeBackend = false;
     Options.DebugColumnInfo = true;
     Options.setDebugInfo(llvm::codegenoptions::LimitedDebugInfo);
+    Compiler.getFrontendOpts().SkipFunctionBodies = !Work.Omitted.empty();
     Compiler.getDiagnosticOpts().ShowCarets = false; // "2 errors generated."
     return true;
   }
@@ -141,18 +158,25 @@ public:
     Preprocessor &PP = Compiler.getPreprocessor();
     PP.addPPCallbacks(std::make_unique<PreprocessorRecorder>(PP, Log));
     Work.Rejected.attach(Compiler, Now == Round::WithoutDirectives);
-    return std::make_unique<ConsumerRecorder>(Log, [this, &Compiler] {
-      if (Compiler.getDiagnostics().hasErrorOccurred())
-        return;
-      Unit Parsed(Work.Command, Work.Pass, Compiler, Log);
-      if (Now == Round::WithoutDirectives) {
-        Work.Rejected.locate(Parsed);
-        return;
-      }
-      Log.RejectedDirectives = Work.Rejected.costs(Parsed, Said.Remarks);
-      Work.IsUsed = true;
-      Work.Use(Parsed);
-    });
+    beLenient(PP);
+    return std::make_unique<ConsumerRecorder>(
+        Log, Work.Omitted, [this, &Compiler] {
+          if (Compiler.getDiagnostics().hasErrorOccurred()) {
+            if (Work.Command.MayOmitFunctions && !Said.HasSyntaxError &&
+                (Now == Round::WithoutDirectives ||
+                 !Work.Rejected.sawDirectives()))
+              Work.Omitted.suspect(Compiler.getASTContext(), Said.Errors);
+            return;
+          }
+          Unit Parsed(Work.Command, Work.Pass, Compiler, Log);
+          if (Now == Round::WithoutDirectives) {
+            Work.Rejected.locate(Parsed);
+            return;
+          }
+          Log.RejectedDirectives = Work.Rejected.costs(Parsed, Said.Remarks);
+          Work.IsUsed = true;
+          Work.Use(Parsed);
+        });
   }
 
 private:
@@ -162,22 +186,23 @@ private:
   ParseLog Log;
 };
 
-std::vector<std::string> driverArguments(const ClangCommand &Command, Side Pass,
-                                         Round Now) {
+std::vector<std::string> driverArguments(const Job &Work, Round Now) {
+  const ClangCommand &Command = Work.Command;
   std::vector<std::string> Arguments{HONE_CLANG_PATH, "--no-default-config"};
   if (llvm::is_contained(Command.Arguments, NoToolkit))
     llvm::append_values(Arguments, "-isystem", CudaFolder.str(), "-include",
                         "cuda_runtime.h");
   if (Command.Lang == Language::CUDA)
     llvm::append_values(Arguments, "-include", PreludePath.str(),
-                        Pass == Side::Device ? "--cuda-device-only"
-                                             : "--cuda-host-only");
+                        Work.Pass == Side::Device ? "--cuda-device-only"
+                                                  : "--cuda-host-only");
   llvm::append_range(Arguments, Command.Arguments);
   llvm::append_values(Arguments, "-idirafter", BuiltinFolder.str(),
                       "-idirafter", CudaFolder.str());
   // Each error that is held back could take another round.
-  Arguments.emplace_back(Now == Round::WithoutRejected ? "-ferror-limit=0"
-                                                       : "-ferror-limit=5");
+  Arguments.emplace_back(Now == Round::WithoutRejected || !Work.Omitted.empty()
+                             ? "-ferror-limit=0"
+                             : "-ferror-limit=5");
   // -O1 makes Clang emit type-based alias facts and inline definitions.
   llvm::append_values(Arguments, "-O1", "-U_FORTIFY_SOURCE", "-w",
                       "-fsyntax-only", Command.File);
@@ -192,12 +217,40 @@ parseOnce(Job &Work, Round Now,
                                                         std::move(Files));
   Collector Said;
   tooling::ToolInvocation Invocation(
-      driverArguments(Work.Command, Work.Pass, Now),
+      driverArguments(Work, Now),
       std::make_unique<ParseAction>(Work, Now, Said), Manager.get());
   Invocation.setDiagnosticConsumer(&Said);
   if (!Invocation.run() && Said.Errors.empty())
     return {{{}, "Clang could not parse the file"}};
   return std::move(Said.Errors);
+}
+
+/// Returns the errors that no directive is to blame for.
+std::vector<Message> parseDespiteDirectives(
+    Job &Work, const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
+  std::vector<Message> Errors = parseOnce(Work, Round::First, Files);
+  if (Work.IsUsed || !Work.Rejected.sawDirectives())
+    return Errors;
+  if (std::vector<Message> Others =
+          parseOnce(Work, Round::WithoutDirectives, Files);
+      !Others.empty())
+    return Others;
+  while (!Work.IsUsed && Work.Rejected.dropFor(Errors))
+    Errors = parseOnce(Work, Round::WithoutRejected, Files);
+  return Errors;
+}
+
+/// Clang's wrapper includes "cuda.h", and looks beside itself first. That keeps
+/// a project's header of this name from standing in for the toolkit's.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+toolkitLink(const ClangCommand &Command) {
+  auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  for (StringRef Each : Command.Arguments)
+    if (Each.consume_front("--cuda-path="))
+      Files->addFile(GetResourcesPath(HONE_CLANG_PATH) + "/include/cuda.h", 0,
+                     llvm::MemoryBuffer::getMemBufferCopy(
+                         ("#include \"" + Each + "/include/cuda.h\"\n").str()));
+  return Files;
 }
 
 } // namespace
@@ -219,6 +272,7 @@ parseUnit(const ClangCommand &Command, Side Pass,
           llvm::function_ref<void(Unit &)> Use) {
   auto Overlay =
       llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(builtinHeaders());
+  Overlay->pushOverlay(toolkitLink(Command));
   Overlay->pushOverlay(std::move(Files));
   if (std::error_code Error =
           Overlay->setCurrentWorkingDirectory(Command.Directory))
@@ -226,16 +280,11 @@ parseUnit(const ClangCommand &Command, Side Pass,
         {{}, "cannot enter '" + Command.Directory + "': " + Error.message()}};
 
   Job Work{Command, Pass, Use};
-  std::vector<Message> Errors = parseOnce(Work, Round::First, Overlay);
-  if (Work.IsUsed || !Work.Rejected.sawDirectives())
-    return Errors;
-  // An error that remains without directives is not theirs.
-  if (std::vector<Message> Others =
-          parseOnce(Work, Round::WithoutDirectives, Overlay);
-      !Others.empty())
-    return Others;
-  while (!Work.IsUsed && Work.Rejected.dropFor(Errors))
-    Errors = parseOnce(Work, Round::WithoutRejected, Overlay);
+  std::vector<Message> Errors = parseDespiteDirectives(Work, Overlay);
+  while (!Work.IsUsed && Work.Omitted.omitSuspects())
+    if (std::vector<Message> Left = parseDespiteDirectives(Work, Overlay);
+        Work.IsUsed)
+      return Left;
   return Errors;
 }
 

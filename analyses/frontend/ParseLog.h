@@ -15,6 +15,7 @@ struct ParseLog {
   std::vector<clang::FileID> UserFiles;
   std::vector<MacroUse> MacroUses;
   std::vector<clang::SourceRange> Skipped;
+  std::vector<OmittedFunction> Omitted;
   /// By definition, a directive that Clang rejected or partly ignored.
   llvm::DenseMap<const clang::FunctionDecl *, Message> RejectedDirectives;
   /// The parser's calls to its consumer. Code generation replays them once the

@@ -4,7 +4,9 @@
 #include "hone/analyses/AccessTable.h"
 #include "hone/analyses/Anchors.h"
 #include "hone/analyses/Directives.h"
+#include "hone/analyses/Launches.h"
 #include "hone/analyses/NamedConstants.h"
+#include "model/Assembly.h"
 #include "model/LibraryCalls.h"
 
 #include "clang/AST/Attr.h"
@@ -49,9 +51,10 @@ bool isEmitted(const FunctionDecl &Function, const LangOptions &Language) {
     return false;
   if (!Language.CUDA)
     return true;
-  return Language.CUDAIsDevice ? Function.hasAttr<CUDAGlobalAttr>()
-                               : !Function.hasAttr<CUDAGlobalAttr>() &&
-                                     !Function.hasAttr<CUDADeviceAttr>();
+  return Language.CUDAIsDevice
+             ? Function.hasAttr<CUDAGlobalAttr>() || isDeviceFunctor(Function)
+             : !Function.hasAttr<CUDAGlobalAttr>() &&
+                   !Function.hasAttr<CUDADeviceAttr>();
 }
 
 } // namespace
@@ -84,6 +87,7 @@ bool Unit::isUserCode(SourceLocation Loc) const {
 ArrayRef<FileID> Unit::userFiles() const { return Log.UserFiles; }
 ArrayRef<MacroUse> Unit::macroUses() const { return Log.MacroUses; }
 ArrayRef<SourceRange> Unit::skippedRanges() const { return Log.Skipped; }
+ArrayRef<OmittedFunction> Unit::omitted() const { return Log.Omitted; }
 
 ArrayRef<RawToken> Unit::tokensOf(FileID File) const {
   auto [Known, IsNew] = Tokens.try_emplace(File);
@@ -166,6 +170,10 @@ llvm::Module *Unit::generateIR(bool Symbolic) {
   if (!Module)
     return nullptr;
   Anchors::record(*Module);
+  if (Pass == Side::Device) {
+    lowerScopedAtomics(*Module);
+    lowerHintedAccesses(*Module);
+  }
   for (llvm::Function &Each : *Module) {
     const auto *Source = dyn_cast_or_null<FunctionDecl>(declOf(Each));
     if (Source && !isLibrarys(*Source))

@@ -4,10 +4,14 @@
 #include "hone/analyses/NamedConstants.h"
 #include "model/LibraryCalls.h"
 
+#include "clang/Basic/OffloadArch.h"
+#include "clang/Basic/TargetInfo.h"
 #include "llvm/Analysis/LoopAccessAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -38,6 +42,65 @@ struct Cost {
   int Accesses = 0, VectorisableLoops = 0;
 };
 
+/// Makes the pointers in \p Qualified that are members of a struct objects of
+/// their own.
+void restrictMembers(const Unit &U, const Flattened &Function,
+                     llvm::Function &Copy, ArrayRef<const Buffer *> Qualified) {
+  IRBuilder<> Builder(&*Copy.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  std::map<const Buffer *, CallInst *> Objects;
+  std::vector<Value *> Kept;
+  for (Instruction &I : instructions(Copy)) {
+    if (!isa<LoadInst>(I) || !I.getType()->isPointerTy())
+      continue;
+    int64_t Offset = 0;
+    const auto *Holder = dyn_cast<Argument>(GetPointerBaseWithConstantOffset(
+        I.getOperand(0), Offset, Copy.getDataLayout()));
+    for (const Buffer *Each : Holder ? Qualified : ArrayRef<const Buffer *>()) {
+      if (!Each->Member || Each->Holder != Function.parameterOf(*Holder) ||
+          int64_t(U.ast().getFieldOffset(Each->Member) / 8) != Offset)
+        continue;
+      CallInst *&Object = Objects[Each];
+      if (!Object) {
+        Object = Builder.CreateCall(Copy.getParent()->getOrInsertFunction(
+            AllocationFunction, Builder.getPtrTy()));
+        Object->addRetAttr(Attribute::NoAlias);
+        Kept.push_back(Object);
+      }
+      I.replaceAllUsesWith(Object);
+    }
+  }
+  // Their stores must not count as dead.
+  for (BasicBlock &Block : Copy)
+    if (!Kept.empty() && isa<ReturnInst>(Block.getTerminator()))
+      IRBuilder<>(Block.getTerminator())
+          .CreateCall(
+              Copy.getParent()->getOrInsertFunction(
+                  "hone.pin", FunctionType::get(Builder.getVoidTy(), true)),
+              Kept);
+}
+
+/// nvcc knows that no argument points to shared memory, and so would LLVM of a
+/// local array.
+void localiseShared(llvm::Function &Copy) {
+  constexpr unsigned SharedSpace = 3, MaxBytes = 1 << 18;
+  IRBuilder<> Builder(&Copy.getEntryBlock().front());
+  for (GlobalVariable &Each : Copy.getParent()->globals()) {
+    if (Each.getAddressSpace() != SharedSpace)
+      continue;
+    convertUsersOfConstantsToInstructions({&Each}, &Copy,
+                                          /*RemoveDeadConstants=*/false);
+    Value *Local = nullptr;
+    for (User *Use : Each.users())
+      if (auto *Cast = dyn_cast<AddrSpaceCastInst>(Use);
+          Cast && Cast->getFunction() == &Copy) {
+        Local = Local ? Local
+                      : Builder.CreateAlloca(
+                            ArrayType::get(Builder.getInt8Ty(), MaxBytes));
+        Cast->replaceAllUsesWith(Local);
+      }
+  }
+}
+
 Cost costWith(const Unit &U, const Flattened &Function,
               ArrayRef<const Buffer *> Qualified) {
   ValueToValueMapTy Copies;
@@ -56,13 +119,27 @@ Cost costWith(const Unit &U, const Flattened &Function,
       Call->setDoesNotThrow();
       Call->addFnAttr(Attribute::WillReturn);
     }
+  restrictMembers(U, Function, *Copy, Qualified);
+  localiseShared(*Copy);
+  // A load or a store with a hint is assembly to nvcc.
+  for (Instruction &I : instructions(*Copy)) {
+    std::string Entry = U.side() == Side::Device ? libraryEntryOf(U, I) : "";
+    if (auto *Load = dyn_cast<LoadInst>(&I);
+        Load && Entry.starts_with("__ld") && Entry != "__ldg")
+      Load->setVolatile(true);
+    if (auto *Store = dyn_cast<StoreInst>(&I);
+        Store && Entry.starts_with("__st"))
+      Store->setVolatile(true);
+  }
   Passes Runner;
   Runner.run(Pipeline, *Copy);
 
   Cost Total;
   const LoopInfo &Loops = Runner.get<LoopAnalysis>(*Copy);
   for (const Instruction &I : instructions(*Copy)) {
-    if (!isa<LoadInst, StoreInst>(I))
+    if (!isa<LoadInst, StoreInst>(I) ||
+        (U.side() == Side::Device &&
+         isa<AllocaInst>(getUnderlyingObject(getLoadStorePointerOperand(&I)))))
       continue;
     ++Total.Accesses;
     (isa<LoadInst>(I) ? Total.LoopLoads : Total.LoopStores) +=
@@ -102,7 +179,11 @@ const Value *objectOf(const Value &Pointer) {
 
 Benefit benefitOfRestrict(const Unit &U, const Flattened &Function,
                           ArrayRef<const Buffer *> Qualified) {
-  Cost Before = costWith(U, Function, {}),
+  std::vector<const Buffer *> Already;
+  if (U.side() == Side::Device && U.command().RestrictsKernels)
+    copy_if(Qualified, std::back_inserter(Already),
+            std::mem_fn(&Buffer::Parameter));
+  Cost Before = costWith(U, Function, Already),
        After = costWith(U, Function, Qualified);
   auto Gain = [](int Amount) { return std::max(Amount, 0); };
   Benefit Result{Gain(Before.LoopLoads - After.LoopLoads),
@@ -111,9 +192,15 @@ Benefit benefitOfRestrict(const Unit &U, const Flattened &Function,
                  Gain(After.VectorisableLoops - Before.VectorisableLoops)};
   Result.WasVectorisable = Before.VectorisableLoops > 0;
   Result.IsVectorisable = After.VectorisableLoops > 0;
-  if (U.side() == Side::Device)
-    Result.ReadOnlyPointers =
-        count_if(Qualified, [](const Buffer *Each) { return !Each->Written; });
+  if (U.side() == Side::Device) {
+    Result.ReadOnlyPointers = count_if(Qualified, [&](const Buffer *Each) {
+      return !Each->Written && !is_contained(Already, Each);
+    });
+    Result.NeedsReadOnlyCache =
+        clang::StringToOffloadArch(
+            U.ast().getTargetInfo().getTargetOpts().CPU) <
+        clang::OffloadArch::SM_70;
+  }
   return Result;
 }
 

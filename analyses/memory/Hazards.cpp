@@ -23,6 +23,9 @@ Decline unknown(const model::Call &Call) {
       "its body is not in this unit or a header", "it is weak or variadic",
       "it holds a directive, or one names another version of it",
       "it leads to code that is not in this unit"};
+  if (Call.Symbol == "__cudaPushCallConfiguration")
+    return {Reason::OpaqueCall, Call.Where,
+            "the kernel that is launched here may access any memory"};
   if (Call.Callee == model::Call::Indirect)
     return {Reason::OpaqueCall, Call.Where,
             "a virtual call, or one through a pointer, may access any memory"};

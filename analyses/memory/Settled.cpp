@@ -267,7 +267,10 @@ private:
       return false;
     Address At = settle(Load.At);
     const Origin &Holder = Result.Origins[At.Base];
-    bool IsCopy = Raw.Bases[At.Base].Kind == Base::Local;
+    bool IsCopy =
+        Raw.Bases[At.Base].Kind == Base::Local ||
+        (Holder.IsPrivate &&
+         isa_and_present<clang::ImplicitParamDecl>(Holder.Source.Root));
     // A guard on the host cannot read the device's memory.
     if (!Holder.IsFixed || (Given == Trust::Nothing && !Holder.IsPrivate) ||
         (Result.Code.U.side() == Side::Device && !IsCopy))

@@ -1,5 +1,6 @@
 #include "hone/analyses/AccessTable.h"
 
+#include "hone/analyses/Launches.h"
 #include "hone/analyses/Unit.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -110,7 +111,9 @@ void AccessTable::findLocals(const Unit &U, Function &Function) {
       auto *Store = dyn_cast<StoreInst>(Use);
       const clang::VarDecl *Home =
           Store ? variableOf(*Store->getPointerOperand()) : nullptr;
-      if (isa_and_nonnull<clang::ParmVarDecl>(Home) &&
+      if (Home &&
+          (isa<clang::ParmVarDecl>(Home) ||
+           (isa<clang::ImplicitParamDecl>(Home) && isDeviceFunctor(*Source))) &&
           !Variables.contains(&Incoming) && !Home->getType()->isRecordType())
         Variables[&Incoming] = Home;
     }

@@ -2,8 +2,11 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -92,9 +95,47 @@ std::optional<LibraryCall::Behaviour> effectOfStatements(StringRef Text) {
 
 } // namespace
 
+void lowerHintedAccesses(Module &IR) {
+  static const Regex Access(
+      R"(^(ld|st)\.global\.(ca|cs|lu|wb|cg|cv|wt)\.[.a-z0-9]+ [^;[]*\[\$[0-9]\][^;[]*;$)");
+  for (Function &Each : IR)
+    for (Instruction &I : make_early_inc_range(instructions(Each))) {
+      auto *Call = dyn_cast<CallInst>(&I);
+      SmallVector<StringRef> Parts;
+      if (!Call || !Call->isInlineAsm() || Call->arg_empty() ||
+          !Call->getArgOperand(0)->getType()->isPointerTy() ||
+          !Access.match(
+              cast<InlineAsm>(Call->getCalledOperand())->getAsmString(),
+              &Parts) ||
+          (Parts[1] == "ld"
+               ? Call->arg_size() > 1 || Call->getType()->isVoidTy()
+               : !Parts[0].contains(" [$0],") || !Call->getType()->isVoidTy()))
+        continue;
+      // Threads use those that bypass L1 to signal each other.
+      bool MaySignal = isAmong("cg cv wt", Parts[2]);
+      IRBuilder<> Builder(Call);
+      Value *Pointer = Call->getArgOperand(0);
+      // A register is no narrower than its part of the memory.
+      if (Parts[1] == "ld")
+        Call->replaceAllUsesWith(Builder.CreateFreeze(
+            Builder.CreateLoad(Call->getType(), Pointer, MaySignal)));
+      for (Value *Stored : drop_begin(Call->args())) {
+        Builder.CreateStore(Stored, Pointer, MaySignal);
+        Pointer =
+            Builder.CreateConstInBoundsGEP1_32(Stored->getType(), Pointer, 1);
+      }
+      Call->eraseFromParent();
+    }
+}
+
 AssemblyEffect effectOfAssembly(const CallBase &Call) {
   const auto &Assembly = cast<InlineAsm>(*Call.getCalledOperand());
   StringRef Text = Assembly.getAsmString();
+  // What a texture gives is undefined if the kernel writes there too.
+  if (StringRef Only = Text.trim("; \t\r\n");
+      (Only.starts_with("tex.") || Only.starts_with("tld4.")) &&
+      !Only.contains(';'))
+    return {LibraryCall::Computes};
   // Every memory operand is bracketed. A clobber asks for memory to be read
   // again, and a comment or a label could hide an instruction.
   if (!Call.getModule()->getTargetTriple().isNVPTX() || passesPointers(Call) ||

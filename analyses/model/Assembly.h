@@ -15,6 +15,10 @@ struct AssemblyEffect {
 /// \p Call must be inline assembly. That of the host is always unknown.
 AssemblyEffect effectOfAssembly(const llvm::CallBase &Call);
 
+/// Turns the assembly of `__ldcs` and its kin into loads and stores of at least
+/// the same bytes.
+void lowerHintedAccesses(llvm::Module &IR);
+
 } // namespace hone
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "hone/analyses/AccessTable.h"
 #include "hone/analyses/Constructs.h"
+#include "hone/analyses/Launches.h"
 #include "model/Modeller.h"
 #include "model/Outline.h"
 
@@ -98,10 +99,13 @@ Excerpt::Root Excerpt::rootOf(const model::Base &Base,
     auto [Named, IsAddress] = code().Arguments[Incoming->getArgNo()];
     if (!Named || (!IsAddress && !Named->getType()->isPointerOrReferenceType()))
       return {.IsPrivate = Incoming->hasByValAttr()};
-    // A lambda cannot change what it has captured, unless it is mutable.
-    bool IsClosure = isa<clang::ImplicitParamDecl>(Named) &&
-                     clang::isLambdaCallOperator(&function()) &&
-                     cast<clang::CXXMethodDecl>(function()).isConst();
+    // A lambda cannot change what it has captured, unless it is mutable. Nor
+    // can anything change a functor that a kernel takes by value.
+    bool IsClosure =
+        isa<clang::ImplicitParamDecl>(Named) &&
+        (clang::isLambdaCallOperator(&function()) ||
+         (U.side() == Side::Device && isDeviceFunctor(function()))) &&
+        cast<clang::CXXMethodDecl>(function()).isConst();
     return {IsAddress ? Root::Variable : Root::Pointer, Named,
             Incoming->hasByValAttr() || IsClosure ||
                 (IsAddress && Named->getStorageClass() == clang::SC_Register &&

@@ -33,6 +33,24 @@ std::string sourceName(const Unit &U, const Function &Code) {
   return demangle(Code.getName());
 }
 
+/// The function that \p Pointer is, if it comes through variables that are set
+/// once, as a parameter of an inlined callee is.
+Function *functionIn(Value *Pointer) {
+  for (unsigned Depth = 0; Depth < MaxDepth && isa<LoadInst>(Pointer);
+       ++Depth) {
+    auto *Home =
+        dyn_cast<AllocaInst>(cast<LoadInst>(Pointer)->getPointerOperand());
+    if (!Home || count_if(Home->users(), std::not_fn(IsaPred<LoadInst>)) != 1)
+      return nullptr;
+    auto *Store =
+        dyn_cast<StoreInst>(*find_if_not(Home->users(), IsaPred<LoadInst>));
+    if (!Store || Store->getPointerOperand() != Home)
+      return nullptr;
+    Pointer = Store->getValueOperand();
+  }
+  return dyn_cast<Function>(Pointer);
+}
+
 } // namespace
 
 std::optional<Decline>
@@ -46,6 +64,8 @@ inlineCallees(const Unit &U, Flattened &Result,
   size_t Size = Result.Body->getInstructionCount();
   for (; !Pending.empty(); Pending.pop_front()) {
     auto *Call = dyn_cast_or_null<CallBase>(Pending.front().Call);
+    if (Function *Known = Call ? functionIn(Call->getCalledOperand()) : nullptr)
+      Call->setCalledOperand(Known);
     Function *Callee = Call ? Call->getCalledFunction() : nullptr;
     if (!Callee || Callee->isDeclaration() || Callee->isInterposable() ||
         Callee->isVarArg() || !Wanted(*Callee))

@@ -6,6 +6,7 @@
 
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -166,6 +167,25 @@ bool isLibrarys(const clang::FunctionDecl &Function) {
   if (const clang::FunctionDecl *Defined = Function.getDefinition())
     return IsSystems(Defined);
   return Function.getBuiltinID() || any_of(Function.redecls(), IsSystems);
+}
+
+void lowerScopedAtomics(Module &IR) {
+  for (Function &Each : IR) {
+    StringRef Name = Each.getName();
+    if (!Name.consume_front("llvm.nvvm.atomic.") || !Name.contains(".gen."))
+      continue;
+    for (User *Use : make_early_inc_range(Each.users())) {
+      auto &Call = cast<CallInst>(*Use);
+      AtomicRMWInst::BinOp Operation =
+          startsWithAny(Name, {"exch.", "cas."}) ? AtomicRMWInst::Xchg
+          : Call.getType()->isIntegerTy()        ? AtomicRMWInst::UIncWrap
+                                                 : AtomicRMWInst::FAdd;
+      Call.replaceAllUsesWith(IRBuilder<>(&Call).CreateAtomicRMW(
+          Operation, Call.getArgOperand(0), Call.getArgOperand(1), {},
+          AtomicOrdering::Monotonic));
+      Call.eraseFromParent();
+    }
+  }
 }
 
 bool passesPointers(const CallBase &Call) {

@@ -52,6 +52,10 @@ bool onlyComputes(const llvm::CallBase &Call);
 /// Whether \p Call is known to return fresh memory.
 bool allocates(const llvm::CallBase &Call);
 
+/// Turns `atomicAdd_block` and its kin into atomic instructions on the same
+/// memory. They need not give the same value.
+void lowerScopedAtomics(llvm::Module &IR);
+
 bool passesPointers(const llvm::CallBase &Call);
 
 /// The built-in variable that \p Call reads, like `blockIdx.x`, or "".

@@ -3,6 +3,7 @@
 #include "hone/analyses/Names.h"
 
 #include "clang/AST/Attr.h"
+#include "clang/AST/StmtOpenMP.h"
 
 using namespace clang;
 
@@ -138,7 +139,10 @@ std::vector<const Expr *> Placement::lengthsOf(const Base &Memory) const {
 
 // The probe looks up the base's own address, which a section may leave out.
 bool Placement::canProbe(const Base &Memory) const {
-  if (Region.Kind != Construct::Target || Region.IsDeferred)
+  // A task that it waits for may map the memory first.
+  if (Region.Kind != Construct::Target ||
+      cast<OMPExecutableDirective>(Region.Directive)
+          ->hasClausesOfKind<OMPDependClause>())
     return false;
   if (spaceOf(Memory) == Space::Device)
     return true;

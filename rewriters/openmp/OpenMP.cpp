@@ -214,7 +214,7 @@ UnitModel modelForThreads(Unit &U) {
 
 void proposeThreads(Unit &U, Callers &Known, const Settings &Given,
                     Proposals &Found) {
-  if (Given.Verdicts.empty() || U.ast().getLangOpts().CUDA)
+  if (!Given.WantsThreads || U.ast().getLangOpts().CUDA)
     return;
   VersionWriter Writer(U, Given);
   llvm::StringSet<> PerThread = perThreadNames(U);

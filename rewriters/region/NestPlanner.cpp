@@ -1,6 +1,7 @@
 #include "region/NestPlanner.h"
 
 #include "hone/analyses/Anchors.h"
+#include "hone/analyses/Launches.h"
 #include "region/Regions.h"
 #include "text/Naming.h"
 #include "version/Cloneable.h"
@@ -48,7 +49,7 @@ bool isLoopOverMemory(const Stmt &S, bool CountsCalls = false) {
 
 bool runsOnHost(const FunctionDecl &Function) {
   return Function.getBody() && !Function.isImplicit() &&
-         !Function.hasAttr<CUDAGlobalAttr>() &&
+         !Function.hasAttr<CUDAGlobalAttr>() && !isDeviceFunctor(Function) &&
          (!Function.hasAttr<CUDADeviceAttr>() ||
           Function.hasAttr<CUDAHostAttr>());
 }

@@ -82,7 +82,12 @@ std::optional<Decline> RegionPlanner::addConfiguration(Premises &Needs) {
                  Copied->Texts, Data.dataConstructs(), Source->code().Callees};
   for (const Construct &Each : Data.dataConstructs())
     Proved.Texts.push_back(Text.rangeOfDirective(*Each.Directive));
-  std::vector<const NamedConstant *> InProof = constantsIn(*Code);
+  return assumeConfiguration(U, Proved, *Code, Needs);
+}
+
+std::optional<Decline> assumeConfiguration(Unit &U, const Passage &Proved,
+                                           const Body &Code, Premises &Needs) {
+  std::vector<const NamedConstant *> InProof = constantsIn(Code);
   OrDecline<Configuration> Settled = configurationOf(U, Proved, InProof);
   if (auto *Refused = std::get_if<Decline>(&Settled))
     return *Refused;

@@ -57,6 +57,11 @@ public:
   std::optional<Decline> Distrust; ///< Why some loads are not taken as steady.
 };
 
+/// Adds to \p Needs what the proof about \p Code takes for granted of the
+/// build.
+std::optional<Decline> assumeConfiguration(Unit &U, const Passage &Proved,
+                                           const Body &Code, Premises &Needs);
+
 using Drafter = llvm::function_ref<OrDecline<Version>(RegionPlanner &)>;
 
 /// Every instantiation compiles the copy, so all of \p Instances must want the

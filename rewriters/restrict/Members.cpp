@@ -11,7 +11,6 @@ constexpr int64_t MaxParameterBytes = 2000;
 bool canRestrictMember(const Unit &U, const FunctionDecl &Kernel,
                        const Buffer &Memory) {
   if (!Memory.Member || Memory.Shared || U.side() != Side::Device ||
-      Kernel.getTemplatedKind() != FunctionDecl::TK_NonTemplate ||
       !Kernel.getDeclContext()
            ->getRedeclContext()
            ->lookup(Kernel.getDeclName())
@@ -26,15 +25,6 @@ bool canRestrictMember(const Unit &U, const FunctionDecl &Kernel,
   for (const ParmVarDecl *Each : Kernel.parameters())
     Bytes += U.ast().getTypeSizeInChars(Each->getType()).getQuantity();
   return Bytes <= MaxParameterBytes;
-}
-
-bool holdsPointer(QualType Type) {
-  const RecordDecl *Record = Type->getAsRecordDecl();
-  return Record && Record->getDefinition() &&
-         llvm::any_of(Record->getDefinition()->fields(),
-                      [](const FieldDecl *Each) {
-                        return Each->getType()->isObjectPointerType();
-                      });
 }
 
 } // namespace hone

@@ -13,8 +13,6 @@ namespace hone {
 bool canRestrictMember(const Unit &U, const clang::FunctionDecl &Kernel,
                        const Buffer &Memory);
 
-bool holdsPointer(clang::QualType Type);
-
 } // namespace hone
 
 #endif

@@ -1,9 +1,11 @@
 #include "restrict/Restrict.h"
 
+#include "hone/analyses/Directives.h"
 #include "restrict/CallSites.h"
 #include "restrict/Members.h"
 #include "restrict/Proof.h"
 #include "scalars/Clone.h"
+#include "scalars/Temporary.h"
 #include "version/Frames.h"
 #include "version/Instantiations.h"
 #include "version/Launcher.h"
@@ -29,8 +31,8 @@ bool namesGlobalArray(const Stmt &S) {
            Variable->getType()->getPointeeType()->isArithmeticType()));
 }
 
-/// Whether a user would expect to hear about \p Function: a kernel with a
-/// pointer, or a function in which a pointer may alias something.
+/// Whether a user would expect to hear about \p Function: a kernel,
+/// or a function in which a pointer may alias something.
 bool isCandidate(const FunctionDecl &Function, Side Where) {
   if (Function.isTemplateInstantiation() || Function.isMain() ||
       isLambdaCallOperator(&Function))
@@ -39,14 +41,12 @@ bool isCandidate(const FunctionDecl &Function, Side Where) {
     return Each->getType()->isPointerOrReferenceType() &&
            !Each->getType()->isFunctionPointerType();
   };
-  if (llvm::none_of(Function.parameters(), [&](const ParmVarDecl *Each) {
-        return (IsPointer(Each) && !Each->getType().isRestrictQualified()) ||
-               (Function.hasAttr<CUDAGlobalAttr>() &&
-                holdsPointer(Each->getType()));
-      }))
-    return false;
   if (Function.hasAttr<CUDAGlobalAttr>())
     return Where == Side::Device;
+  if (llvm::none_of(Function.parameters(), [&](const ParmVarDecl *Each) {
+        return IsPointer(Each) && !Each->getType().isRestrictQualified();
+      }))
+    return false;
   if (Where == Side::Device ||
       (Function.hasAttr<CUDADeviceAttr>() && !Function.hasAttr<CUDAHostAttr>()))
     return false;
@@ -148,10 +148,12 @@ public:
       Result.Declined = *Refused;
       return;
     }
-    if (const CallExpr *Setting = uses().Settings.lookup(&Function)) {
-      Result.Declined = {Reason::KernelAttributes,
-                         U.placeOf(Setting->getBeginLoc()),
-                         "a clone would lack this setting"};
+    if ((Result.Declined = findPreparation(Function)))
+      return;
+    if (llvm::any_of(instancesOf(Function), takesFunctor)) {
+      Result.Declined = {Reason::NothingToSeparate, Result.Where,
+                         "it runs lambdas or functors, which are versioned "
+                         "where they are passed"};
       return;
     }
     // An instantiation without a proof fails the guard and takes the original.
@@ -183,6 +185,34 @@ public:
   std::vector<Candidate> &exports() { return Writer.Exports; }
 
 private:
+  static bool takesFunctor(const FunctionDecl *Kernel) {
+    return Kernel->hasAttr<CUDAGlobalAttr>() &&
+           llvm::any_of(Kernel->parameters(), [](const ParmVarDecl *Each) {
+             const CXXRecordDecl *Class = Each->getType()->getAsCXXRecordDecl();
+             return Class &&
+                    (Class->isLambda() ||
+                     (Each->getType()->getAs<SubstTemplateTypeParmType>() &&
+                      llvm::any_of(Class->methods(),
+                                   [](const CXXMethodDecl *Method) {
+                                     return isDeviceFunctor(*Method);
+                                   })));
+           });
+  }
+
+  /// A clone would be loaded only at its launch, which may wait for other
+  /// kernels, and would lack the original's settings.
+  std::optional<Decline> findPreparation(const FunctionDecl &Kernel) {
+    if (const CallExpr *Call = uses().Settings.lookup(&Kernel))
+      return Decline{Reason::KernelAttributes, U.placeOf(Call->getBeginLoc()),
+                     "this call would not configure or load a clone"};
+    for (const OmittedFunction &Each : U.omitted())
+      if (Each.Text.contains("cudaFunc") &&
+          Each.Text.contains(Kernel.getName()))
+        return Decline{Reason::KernelAttributes, Each.Where,
+                       "'" + Each.Name + "' may configure or load it"};
+    return std::nullopt;
+  }
+
   bool mayLoop(const FunctionDecl &Function) {
     const llvm::Function *Code = U.irOf(Function);
     return !Code || mayLoop(*Code);
@@ -239,10 +269,20 @@ private:
         Qualified.erase(Index);
     Fast.Restricted.assign(Qualified.begin(), Qualified.end());
     Fast.RestrictedMembers = Proofs.front().Members;
+    llvm::erase_if(Fast.RestrictedMembers, [&](const Buffer *Member) {
+      return llvm::any_of(Proofs, [&](const Proof &Each) {
+        return llvm::none_of(Each.Members, [&](const Buffer *Other) {
+          return Other->Name == Member->Name;
+        });
+      });
+    });
 
     unsigned Budget =
         U.side() == Side::Device ? Given.RegistersFor(About) : DefaultRegisters;
     CloneEdits Tuned = U.side() == Side::Device && !AgainstCopy &&
+                               U.directives()
+                                   .stateChangeIn({Text.begin(), Text.end()})
+                                   .isInvalid() &&
                                Fast.RestrictedMembers.empty() &&
                                Proofs.size() == instancesOf(Function).size()
                            ? editsFor(Proofs, Fast, Budget)
@@ -275,7 +315,19 @@ private:
                 "restrict would take no load or store out of a loop"
           : U.side() == Side::Host
               ? "restrict would take no load or store out of a loop"
+          : U.command().RestrictsKernels
+              ? "nvcc's --restrict qualifies its pointers already"
               : "restrict would not save a load or a store"};
+    } else if (U.side() == Side::Device &&
+               !repaysQueries(Best->Gain.AccessesRemoved +
+                                  reuse::TripsPerLoop *
+                                      (Best->Gain.LoadsOutOfLoops +
+                                       Best->Gain.StoresOutOfLoops),
+                              llvm::count_if(Best->Accessed.Buffers,
+                                             [](const Buffer &Each) {
+                                               return Each.Unbounded;
+                                             }))) {
+      Fast.Outline.NoBenefit = {Reason::NoBenefit, Where, TooManyQueries.str()};
     }
     Fast.Outline.Benefit = {
         {"loads_out_of_loops", Best->Gain.LoadsOutOfLoops},
@@ -312,6 +364,14 @@ void proposeRestrict(Unit &U, Callers &Known, const Settings &Given,
     if (Each.Rewrite == "restrict" && Each.Planned &&
         U.generateIR(/*Symbolic=*/true))
       objectToOverlap(Known.program(), Each, /*IsKernel=*/true);
+  for (const OmittedFunction &Each : U.omitted())
+    if (!llvm::is_contained(
+            llvm::map_range(Found.Candidates, std::mem_fn(&Candidate::Where)),
+            Each.Where))
+      Found.Candidates.push_back(
+          {"restrict", Each.Name, Each.Where, std::nullopt,
+           Decline{Reason::RejectedCode, Each.Error.Where,
+                   "Clang says: " + Each.Error.Text}});
   Planner Plans(U, Known, Given);
   if (U.side() == Side::Device) {
     for (const auto &[Loc, Call] : Plans.uses().Launches)

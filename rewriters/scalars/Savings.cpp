@@ -57,6 +57,15 @@ private:
            });
   }
 
+  /// GCC reaches mapped variables through pointers. Its PTX shows that it still
+  /// tells them apart, unless they are globals of one type.
+  bool areToldApartOnDevice(const Base &A, const Base &B) const {
+    return A.Kind == Base::Object && B.Kind == Base::Object && A.Variable &&
+           B.Variable &&
+           (A.Variable->hasLocalStorage() || B.Variable->hasLocalStorage() ||
+            !AST.hasSameType(A.Variable->getType(), B.Variable->getType()));
+  }
+
   /// Whether a compiler must fear that \p Other is the memory of \p Use.
   bool hinders(const Reference &Other, const Reference &Use) const {
     if (llvm::is_contained(Own, &Other) ||
@@ -67,6 +76,10 @@ private:
         !AST.hasSameUnqualifiedType(A, B) &&
         !(A->isIntegerType() && B->isIntegerType() &&
           AST.getTypeSize(A) == AST.getTypeSize(B)))
+      return false;
+    if (Other.At.From && Other.At.From != Use.At.From && Region &&
+        Region->isOffload() &&
+        areToldApartOnDevice(*Other.At.From, *Use.At.From))
       return false;
     if (Other.At.From != Use.At.From)
       return Region &&
@@ -164,7 +177,6 @@ private:
 } // namespace
 
 double weightOf(const Node *Loop) {
-  constexpr double TripsPerLoop = 8;
   return Loop ? TripsPerLoop * weightOf(Loop->Enclosing) : 1;
 }
 

@@ -2,6 +2,7 @@
 
 #include "region/Regions.h"
 #include "scalars/Draft.h"
+#include "scalars/Lambdas.h"
 
 namespace hone {
 
@@ -13,6 +14,7 @@ void proposeScalars(Unit &U, Callers &Known, const Settings &Given,
   llvm::append_range(Found.Candidates,
                      reuse::planRegions(U, Known, Given, "scalars", IsFree,
                                         reuse::keepElements));
+  proposeLambdas(U, Given, Found);
 }
 
 } // namespace hone

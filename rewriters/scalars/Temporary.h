@@ -11,6 +11,8 @@ namespace hone::reuse {
 
 using References = std::vector<const Reference *>;
 
+constexpr double TripsPerLoop = 8;
+
 /// A guess at how often the body of \p Loop, which may be null, runs.
 double weightOf(const Node *Loop);
 

@@ -54,6 +54,8 @@ OrDecline<FunctionText> FunctionText::of(Unit &U, const FunctionDecl &Function,
   if (std::optional<Decline> Refused = findObstacleToCloning(U, Function, Kept))
     return *Refused;
   FunctionText Result(U, Function);
+  Result.IsRepeated =
+      Kept != Statics::Shared || !Function.hasAttr<CUDAGlobalAttr>();
   if (std::optional<Decline> Refused = Result.findFrame())
     return *Refused;
   if (std::optional<Decline> Refused = Result.findSpecifiers())
@@ -142,6 +144,33 @@ unsigned FunctionText::withLeadingDecorations(unsigned Start) const {
   return Start;
 }
 
+/// Whether the head means the same after the directives in the function, where
+/// generated code repeats it.
+bool FunctionText::keepsItsHead() const {
+  ArrayRef<RawToken> Tokens = Gaps.tokensFrom(Begin);
+  for (auto [Each, Next] : llvm::zip(Tokens, Tokens.drop_front())) {
+    if (Each.Offset > offsetOf(end()))
+      break;
+    if (Each.InDirective &&
+        (Each.Offset < Brace || Each.Text.starts_with("include")))
+      return false;
+    if (Each.Offset > Brace || Each.Kind != RawToken::Word)
+      continue;
+    for (const std::string &Word : wordsBehind(*U, Each.Text))
+      for (const Directives::Change &Change : U->directives().changesOf(Word))
+        // A macro for subscripts may have the name of its array.
+        if (begin() < Change.Loc && Change.Loc < end() &&
+            (Word != Each.Text || Next.is("(") ||
+             (!Change.IsFunctionLike &&
+              (!Change.Body.empty() ||
+               llvm::none_of(
+                   U->directives().changesOf(Word),
+                   std::mem_fn(&Directives::Change::IsFunctionLike))))))
+          return false;
+  }
+  return true;
+}
+
 std::optional<Decline> FunctionText::checkSurroundings() const {
   // What stands directly above must not apply to a block put in between.
   for (const RawToken &Each : llvm::reverse(Gaps.tokensBefore(Begin))) {
@@ -162,7 +191,7 @@ std::optional<Decline> FunctionText::checkSurroundings() const {
 
   const Directives &Index = U->directives();
   if (SourceLocation Change = Index.stateChangeIn({begin(), end()});
-      Change.isValid())
+      Change.isValid() && (IsRepeated || !keepsItsHead()))
     return decline(Reason::MacroDefinition, offsetOf(Change),
                    "a copy would repeat this directive");
   for (const Conditional *Group : Index.touching({begin(), end()}))
@@ -266,6 +295,17 @@ Gap FunctionText::gapAfter(const FunctionDecl &Prototype) const {
     if (Each.Offset > From && Each.is(";"))
       return Gaps.after(offsetOf(Prototype.getBeginLoc()), Each.Offset);
   return gapBefore();
+}
+
+Gap FunctionText::gapAfterInclude(SourceLocation Loc) const {
+  unsigned Last = offsetOf(Loc);
+  for (const RawToken &Each : Gaps.tokensFrom(Last)) {
+    if (Gaps.lineBreaksBetween(Last, Each.Offset) ||
+        Each.Kind == RawToken::Comment)
+      break;
+    Last = Each.Offset;
+  }
+  return Gaps.after(Last, Last);
 }
 
 Gap FunctionText::gapBeforeBody() const {

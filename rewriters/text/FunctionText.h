@@ -21,6 +21,8 @@ public:
   Gap gapBefore() const { return Gaps.before(Begin); }
   Gap gapAfter() const { return Gaps.after(Begin, offsetOf(end())); }
   Gap gapAfter(const clang::FunctionDecl &Prototype) const;
+  /// Below the `#include` that names its file at \p Loc.
+  Gap gapAfterInclude(clang::SourceLocation Loc) const;
   Gap gapBeforeBody() const;
 
   /// Whether parameter \p Index can be spelled with `__restrict__`.
@@ -57,6 +59,7 @@ private:
 
   std::optional<Decline> findFrame();
   unsigned withLeadingDecorations(unsigned Start) const;
+  bool keepsItsHead() const;
   std::optional<Decline> checkSurroundings() const;
   std::optional<Decline> findParameters();
   std::optional<Decline> findSpecifiers();
@@ -75,6 +78,7 @@ private:
   clang::FileID File;
   llvm::StringRef Text;
   GapFinder Gaps;
+  bool IsRepeated = true; ///< Whether a version may need a copy of the body.
   unsigned Begin = 0, SpecifiersBegin = 0, Open = 0, Close = 0, Brace = 0;
   std::string Specifiers;         ///< Without those about linkage,
   size_t LinkageAt = 0;           ///< which go here.

@@ -253,6 +253,10 @@ std::string flawOfDeclaration(const FunctionDecl &Function, const Unit &U,
   if (!Language.CPlusPlus && Function.isInlined() &&
       Function.isExternallyVisible())
     return "an inline function that is not static cannot call a static clone";
+  for (const AnnotateAttr *Each :
+       Function.getMostRecentDecl()->specific_attrs<AnnotateAttr>())
+    if (Each->getAnnotation() == "block_size")
+      return "under __block_size__ a launch does not say how many threads run";
   for (const Attr *Each : Function.attrs())
     if (isa<OMPDeclareSimdDeclAttr, TargetClonesAttr>(Each) ||
         (Each->isInherited() && isa<CUDAGlobalAttr, CUDALaunchBoundsAttr,

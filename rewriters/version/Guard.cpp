@@ -94,6 +94,8 @@ private:
   std::string bytesOf(const Bytes &Memory, const std::string &Address) const {
     if (Memory.Kind == Bytes::DeviceVariable)
       return "hone_symbol(*" + Address + ")";
+    if (Memory.Kind == Bytes::Allocation)
+      return "hone_allocation_of(" + Address + ")";
     std::string Hull;
     for (const Corner &Each : Memory.Corners) {
       std::string Element = Each.Text.front();

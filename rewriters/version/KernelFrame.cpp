@@ -90,7 +90,8 @@ std::string callWithMembers(const Draft &D, const FunctionText &Text,
       Statements += ("auto " + Copy + " = " + Holder + ";\n").str();
     }
     std::string Name = freshName(U, Holder + "_" + Member, Names);
-    Extra += ", decltype(" + Each->Name + ") __restrict__ " + Name;
+    // nvcc's stub for a template would lose a qualifier on `decltype`.
+    Extra += ", HONE_POINTEE(" + Each->Name + ") *__restrict__ " + Name;
     Statements += (Copy + "." + Member + " = " + Name + ";\n").str();
     Clone.ExtraArguments.push_back(Each->Name);
   }

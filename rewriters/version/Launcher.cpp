@@ -84,8 +84,10 @@ public:
       if (isBefore(U, Each->getLocation(), Text.begin()) &&
           Each->getLocation().isFileID() && !Kernel.isTemplated() &&
           Each->getLexicalDeclContext()->isFileContext() &&
-          U.placeOf(Each->getLocation()).File ==
-              U.placeOf(Kernel.getLocation()).File &&
+          (isInOwnFile(Each->getLocation()) ||
+           (Each->getLexicalDeclContext()->isTranslationUnit() &&
+            Kernel.getLexicalDeclContext()->isTranslationUnit() &&
+            includeOf(*Each).isValid())) &&
           standsWith(*Each) && sharesSpelling(*Each))
         Prototype = Each; // Redeclarations come latest first.
   }
@@ -99,7 +101,10 @@ public:
                         U.sources().getSpellingLoc(locationOf(Call))))
       return "this launch is also compiled where this definition is not";
     bool IsEarly = isBefore(U, At, Text.end());
-    if (IsEarly && !(Prototype && isBefore(U, Prototype->getLocation(), At)))
+    if (IsEarly &&
+        !(Prototype && isBefore(U, Prototype->getLocation(), At) &&
+          (isInOwnFile(Prototype->getLocation()) ||
+           isInOwnFile(U.sources().getSpellingLoc(locationOf(Call))))))
       return "this launch comes before the kernel's definition";
     if (Explicit.value_or(Name->getNumTemplateArgs()) !=
             Name->getNumTemplateArgs() ||
@@ -146,7 +151,10 @@ public:
     if (HasEarlyLaunch) {
       defineOutsideClass();
       Result.Blocks.insert(Result.Blocks.begin(),
-                           {Text.gapAfter(*Prototype), {{Class(";\n")}}});
+                           {isInOwnFile(Prototype->getLocation())
+                                ? Text.gapAfter(*Prototype)
+                                : Text.gapAfterInclude(includeOf(*Prototype)),
+                            {{Class(";\n")}}});
     } else {
       Result.Blocks.back().Pieces.push_back(
           {Class(body() + (HasApiLaunch ? apiMember() : ""))});
@@ -189,6 +197,18 @@ public:
   }
 
 private:
+  bool isInOwnFile(SourceLocation Loc) const {
+    return U.sources().isWrittenInSameFile(Loc, Text.end());
+  }
+
+  /// Where the kernel's file includes \p Earlier, if it does.
+  SourceLocation includeOf(const FunctionDecl &Earlier) const {
+    SourceLocation Loc = Earlier.getLocation();
+    while (Loc.isValid() && !isInOwnFile(Loc))
+      Loc = U.sources().getIncludeLoc(U.sources().getFileID(Loc));
+    return Loc;
+  }
+
   bool standsWith(const FunctionDecl &Earlier) const {
     return isCompiledWith(U, Earlier.getLocation(), Text.end()) &&
            isCompiledWith(U, Text.end(), Earlier.getLocation());

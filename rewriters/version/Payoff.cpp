@@ -95,7 +95,9 @@ EntryTest sizeTestOf(const Draft &D) {
 
 /// A guard that goes through rows or indices needs enough work for each.
 std::vector<std::string> passTestsOf(const Draft &D) {
-  constexpr double PerRow = 100, PerIndex = 3;
+  // Threads gain far more than other versions, so they may risk a tenth.
+  const double Share = D.About.Rewrite == ThreadsRewrite ? 0.25 : 1,
+               PerRow = 100 * Share, PerIndex = 3 * Share;
   const Premises &Needs = D.Fast.Needs.front();
   MapVector<const Range *, double> Passes;
   for (const Bytes &Each : Needs.Memory)

@@ -24,6 +24,7 @@ struct Bytes {
   enum BytesKind {
     Indexed,
     Allocated,      ///< No more than the CUDA allocation that holds Address.
+    Allocation,     ///< All of that.
     DeviceVariable, ///< All of it.
     DeviceAddress,  ///< Indexed, and an offload region takes it as it is.
   } Kind = Indexed;

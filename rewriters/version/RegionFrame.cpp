@@ -30,15 +30,18 @@ static bool isUnbraced(const reuse::RegionText &Text) {
   return false;
 }
 
-static std::optional<Decline> addHelpers(const Draft &D) {
+static std::optional<Decline> addHelpers(const Draft &D,
+                                         const std::string &On) {
   for (const Version::Helper &Each : D.Fast.Helpers) {
-    OrDecline<WatchedBody> Frame = watchBody(D, *Each.Original, "_as_proved");
+    OrDecline<WatchedBody> Frame =
+        watchBody(D, *Each.Original, "_as_proved", std::nullopt, Each.Scope);
     if (auto *Refused = std::get_if<Decline>(&Frame))
       return *Refused;
     auto &[Opening, Closing, Witness] = std::get<WatchedBody>(Frame);
     Opening.Pieces.insert(Opening.Pieces.begin(), Piece::lines("{"));
-    llvm::append_values(Closing.Pieces, Piece::lines("#if HONE_ON\nHONE_QUIET"),
-                        Each.Copy, Piece::lines("HONE_LOUD\n#endif"));
+    llvm::append_values(Closing.Pieces,
+                        Piece::lines("#if " + On + "\nHONE_QUIET"), Each.Copy,
+                        Piece::lines("HONE_LOUD\n#endif"));
     llvm::append_values(D.Result.Blocks, Opening, Closing);
   }
   return std::nullopt;
@@ -54,7 +57,10 @@ std::optional<Decline> frameRegion(const Draft &D,
                                          : "_original"),
               Leave = "goto " + Label + ";";
 
-  if (std::optional<Decline> Refused = addHelpers(D))
+  // nvcc optimises a kernel whatever it does on the host.
+  bool IsLaunch = U.side() == Side::Device;
+  std::string On = IsLaunch ? "HONE_DEVICE_ON" : "HONE_ON";
+  if (std::optional<Decline> Refused = addHelpers(D, On))
     return Refused;
 
   // The units that see no region in a header have not agreed to its guard.
@@ -63,7 +69,7 @@ std::optional<Decline> frameRegion(const Draft &D,
   };
   std::string Builds = languageOf(U, *Text.Function);
   bool IsInHeader = !U.sources().isInMainFile(File.locationOf(0));
-  if (IsInHeader && !Text.IsNest)
+  if (IsInHeader && !Text.IsNest && !IsLaunch)
     D.assume({Assumption::Directive,
               Text.IsOpenACC ? "defined(_OPENACC)" : "defined(_OPENMP)"});
   if (IsInHeader || Text.HasConditionals) {
@@ -91,7 +97,7 @@ std::optional<Decline> frameRegion(const Draft &D,
   auto Add = [](Block &To, const Twine &Lines, unsigned Depth = 0) {
     To.Pieces.push_back(Piece::lines(Lines, Depth));
   };
-  std::string IfOn = "#if " + Both("HONE_ON", Builds);
+  std::string IfOn = "#if " + Both(On, Builds);
   if (!Fits.empty())
     for (Block *Each : {&Opening, &Closing})
       Add(*Each, "#if " + Fits);
@@ -114,14 +120,19 @@ std::optional<Decline> frameRegion(const Draft &D,
         "(" + Flag + " && HONE_TRY(" + Name + ", HONE_IS_TEXT(text_,",
         Start + " " + stringOf(U, File, Text.Whole) + " " + End, ")))"));
     if (!Builds.empty())
-      Add(Opening, "#elif HONE_ON\n#define HONE_PROVED(text_) 0");
-    Add(Opening, "#endif\nif (HONE_PROVED_OR(" + Start, 1);
+      Add(Opening, "#elif " + On + "\n#define HONE_PROVED(text_) 0");
+    Add(Opening,
+        Twine("#endif\nif (HONE_") + (IsLaunch ? "DEVICE_" : "") +
+            "PROVED_OR(" + Start,
+        1);
     Add(Closing, End + ")) {\n" + IfOn, 1);
   }
   Add(Closing, "HONE_QUIET", 2);
   Closing.Pieces.push_back(Piece::statements(
       Flag + " = 0;\n" +
-          guardStatements(U, D.Fast.Needs, Flag, entryTestOf(D).Text, Leave) +
+          guardStatements(U, D.Fast.Needs, Flag,
+                          IsLaunch ? "HONE_ENABLED" : entryTestOf(D).Text,
+                          Leave) +
           "if (!HONE_CHOOSE(" + Name + ", " + Flag + "))\n" + Leave + "\n" +
           D.Fast.Prologue,
       2));

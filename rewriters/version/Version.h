@@ -83,6 +83,7 @@ struct Version {
   struct Helper {
     const clang::FunctionDecl *Original;
     Piece Copy;
+    std::string Scope; ///< For a member, what the region puts before its name.
   };
   std::vector<Helper> Helpers;
 

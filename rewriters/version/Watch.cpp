@@ -135,7 +135,8 @@ Piece definitionOfProved(const Twine &Before, StringRef Text, StringRef After) {
 
 OrDecline<WatchedBody> watchBody(const Draft &D, const FunctionDecl &Function,
                                  StringRef Suffix,
-                                 std::optional<unsigned> Dispatch) {
+                                 std::optional<unsigned> Dispatch,
+                                 const std::string &Scope) {
   Unit &U = D.Writer.U;
   FileText File(U, Function.getLocation());
   const Stmt &Body = *Function.getBody();
@@ -155,7 +156,9 @@ OrDecline<WatchedBody> watchBody(const Draft &D, const FunctionDecl &Function,
                                     " HONE_DISPATCH " +
                                     stringOf(U, File, {*Dispatch, Close + 1})
                               : stringOf(U, File, {Open, Close + 1});
-  Result.Witness = D.Writer.nameFor(D.About, Function.getName() + Suffix);
+  Result.Witness = D.Writer.nameFor(
+      D.About,
+      (Function.getIdentifier() ? Function.getName() : "call") + Suffix);
   // In an expression, so that a new `#pragma` in the text is an error. GCC
   // would otherwise move it in front of the macro.
   Result.Opening.Pieces = {
@@ -164,7 +167,8 @@ OrDecline<WatchedBody> watchBody(const Draft &D, const FunctionDecl &Function,
       Piece::lines("__extension__ HONE_WATCH(({", 1)};
   Result.Closing.Pieces = {Piece::lines("}));", 1),
                            Piece::lines("}\n#undef HONE_PROVED")};
-  D.assume({Assumption::Holds, "HONE_UNEDITED(" + Result.Witness + ")"});
+  D.assume(
+      {Assumption::Holds, "HONE_UNEDITED(" + Scope + Result.Witness + ")"});
   return Result;
 }
 

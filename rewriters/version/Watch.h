@@ -39,7 +39,8 @@ struct WatchedBody {
 OrDecline<WatchedBody> watchBody(const Draft &D,
                                  const clang::FunctionDecl &Function,
                                  llvm::StringRef Suffix,
-                                 std::optional<unsigned> Dispatch = {});
+                                 std::optional<unsigned> Dispatch = {},
+                                 const std::string &Scope = "");
 
 } // namespace hone
 

@@ -169,14 +169,15 @@ static Survey survey(const Project &Subject, const Options &Given,
     for (const Rewriter &Each : allRewriters())
       if (Given.selects(Each.Name)) {
         NeedsHost = NeedsHost || Each.NeedsHost(U);
-        Each.Propose(U, Known, {Registers, Has, IsTransient, Verdicts},
+        Each.Propose(U, Known,
+                     {Registers, Has, IsTransient, WantsThreads, Verdicts},
                      Found.Proposed);
       }
     return NeedsHost;
   };
-  std::vector<Findings> Results =
-      examineUnits(shareOf(commandsFor(Subject, Files, Errors), Given), Given,
-                   {Purpose, Propose}, Files, Errors);
+  std::vector<Findings> Results = examineUnits(
+      shareOf(commandsFor(Subject, Files, Errors), Given), Given,
+      {Purpose, Propose, /*MayOmitFunctions=*/true}, Files, Errors);
 
   Survey Result{.IsComplete = Errors.empty() && Subject.Aims.empty() &&
                               Subject.OtherCommands.empty()};

@@ -52,10 +52,17 @@ Parsed parse(ClangCommand Command, const Examiner &Task, StringRef Key) {
     auto UseOnce = [&](Unit &U) { IsUsed = true, Use(U); };
     Found.Errors = parseUnit(Command, Side::Device, Files, UseOnce);
     if (!IsUsed) {
-      Command = withDroppedApis(std::move(Command));
-      Found.Errors = parseUnit(Command, Side::Device, Files, Use);
+      ClangCommand Older = withDroppedApis(Command);
+      std::vector<Message> Errors =
+          parseUnit(Older, Side::Device, Files, UseOnce);
+      if (Errors.size() <= Found.Errors.size())
+        std::tie(Command, Found.Errors) = std::pair(Older, Errors);
     }
+    Command.MayOmitFunctions = Task.MayOmitFunctions;
+    if (!IsUsed && Command.MayOmitFunctions)
+      Found.Errors = parseUnit(Command, Side::Device, Files, Use);
   }
+  Command.MayOmitFunctions = Task.MayOmitFunctions;
   if (NeedsHost && Found.Errors.empty())
     Found.Errors = parseUnit(Command, Side::Host, Files, Use);
   Found.Damaged = Files->Damaged;

@@ -51,6 +51,7 @@ struct Examiner {
   /// Runs in a worker. After a device pass it says whether to parse for the
   /// host.
   llvm::function_ref<bool(Unit &, Findings &)> Examine;
+  bool MayOmitFunctions = false;
 };
 
 /// The findings of the units without errors, in their order.

@@ -240,3 +240,17 @@ void all(int n, double *restrict y) {
     assert project.check("--parallel", "--only", "openmp")["all"] == "declined:synchronisation"
     project.write("b.c", callee.replace("LENGTH", "99"))
     assert project.check("--parallel", "--only", "openmp", status=1)["all"] == "rewritten"
+
+
+def test_a_nest_whose_type_a_macro_chooses_gets_threads(project):
+    project.add("a.c", """#ifndef REAL
+#define REAL double
+#endif
+void square(int n, REAL a[][900], REAL b[][900]) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      for (int k = 0; k < n; k++)
+        b[i][j] += (REAL)2 * a[i][k] * a[k][j];
+}
+""", *FLAGS, "-fopenmp")
+    assert [each["name"] for each in shared(project, "--parallel")] == ["square"]

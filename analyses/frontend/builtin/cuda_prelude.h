@@ -23,6 +23,41 @@ HONE_HOST_MIXED(float, double)
 #undef __managed__
 #define __managed__ __attribute__((device))
 
+// Clang would ignore that it sets the size of a block.
+#undef __block_size__
+#define __block_size__(...) __attribute__((annotate("block_size")))
+
+// Loads and stores with a hint for the cache. Threads use those that bypass L1
+// to signal each other, so these count as volatile.
+template <class __T> struct __hone_same {
+  typedef __T __type;
+};
+#define HONE_LOAD(Name, Signal)                                                \
+  template <class __T> __attribute__((device)) __T Name(const __T *__p) {      \
+    Signal;                                                                    \
+    return *__p;                                                               \
+  }
+#define HONE_STORE(Name, Signal)                                               \
+  template <class __T>                                                         \
+  __attribute__((device)) void Name(__T *__p,                                  \
+                                    typename __hone_same<__T>::__type __v) {   \
+    Signal;                                                                    \
+    *__p = __v;                                                                \
+  }
+#define HONE_SIGNAL (void)+*(const volatile char *)__p
+HONE_LOAD(__ldca, )
+HONE_LOAD(__ldcs, )
+HONE_LOAD(__ldlu, )
+HONE_LOAD(__ldcg, HONE_SIGNAL)
+HONE_LOAD(__ldcv, HONE_SIGNAL)
+HONE_STORE(__stwb, )
+HONE_STORE(__stcs, )
+HONE_STORE(__stcg, HONE_SIGNAL)
+HONE_STORE(__stwt, HONE_SIGNAL)
+#undef HONE_SIGNAL
+#undef HONE_STORE
+#undef HONE_LOAD
+
 // The atomics that are built into nvcc since 12.8. They stay unknown code.
 #if CUDART_VERSION >= 12080
 enum __hone_order {

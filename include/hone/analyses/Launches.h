@@ -38,11 +38,15 @@ struct KernelUses {
   llvm::MapVector<clang::SourceLocation, Launch> Launches;
   /// Those in templates that the unit does not instantiate.
   std::vector<const clang::CUDAKernelCallExpr *> Dormant;
-  /// Calls like cudaFuncSetAttribute, by kernel.
+  /// Calls that configure or load a kernel, like cudaFuncSetAttribute.
   llvm::DenseMap<const clang::FunctionDecl *, const clang::CallExpr *> Settings;
 };
 
 KernelUses kernelUsesOf(const Unit &U);
+
+/// Whether \p Function is marked for the device, and is what a kernel would
+/// call of a lambda or another function object.
+bool isDeviceFunctor(const clang::FunctionDecl &Function);
 
 /// The text that defines \p Function, or its first declaration without one.
 const clang::FunctionDecl *definitionOf(const clang::FunctionDecl &Function);

@@ -35,6 +35,14 @@ struct MacroUse {
   clang::SourceRange Range;
 };
 
+/// A function whose body Clang rejects. The AST has only its declaration.
+struct OmittedFunction {
+  std::string Name;
+  Place Where;
+  Message Error;
+  llvm::StringRef Text;
+};
+
 class Unit {
 public:
   Unit(const ClangCommand &Command, Side Pass,
@@ -61,6 +69,7 @@ public:
   /// The macros that user code expands outside `#if`, nested ones included.
   llvm::ArrayRef<MacroUse> macroUses() const;
   llvm::ArrayRef<clang::SourceRange> skippedRanges() const;
+  llvm::ArrayRef<OmittedFunction> omitted() const;
   /// With comments.
   llvm::ArrayRef<RawToken> tokensOf(clang::FileID File) const;
   const Directives &directives();

@@ -52,6 +52,9 @@ struct ClangCommand {
   FloatFreedom Device;
   HostMaths Maths;
   bool IsPedantic = false;
+  bool RestrictsKernels = false; ///< As under `nvcc --restrict`.
+  /// Set by hone: an error may cost only its function.
+  bool MayOmitFunctions = false;
 
   bool operator==(const ClangCommand &) const = default;
 };

@@ -24,7 +24,8 @@ struct Settings {
   llvm::function_ref<bool(const Candidate &, llvm::StringRef)> Has;
   /// The rewritten text is compiled at once and not kept, so nobody edits it.
   bool IsTransient = false;
-  /// On the project's loops, by place. Empty unless threads are wanted.
+  bool WantsThreads = false;
+  /// If so, on the project's loops, by place.
   llvm::ArrayRef<LoopTraits> Verdicts;
 
   /// Whether \p About is wanted even if no benefit is expected.

@@ -6,6 +6,29 @@
 
 enum { HONE_X = 1, HONE_Y = 2, HONE_Z = 4 };
 
+/* Each unit has its own copy of what calls CUDA. A library may have another
+   runtime, and a unit another default stream. */
+#define HONE_OWN __attribute__((__always_inline__))
+
+/* The largest block that a kernel can have, which does not change; or 0. */
+static inline int hone_most_threads(const void *kernel_) {
+  static thread_local struct {
+    const void *kernel_;
+    int device_, most_;
+  } known_[61];
+  auto &own_ = known_[(__UINTPTR_TYPE__)kernel_ % 61];
+  int device_;
+  if (cudaGetDevice(&device_) != cudaSuccess)
+    return 0;
+  if (own_.kernel_ != kernel_ || own_.device_ != device_) {
+    cudaFuncAttributes all_;
+    if (cudaFuncGetAttributes(&all_, kernel_) != cudaSuccess)
+      return 0;
+    own_ = {kernel_, device_, all_.maxThreadsPerBlock};
+  }
+  return own_.most_;
+}
+
 struct hone_axes {
   hone_range x, y, z;
 };
@@ -41,11 +64,12 @@ struct hone_launch {
 
   /* Whether this launch may go to the clone in place of the original. */
   template <class F_>
-  bool hone_suits(F_ *clone_,
-                  typename hone_types<F_, F_>::hone_first *original_) const {
+  HONE_OWN bool
+  hone_suits(F_ *clone_,
+             typename hone_types<F_, F_>::hone_first *original_) const {
     return hone_admits((const void *)clone_, (const void *)original_);
   }
-  bool hone_admits(const void *clone_, const void *original_) const {
+  HONE_OWN bool hone_admits(const void *clone_, const void *original_) const {
     /* A graph would freeze the choice, while its arguments can be replaced. */
     cudaStreamCaptureStatus capture_;
     if (cudaStreamIsCapturing(hone_stream, &capture_) != cudaSuccess ||
@@ -53,8 +77,9 @@ struct hone_launch {
       return false;
     /* The clone may need more registers, and lacks the original's settings. */
     const hone_int threads_ = 1ULL * hone_block.x * hone_block.y * hone_block.z;
-    if (threads_ <= 256 && hone_shared == 0)
-      return true;
+    if (hone_shared == 0)
+      return threads_ <= 256 || (threads_ <= hone_most_threads(clone_) &&
+                                 threads_ <= hone_most_threads(original_));
     cudaFuncAttributes a_, b_;
     return cudaFuncGetAttributes(&a_, clone_) == cudaSuccess &&
            cudaFuncGetAttributes(&b_, original_) == cudaSuccess &&
@@ -80,7 +105,7 @@ T_ hone_argument(void (*)(All_...), void **all_) {
 }
 
 /* The addresses of a __device__ variable. */
-template <class T_> hone_range hone_symbol(const T_ &variable_) {
+template <class T_> static hone_range hone_symbol(const T_ &variable_) {
   void *at_;
   if (cudaGetSymbolAddress(&at_, variable_) != cudaSuccess)
     return hone_any();
@@ -89,7 +114,7 @@ template <class T_> hone_range hone_symbol(const T_ &variable_) {
 
 /* cuPointerGetAttributes, reached without cuda.h or -lcuda. */
 typedef int (*hone_query)(unsigned, const int *, void **, unsigned long long);
-inline hone_query hone_find_query() {
+static inline hone_query hone_find_query() {
   void *found_ = 0;
 #if CUDART_VERSION >= 12050
   cudaGetDriverEntryPointByVersion("cuPointerGetAttributes", &found_, 11030,
@@ -101,7 +126,7 @@ inline hone_query hone_find_query() {
 }
 /* The allocation that holds an address, or nothing if the driver knows none.
    Asked every time, since freed addresses come back. */
-inline hone_range hone_allocation_at(hone_int address_) {
+static inline hone_range hone_allocation_at(hone_int address_) {
   static const hone_query query_ = hone_find_query();
   const int which_[] = {11 /* RANGE_START_ADDR */, 12 /* RANGE_SIZE */};
   unsigned long long start_ = 0;
@@ -114,7 +139,7 @@ inline hone_range hone_allocation_at(hone_int address_) {
 /* Cuts addresses without bounds down to the allocation that p_ points into. */
 #define HONE_ALLOCATED(p_, unit_, at_)                                         \
   hone_allocated(HONE_ADDRESS(p_), HONE_BYTES(p_, unit_, at_))
-inline hone_range hone_allocated(hone_range base_, hone_range bytes_) {
+static inline hone_range hone_allocated(hone_range base_, hone_range bytes_) {
   if (hone_empty(bytes_) || hone_finite(bytes_) || !hone_finite(base_))
     return bytes_;
   if (base_.lo_ == 0)
@@ -122,10 +147,58 @@ inline hone_range hone_allocated(hone_range base_, hone_range bytes_) {
   hone_range whole_ = hone_allocation_at(base_.lo_);
   if (hone_empty(whole_))
     return bytes_;
-  /* The start of one allocation may be meant as the end of another. */
-  if (whole_.lo_ == base_.lo_ && bytes_.lo_ < base_.lo_)
-    whole_ = hone_either(whole_, hone_allocation_at(base_.lo_ - 1));
+  /* One array may fill several reservations that touch, and the start of one
+     allocation may be meant as the end of another. */
+  int left_ = 8;
+  for (int up_ = 0; up_ < 2; ++up_)
+    while (up_ ? whole_.hi_ < bytes_.hi_ : bytes_.lo_ < whole_.lo_) {
+      const hone_range next_ =
+          hone_allocation_at(up_ ? whole_.hi_ + 1 : whole_.lo_ - 1);
+      if (hone_empty(next_))
+        break;
+      if (--left_ < 0)
+        return bytes_;
+      whole_ = hone_either(whole_, next_);
+    }
   return hone_both(bytes_, whole_);
+}
+
+#endif
+
+/* Pointers in a kernel's structs, and in its lambdas. */
+#if defined(__CUDACC__) && !defined(HONE_CAPTURES_2)
+#define HONE_CAPTURES_2
+
+#define HONE_POINTEE(p_) typename hone_pointee<decltype(p_)>::hone_type
+template <class P_> struct hone_pointee {
+  typedef void hone_type;
+};
+template <class T_> struct hone_pointee<T_ *> {
+  typedef T_ hone_type;
+};
+
+/* A functor that runs the version of its operator(). */
+template <class F_> struct hone_version_of : F_ {
+  explicit hone_version_of(const F_ &functor_) : F_(functor_) {}
+  template <class... A_> __device__ void operator()(A_ &&...arguments_) const {
+    F_::hone_version(static_cast<A_ &&>(arguments_)...);
+  }
+};
+template <class F_> hone_version_of<F_> hone_versioned(const F_ &functor_) {
+  return hone_version_of<F_>(functor_);
+}
+
+static inline hone_range hone_allocation_of(const volatile void *p_) {
+  return hone_allocated(HONE_ADDRESS(p_), hone_any());
+}
+/* A kernel on a small array takes less time than the guard's queries. */
+static inline bool hone_repays_queries(const volatile void *p_) {
+#ifdef HONE_ALWAYS
+  return (void)p_, true;
+#else
+  const hone_range all_ = hone_allocation_at((__UINTPTR_TYPE__)p_);
+  return !hone_empty(all_) && all_.hi_ - all_.lo_ >= 4 << 20;
+#endif
 }
 
 #endif

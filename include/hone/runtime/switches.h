@@ -51,6 +51,16 @@
 #define HONE_PROVED_OR __extension__
 #endif
 
+/* The same for a statement that hands a lambda to a kernel. */
+#if defined(__CUDACC__) && HONE_COMPILES &&                                    \
+    (defined(HONE_TRACE) || (HONE_DEVICE_OPTIMISED && !defined(HONE_DISABLE)))
+#define HONE_DEVICE_ON 1
+#define HONE_DEVICE_PROVED_OR(text_) HONE_PROVED(#text_) || __extension__ text_
+#else
+#define HONE_DEVICE_ON 0
+#define HONE_DEVICE_PROVED_OR __extension__
+#endif
+
 /* For a function's body. It ends the function, and starts one that tells. */
 #ifndef __GNUC__
 #define __extension__

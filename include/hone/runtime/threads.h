@@ -6,7 +6,7 @@
 
 /* A build may define these. */
 #ifndef HONE_THREAD_WORK /* The operations that repay waking a team. */
-#define HONE_THREAD_WORK 40000
+#define HONE_THREAD_WORK 200000
 #endif
 #ifndef HONE_THREAD_STACK /* The bytes of a thread's private variables. */
 #define HONE_THREAD_STACK (256 << 10)

@@ -150,9 +150,11 @@ __HONE_SPACE(__isShared, shared, 3, __nvvm_isspacep_shared)
 __HONE_SPACE(__isConstant, constant, 4, __nvvm_isspacep_const)
 __HONE_SPACE(__isLocal, local, 5, __nvvm_isspacep_local)
 
-// Textures and surfaces have no body, so they count as unknown code.
+// A kernel must not write what it fetches, so a texture is as good as constant.
 #define __HONE_FETCH(Name, ...)                                                \
-  template <class __T> __device__ __T Name(cudaTextureObject_t, __VA_ARGS__);  \
+  template <class __T>                                                         \
+  __attribute__((const)) __device__ __T Name(cudaTextureObject_t,              \
+                                             __VA_ARGS__);                     \
   template <class __T>                                                         \
   __device__ void Name(__T *, cudaTextureObject_t, __VA_ARGS__)
 __HONE_FETCH(tex1Dfetch, int);
@@ -161,9 +163,14 @@ __HONE_FETCH(tex2D, float, float);
 __HONE_FETCH(tex3D, float, float, float);
 __HONE_FETCH(tex1DLayered, float, int);
 __HONE_FETCH(tex2DLayered, float, float, int);
+// Surfaces have no body, so they count as unknown code.
 #define __HONE_SURFACE(Name, ...)                                              \
-  __HONE_FETCH(Name##read, __VA_ARGS__,                                        \
-               cudaSurfaceBoundaryMode = cudaBoundaryModeTrap);                \
+  template <class __T>                                                         \
+  __device__ __T Name##read(cudaSurfaceObject_t, __VA_ARGS__,                  \
+                            cudaSurfaceBoundaryMode = cudaBoundaryModeTrap);   \
+  template <class __T>                                                         \
+  __device__ void Name##read(__T *, cudaSurfaceObject_t, __VA_ARGS__,          \
+                             cudaSurfaceBoundaryMode = cudaBoundaryModeTrap);  \
   template <class __T>                                                         \
   __device__ void Name##write(__T, cudaSurfaceObject_t, __VA_ARGS__,           \
                               cudaSurfaceBoundaryMode = cudaBoundaryModeTrap)
