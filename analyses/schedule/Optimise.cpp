@@ -574,6 +574,10 @@ private:
         !carries(Loops[0]) || !carries(Loops[1]))
       return std::nullopt;
     bool IsFlat = Loops.size() == 2, Lags = Does(Change::Wavefront);
+    // Rows that only a pivot ties are faster in vectors.
+    if (Group Row{{Hottest, {Loops[1]}}};
+        IsFlat && !Serial && Costs(Nest, Row).pivot())
+      return std::nullopt;
     int64_t MinColumns = IsFlat ? 1024 : MinRows;
     if (Nest.Loops[Loops[0]].Trips.value_or(MinRows) < MinRows ||
         Nest.Loops[Loops[1]].Trips.value_or(MinColumns) < MinColumns)

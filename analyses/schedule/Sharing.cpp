@@ -96,7 +96,12 @@ private:
         (!Around.empty() && !holds(Own, IsLoop)) || holds(Own, FillsPanel) ||
         Nest.Loops[Own.Source].Trips.value_or(MinTrips) < MinTrips ||
         (Own.Role != Code::Tile && any_of(Around, [&](const Code *Outer) {
-           return Outer->Source == Own.Source;
+           // Then it goes through one tile.
+           return Outer->Source == Own.Source ||
+                  (Outer->Role == Code::Tile &&
+                   any_of(Own.Upper, [&](const Bound &Each) {
+                     return Each.Value.coefficientOf({Outer->Iterator});
+                   }));
          })))
       return std::nullopt;
     auto [Work, Usual] = heaviestIn(Own);

@@ -72,7 +72,9 @@ private:
   double costOf(const Stmt &S, unsigned Depth = 0) {
     constexpr double LibraryCall = 40, UnseenCall = 100, Division = 6;
     constexpr unsigned MaxDepth = 6;
-    double Sum = isa<BinaryOperator, ArraySubscriptExpr>(S);
+    // The subscripts of one element make one address.
+    double Sum = isa<BinaryOperator, ArraySubscriptExpr>(S) &&
+                 !cast<Expr>(S).getType()->isArrayType();
     if (const auto *Binary = dyn_cast<BinaryOperator>(&S);
         Binary && Binary->getOpcode() == BO_Div)
       Sum += Division;
