@@ -9,7 +9,7 @@ namespace hone {
 
 using reuse::Node;
 
-constexpr double UnknownTrips = 32, UsualTrips = 300;
+constexpr double UnknownTrips = 64, UsualTrips = 300;
 
 std::string tripsOf(const NestEditor &Edits, const Node &Loop) {
   std::optional<reuse::Extent> First = Edits.Text.extentOf(
@@ -93,7 +93,7 @@ private:
     }
     for (const Stmt *Child : childrenOf(S))
       Sum += costOf(*Child, Depth);
-    return isLoop(S) ? Sum * UnknownTrips / 2 : Sum;
+    return isLoop(S) ? Sum * UnknownTrips / 4 : Sum;
   }
 
   /// Whether \p E can be evaluated in front of the root without a fault.

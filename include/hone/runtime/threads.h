@@ -8,7 +8,7 @@
 /* The operations that repay waking a team, and moving their data between the
    caches of its cores. */
 #ifndef HONE_THREAD_WORK
-#define HONE_THREAD_WORK 1000000
+#define HONE_THREAD_WORK 1500000
 #endif
 #ifndef HONE_THREAD_STACK /* The bytes of a thread's private variables. */
 #define HONE_THREAD_STACK (256 << 10)

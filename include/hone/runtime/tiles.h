@@ -99,7 +99,14 @@
   HONE_UNROLLED for (int at_ = 0; at_ < HONE_CELLS(tile_); at_++){             \
       HONE_SCALAR(float, tile_[at_]) HONE_SCALAR(double, tile_[at_])}(void)0
 #elif !defined(__clang__) && !defined(__CUDACC__) && !defined(__NVCOMPILER)
+/* GCC does well with two lanes. */
+#ifdef __AVX__
 #define HONE_SCALARS(tile_) __asm__("" : :)
+#else
+#define HONE_SCALARS(tile_)                                                    \
+  if (sizeof tile_[0] < 8)                                                     \
+  __asm__("" : :)
+#endif
 #else
 #define HONE_SCALARS(tile_) (void)0
 #endif
