@@ -3,6 +3,7 @@
 #include "loops/Team.h"
 
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/Builtins.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -71,6 +72,13 @@ static std::vector<reuse::Extent> usesToRedirect(const NestEditor &Edits,
                  !Edits.Code.Uses.hasNamesake(Array);
   forEachIn(*Loop.Whole, [&](const Stmt &S) {
     const auto *Member = dyn_cast<MemberExpr>(&S);
+    // These ask about the declaration.
+    if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(&S))
+      IsPlain &= Trait->getKind() == UETT_SizeOf;
+    if (const auto *Call = dyn_cast<CallExpr>(&S))
+      IsPlain &= !llvm::is_contained({Builtin::BI__builtin_object_size,
+                                      Builtin::BI__builtin_dynamic_object_size},
+                                     Builtin::ID(Call->getBuiltinCallee()));
     IsPlain &=
         !isa<LambdaExpr>(S) && !(Member && Member->getMemberDecl() == &Array);
     if (!isa<DeclRefExpr>(S) || variableNamedBy(&S) != &Array)
@@ -115,6 +123,13 @@ OrDecline<Clauses> clausesOf(const NestEditor &Edits, const Node &Loop,
                           "', which is no plain variable");
       QualType Type = (*Variable)->getType().getNonReferenceType();
       if (!Type->isScalarType()) {
+        if (contains(*Loop.Whole, [](const Stmt &S) {
+              return isa<CastExpr>(S) &&
+                     cast<CastExpr>(S).getCastKind() == CK_PointerToIntegral;
+            }))
+          return Refuse(Reason::UnsupportedRegion,
+                        "it makes a number of an address, and a copy of '" +
+                            Name + "' has another");
         int64_t Own = Type->isVariablyModifiedType()
                           ? INT32_MAX
                           : AST.getTypeSizeInChars(Type).getQuantity();

@@ -5,8 +5,6 @@
 #include "hone/analyses/Launches.h"
 
 #include "clang/AST/Attr.h"
-#include "clang/AST/DeclTemplate.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Analysis/Analyses/ExprMutationAnalyzer.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -76,9 +74,14 @@ public:
                      .getAsString(U.ast().getPrintingPolicy())) {}
 
   std::optional<Decline> run(const CallExpr &Call) {
-    visit(Call);
-    for (size_t Done = 0; Done < Reached.size(); ++Done)
-      forEachIn(*Reached[Done]->getBody(), [&](const Stmt &S) { visit(S); });
+    visit(Call, /*IsOnDevice=*/false);
+    for (size_t Done = 0; Done < Reached.size(); ++Done) {
+      Code Own = Reached[Done];
+      forEachIn(*Own.getPointer()->getBody(), [&](const Stmt &S) {
+        checkState(S);
+        visit(S, Own.getInt());
+      });
+    }
     if (Launches.empty() && !Refusal)
       refuse(Reason::NoLaunch, Call,
              "hone finds no launch that runs this object");
@@ -92,64 +95,86 @@ public:
   }
 
 private:
+  /// A function, and whether a kernel leads to it.
+  using Code = llvm::PointerIntPair<const FunctionDecl *, 1, bool>;
+
   void refuse(Reason Why, const Stmt &At, const Twine &Text) {
     if (!Refusal)
       Refusal = {Why, U.placeOf(At.getBeginLoc()), Text.str()};
   }
 
   /// Whether another type would get an instantiation of its own.
-  bool isMadeForObject(const FunctionDecl &Function) const {
+  bool isMadeForObject(const NamedDecl &D) const {
     std::string Name;
     llvm::raw_string_ostream Out(Name);
-    Function.getNameForDiagnostic(Out, U.ast().getPrintingPolicy(),
-                                  /*Qualified=*/true);
+    D.getNameForDiagnostic(Out, U.ast().getPrintingPolicy(),
+                           /*Qualified=*/true);
     return StringRef(Name).contains(TypeName);
   }
 
-  void visit(const Stmt &S) {
-    if (const auto *Declarations = dyn_cast<DeclStmt>(&S))
-      for (const Decl *Each : Declarations->decls())
-        if (const auto *Variable = dyn_cast<VarDecl>(Each);
-            Variable && Variable->isStaticLocal() && !Variable->isConstexpr())
-          refuse(Reason::StaticLocal, S,
-                 "a version would get its own '" + Variable->getName() + "'");
-    if (const auto *Step = dyn_cast<MemberExpr>(&S);
-        Step && !Reached.empty() && !Class.isLambda() &&
-        Step->getMemberDecl()->getDeclContext() == &Class &&
-        (Step->getType()->isPointerType() || !Step->getType()->isScalarType()))
+  bool isFunctor(const Expr *E) const {
+    QualType Type = E->IgnoreParenImpCasts()->getType();
+    return !Class.isLambda() && (Type->getAsCXXRecordDecl() == &Class ||
+                                 Type->getPointeeCXXRecordDecl() == &Class);
+  }
+
+  /// The layer must keep nothing for the type, and leave the object alone.
+  void checkState(const Stmt &S) {
+    const VarDecl *Variable =
+        isa<DeclRefExpr>(S) ? variableNamedBy(&S) : nullptr;
+    if (Variable && Variable->hasGlobalStorage() && !Variable->isConstexpr() &&
+        !Variable->hasAttr<CUDASharedAttr>() &&
+        (Variable->isStaticLocal() || isMadeForObject(*Variable)))
+      refuse(Reason::StaticLocal, S,
+             "a version would get its own '" + Variable->getName() + "'");
+    const auto *Member = dyn_cast<MemberExpr>(&S);
+    const auto *Cast = dyn_cast<CastExpr>(&S);
+    if ((Member && isFunctor(Member->getBase()) &&
+         !Member->getType()->isArithmeticType() &&
+         Member->getMemberDecl() != &Operator) ||
+        (Cast && Cast->getCastKind() == CK_BitCast &&
+         isFunctor(Cast->getSubExpr())))
       refuse(Reason::IndirectPointer, S,
              "this may change the functor's pointers behind the guard");
+  }
+
+  void visit(const Stmt &S, bool IsOnDevice) {
     const FunctionDecl *Callee = calleeOf(S);
+    const auto *Call = dyn_cast<CallExpr>(&S);
     const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&S);
-    if (declaresSameEntity(Callee, &Operator))
-      refuse(Reason::UnsupportedRegion, S, "the host may run it too");
     if (Launch && !Callee)
       refuse(Reason::NoLaunch, S, "this launch does not name its kernel");
-    if (!Callee || Callee->getParent() == &Class)
+    if (!Callee || (isa<CXXConstructorDecl>(Callee) && Callee->isTrivial()))
       return;
-    auto Takes = [&](bool ByValue) {
-      return llvm::any_of(Callee->parameters(), [&](const ParmVarDecl *Each) {
-        QualType Type = Each->getType();
-        return (ByValue ? Type->getAsCXXRecordDecl()
-                        : Type->getPointeeCXXRecordDecl()) == &Class;
-      });
-    };
-    if (!isMadeForObject(*Callee) || !Callee->isTemplateInstantiation()) {
-      if (!Class.isLambda() && (Takes(true) || Takes(false)))
+    if (declaresSameEntity(Callee, &Operator)) {
+      if (!IsOnDevice)
+        refuse(Reason::UnsupportedRegion, S, "the host may run it too");
+      return;
+    }
+    if (Callee->getParent() == &Class || !isMadeForObject(*Callee)) {
+      if (Call && llvm::any_of(Call->arguments(), [&](const Expr *Each) {
+            return isFunctor(Each->IgnoreUnlessSpelledInSource());
+          }))
         refuse(Reason::UnsupportedRegion, S,
                "this callee is written for the functor's own type");
       return;
     }
-    if (Launch && !Class.isLambda() && !Takes(true))
+    if (!Callee->hasBody(Callee)) {
+      if (!Callee->isTrivial())
+        refuse(Reason::OpaqueCall, S,
+               "hone cannot see what this call does with the object");
+      return;
+    }
+    if (Launch && !Class.isLambda() &&
+        llvm::none_of(Callee->parameters(), [&](const ParmVarDecl *Each) {
+          return Each->getType()->getAsCXXRecordDecl() == &Class;
+        }))
       refuse(Reason::IndirectPointer, S,
              "this kernel does not take the functor by value");
     if (Launch)
-      return Launches.push_back(Launch);
-    if (!Callee->hasBody(Callee))
-      return;
-    Reached.insert(Callee);
-    if (const auto *Call = dyn_cast<CallExpr>(&S);
-        Call && !isa<CXXOperatorCallExpr>(Call))
+      Launches.push_back(Launch);
+    Reached.insert({Callee, IsOnDevice || Launch});
+    if (Call && !isa<CXXOperatorCallExpr>(Call))
       for (auto [Parameter, Argument] :
            llvm::zip(Callee->parameters(), Call->arguments()))
         Passed[Parameter].push_back(Argument);
@@ -194,43 +219,36 @@ private:
   const CXXMethodDecl &Operator;
   const CXXRecordDecl &Class;
   std::string TypeName;
-  llvm::SetVector<const FunctionDecl *> Reached;
+  llvm::SetVector<Code> Reached;
   std::vector<const CUDAKernelCallExpr *> Launches;
   llvm::DenseMap<const VarDecl *, SmallVector<const Expr *>> Passed;
   std::optional<Decline> Refusal;
 };
 
-/// Finds a template that is specialised for a class, and not for one derived
-/// from it.
-struct TraitFinder : DynamicRecursiveASTVisitor {
-  explicit TraitFinder(const CXXRecordDecl &Class) : Class(Class) {}
-
-  bool VisitClassTemplateSpecializationDecl(
-      ClassTemplateSpecializationDecl *D) override {
-    return !D->isExplicitSpecialization() ||
-           !names(D->getTemplateArgs().asArray());
-  }
-  bool VisitVarTemplateSpecializationDecl(
-      VarTemplateSpecializationDecl *D) override {
-    return !D->isExplicitSpecialization() ||
-           !names(D->getTemplateArgs().asArray());
-  }
-  bool VisitFunctionDecl(FunctionDecl *D) override {
-    const TemplateArgumentList *Arguments = D->getTemplateSpecializationArgs();
-    return !Arguments || D->isTemplateInstantiation() ||
-           !names(Arguments->asArray());
-  }
-
-  bool names(ArrayRef<TemplateArgument> Arguments) const {
-    return llvm::any_of(Arguments, [&](const TemplateArgument &Each) {
-      return Each.getKind() == TemplateArgument::Type &&
-             StringRef(Each.getAsType().getAsString())
-                 .contains(Class.getName());
-    });
-  }
-
-  const CXXRecordDecl &Class;
-};
+/// Whether an overload, a trait or a template could tell \p Class from one that
+/// is derived from it.
+bool isSingledOut(const Unit &U, const CXXRecordDecl &Class,
+                  const FunctionDecl &Host) {
+  const CXXRecordDecl *Pattern = Class.getTemplateInstantiationPattern();
+  std::vector<SourceRange> Harmless{
+      (Pattern ? Pattern : &Class)->getSourceRange()};
+  for (const FunctionDecl *Each : U.functions())
+    if (Each->getBody() &&
+        (Each == &Host ||
+         (!Each->isTemplated() && !Each->isTemplateInstantiation())))
+      Harmless.push_back(Each->getBody()->getSourceRange());
+  for (FileID File : U.userFiles())
+    for (const RawToken &Word : U.tokensOf(File))
+      if (Word.is(Class.getName()) &&
+          llvm::none_of(Harmless, [&](SourceRange Each) {
+            return U.sources()
+                .getExpansionRange(Each)
+                .getAsRange()
+                .fullyContains(U.sources().getComposedLoc(File, Word.Offset));
+          }))
+        return true;
+  return false;
+}
 
 /// The call operator of \p Argument, if that is a lambda or a functor for the
 /// device.
@@ -264,14 +282,13 @@ void findHandovers(const Stmt &S, bool IsStatement, const FunctionDecl &Host,
       Call && !isa<CXXOperatorCallExpr>(Call))
     for (const Expr *Each : Call->arguments()) {
       const Expr *Object = Each->IgnoreUnlessSpelledInSource();
-      // A layer hands on what it was given, whatever its type.
-      const VarDecl *Named = variableNamedBy(Object);
+      // A template may be given another type, as a layer is.
+      bool IsSettled = !Host.isTemplateInstantiation() ||
+                       isa<RecordType, TemplateSpecializationType>(
+                           Object->getType().getTypePtr());
       if (const CXXMethodDecl *Operator = operatorOf(*Object);
           Operator && (isa<LambdaExpr>(Object) ||
-                       (!Operator->getParent()->isLambda() &&
-                        !(Named && Named->getType()
-                                       .getNonReferenceType()
-                                       ->getAs<SubstTemplateTypeParmType>()))))
+                       (!Operator->getParent()->isLambda() && IsSettled)))
         Found.push_back({&Host, Object, Operator, Whole});
     }
   const auto *If = dyn_cast<IfStmt>(&S);
@@ -304,9 +321,10 @@ std::string flawOfFunctor(const Unit &U, const Handover &Own,
     if (Each->IgnoreUnlessSpelledInSource() == Own.Object && Each->isLValue() &&
         !Each->getType().isConstQualified())
       return "its functor is passed by a reference through which it may change";
-  return TraitFinder(Class).TraverseAST(U.ast())
-             ? ""
-             : "a template is specialised for its functor";
+  return isSingledOut(U, Class, *Own.Host)
+             ? "a template or a declaration names its functor, and may treat a "
+               "derived one otherwise"
+             : "";
 }
 
 } // namespace

@@ -41,6 +41,20 @@ bool cannotBeCopied(ArrayRef<std::string> Words) {
                              "Noreturn", "optnone", "Pragma", "grid_constant"});
 }
 
+/// Whether \p Macro was an ordinary name before its definition at \p Defined.
+bool hidesName(const Unit &U, StringRef Macro, SourceLocation Defined) {
+  for (FileID File : U.userFiles())
+    for (const RawToken &Each : U.tokensOf(File))
+      if (SourceLocation Loc = U.sources().getComposedLoc(File, Each.Offset);
+          Each.is(Macro) && !Each.InDirective &&
+          U.sources().isBeforeInTranslationUnit(Loc, Defined) &&
+          llvm::none_of(U.macroUses(), [&](const MacroUse &Use) {
+            return U.sources().getSpellingLoc(Use.NameLoc) == Loc;
+          }))
+        return true;
+  return false;
+}
+
 } // namespace
 
 FunctionText::FunctionText(Unit &U, const FunctionDecl &Function)
@@ -153,6 +167,9 @@ bool FunctionText::keepsItsHead() const {
       break;
     if (Each.InDirective &&
         (Each.Offset < Brace || Each.Text.starts_with("include")))
+      return false;
+    if (Each.InDirective && Each.is("define") && Text[Next.end()] != '(' &&
+        hidesName(*U, Next.Text, locationOf(Each.Offset)))
       return false;
     if (Each.Offset > Brace || Each.Kind != RawToken::Word)
       continue;

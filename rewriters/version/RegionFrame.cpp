@@ -34,11 +34,13 @@ static std::optional<Decline> addHelpers(const Draft &D,
                                          const std::string &On) {
   for (const Version::Helper &Each : D.Fast.Helpers) {
     OrDecline<WatchedBody> Frame =
-        watchBody(D, *Each.Original, "_as_proved", std::nullopt, Each.Scope);
+        Each.Scope.empty() ? watchBody(D, *Each.Original, "_as_proved")
+                           : watchOperator(D, *Each.Original, Each.Scope);
     if (auto *Refused = std::get_if<Decline>(&Frame))
       return *Refused;
     auto &[Opening, Closing, Witness] = std::get<WatchedBody>(Frame);
-    Opening.Pieces.insert(Opening.Pieces.begin(), Piece::lines("{"));
+    if (Each.Scope.empty())
+      Opening.Pieces.insert(Opening.Pieces.begin(), Piece::lines("{"));
     llvm::append_values(Closing.Pieces,
                         Piece::lines("#if " + On + "\nHONE_QUIET"), Each.Copy,
                         Piece::lines("HONE_LOUD\n#endif"));

@@ -133,10 +133,31 @@ Piece definitionOfProved(const Twine &Before, StringRef Text, StringRef After) {
   return Piece::lines(Lines + After.str());
 }
 
+OrDecline<WatchedBody> watchOperator(const Draft &D,
+                                     const FunctionDecl &Operator,
+                                     const std::string &Scope) {
+  Unit &U = D.Writer.U;
+  FileText File(U, Operator.getLocation());
+  Extent Whole{*File.offsetOf(Operator.getLocation()),
+               *File.offsetOf(Operator.getBody()->getEndLoc()) + 1};
+  WatchedBody Result{
+      {File.gaps().before(Whole.Begin), {}, Block::Inner},
+      {File.gapAfter(Whole.Begin, Whole.End - 1), {}, Block::Tail},
+      D.name("_as_proved")};
+  if (std::optional<Decline> Refused =
+          prepareArgument(U, File, Whole, D.Result))
+    return *Refused;
+  Result.Opening.Pieces = {
+      definitionOfProved("HONE_IS_TEXT(text_,", stringOf(U, File, Whole), ")"),
+      Piece::lines("HONE_WATCH_MEMBER(" + Result.Witness + ",")};
+  Result.Closing.Pieces = {Piece::lines(")\n#undef HONE_PROVED")};
+  D.assume({Assumption::Holds, Scope + Result.Witness + "()"});
+  return Result;
+}
+
 OrDecline<WatchedBody> watchBody(const Draft &D, const FunctionDecl &Function,
                                  StringRef Suffix,
-                                 std::optional<unsigned> Dispatch,
-                                 const std::string &Scope) {
+                                 std::optional<unsigned> Dispatch) {
   Unit &U = D.Writer.U;
   FileText File(U, Function.getLocation());
   const Stmt &Body = *Function.getBody();
@@ -156,9 +177,7 @@ OrDecline<WatchedBody> watchBody(const Draft &D, const FunctionDecl &Function,
                                     " HONE_DISPATCH " +
                                     stringOf(U, File, {*Dispatch, Close + 1})
                               : stringOf(U, File, {Open, Close + 1});
-  Result.Witness = D.Writer.nameFor(
-      D.About,
-      (Function.getIdentifier() ? Function.getName() : "call") + Suffix);
+  Result.Witness = D.Writer.nameFor(D.About, Function.getName() + Suffix);
   // In an expression, so that a new `#pragma` in the text is an error. GCC
   // would otherwise move it in front of the macro.
   Result.Opening.Pieces = {
@@ -167,8 +186,7 @@ OrDecline<WatchedBody> watchBody(const Draft &D, const FunctionDecl &Function,
       Piece::lines("__extension__ HONE_WATCH(({", 1)};
   Result.Closing.Pieces = {Piece::lines("}));", 1),
                            Piece::lines("}\n#undef HONE_PROVED")};
-  D.assume(
-      {Assumption::Holds, "HONE_UNEDITED(" + Scope + Result.Witness + ")"});
+  D.assume({Assumption::Holds, "HONE_UNEDITED(" + Result.Witness + ")"});
   return Result;
 }
 

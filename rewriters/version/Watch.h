@@ -39,8 +39,13 @@ struct WatchedBody {
 OrDecline<WatchedBody> watchBody(const Draft &D,
                                  const clang::FunctionDecl &Function,
                                  llvm::StringRef Suffix,
-                                 std::optional<unsigned> Dispatch = {},
-                                 const std::string &Scope = "");
+                                 std::optional<unsigned> Dispatch = {});
+
+/// The same for the head and the body of a functor's `operator()`. The guard
+/// puts \p Scope in front of a member's name.
+OrDecline<WatchedBody> watchOperator(const Draft &D,
+                                     const clang::FunctionDecl &Operator,
+                                     const std::string &Scope);
 
 } // namespace hone
 

@@ -35,4 +35,5 @@ def test_links_lead_somewhere(page: Path) -> None:
     for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = (page.parent / path if path else page).read_text()
         headings = re.findall(r"^#+ (.*)", target, re.M)
-        assert not anchor or anchor in [h.lower().replace(" ", "-") for h in headings]
+        slugs = [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+        assert not anchor or anchor in slugs

@@ -117,6 +117,8 @@ def test_macros_that_a_kernel_defines(project):
     rewrites_and_runs(project)
     project.write("k.cu", SUM.replace("TERM;", "x[j];\n#define n m") + RUN)
     assert project.check("k.cu") == {"sum": "declined:macro-definition"}
+    project.write("k.cu", "const int K = 2;\n" + SUM.replace("TERM;", "x[K];\n#define K 0") + RUN)
+    assert project.check("k.cu") == {"sum": "declined:macro-definition"}
 
 
 @needs_cuda

@@ -94,6 +94,14 @@ def test_an_edit_takes_effect(layer):
 @pytest.mark.parametrize("old, new, reason", [
     ("Block = 64", "Block = 1024", "kernel-attributes"),
     ("  int threads =", "  static int calls;\n  n += calls++;\n  int threads =", "static-local"),
+    ("  if (at < n) f(at);", "  static int calls;\n  if (at < n + calls++) f(at);", "static-local"),
+    ("template <int Block = 64, class F> void each(int n, F f) {",
+     "template <class> struct state { static int calls; };\n"
+     "template <int Block = 64, class F> void each(int n, F f) {\n  n += state<F>::calls++;",
+     "static-local"),
+    ("template <int Block = 64, class F> void each(int n, F f) {",
+     "template <class F> void unread(F f) { absent = 1; }\n"
+     "template <int Block = 64, class F> void each(int n, F f) {\n  unread(f);", "opaque-call"),
     ("each(n, [=]", "each((u = v, n), [=]", "opaque-call"),
     ("each(n, [=]", "each(n, [=, u = v]", "indirect-pointer"),
     ("  int pitch;", "  grid() = default;\n  __host__ __device__ grid(const grid &from)\n"
@@ -103,7 +111,9 @@ def test_refusals(layer, old, new, reason):
     layer.replace("k.cu", old, new)
     if reason == "indirect-pointer":  # Else what does not involve u could be kept.
         layer.replace("k.cu", "    v(i, 0) = p(i, 0) + p(i, 1);\n", "    u(i, 1) = p(i, 0);\n")
-    assert layer.check("--only", "scalars", status=1)["push"] == "declined:" + reason
+    # Only what is wrong with the kernel itself stops the other lambda too.
+    status = int("f(at)" not in new)
+    assert layer.check("--only", "scalars", status=status)["push"] == "declined:" + reason
 
 
 FUNCTOR = PROGRAM.replace(PROGRAM[PROGRAM.index("void sum("):PROGRAM.index("int main")], """\
@@ -129,8 +139,22 @@ def test_a_functor_gets_a_version_that_an_edit_turns_off(project):
     ran = project.trace("k.cu")
     assert (ran.stdout, paths_taken(ran)["sum"]) == (expected, ["fast", "original"])
     project.run("nvcc", *FLAGS, "-Werror=all-warnings", "k.cu", "-o", project.outside / "program")
-    project.replace("k.cu", "j++) y[i] += x[i + j * n];\n", "j++) y[i] -= x[i + j * n];\n")
-    assert paths_taken(project.trace("k.cu"))["sum"] == ["original"] * 2
+    rewritten = project.read("k.cu")
+    for old, new in (("j++) y[i] += x[i + j * n];\n", "j++) y[i] -= x[i + j * n];\n"),
+                     ("(int i) const {\n    for", "(bool i) const {\n    for")):
+        project.write("k.cu", rewritten)
+        project.replace("k.cu", old, new)
+        assert paths_taken(project.trace("k.cu"))["sum"] == ["original"] * 2
+    project.write("k.cu", rewritten)
+    project.hone("revert")
+    assert project.read("k.cu") == FUNCTOR
+
+
+def test_a_template_may_be_given_another_functor(project):
+    generic = "template <class F> void run(float *y) { each(9, F{9, y, y + 9}); }\n"
+    project.add("k.cu", FUNCTOR.replace("void sum(", generic + "void sum(").replace(
+        "  each(n, adder<float>{n, y, x});", "  run<adder<float>>(y);"), *FLAGS)
+    assert "run" not in project.check("--only", "scalars", status=1)
 
 
 @pytest.mark.parametrize("old, new, reason", [
@@ -138,9 +162,13 @@ def test_a_functor_gets_a_version_that_an_edit_turns_off(project):
     ("void sum(", "template <class> struct big;\ntemplate <> struct big<adder<float>> {};\n"
      "void sum(", "unsupported-region"),
     ("  each(n, adder", "  more(n, adder", "indirect-pointer"),
+    ("  each(n, adder<float>{n, y, x})", "  moving<<<1, 9>>>(adder<float>{n, y, x})",
+     "indirect-pointer"),
+    ("void sum(", "void first(const adder<float> &);\nvoid sum(", "unsupported-region"),
 ])
 def test_refusals_of_functors(project, old, new, reason):
     moves = "template <class F> void more(int n, F f) {\n  f.x = f.y;\n  each(n, f);\n}\n"
+    moves += "template <class F> __global__ void moving(F f) {\n  f.x = f.y;\n  f(0);\n}\n"
     project.add("k.cu", FUNCTOR.replace("void push(", moves + "void push(").replace(old, new),
                 *FLAGS)
     assert project.check("--only", "scalars", status=1)["sum"] == "declined:" + reason

@@ -10,6 +10,7 @@ KERNEL = """__global__ void k(const int *in, int *out) {
   int i = blockIdx.x * blockDim.x + threadIdx.x, v = in[i];
   STATEMENT;
   out[i] = v;
+  out[i] += in[i];
 }
 void run(const int *in, int *out) { k<<<2, 64>>>(in, out); }
 """

@@ -10,6 +10,7 @@ from project import COMPILERS, HONE, PROGRAMS, paths_taken, sample
 from test_loops import LLVM_LIBRARIES, THREADS
 
 FLAGS = [f"-I{PROGRAMS / 'threads'}", "-ffp-contract=off"]
+SHORT_CALLS = ["-fopenmp", "-DHONE_THREAD_WORK=40000"]
 TWO_LOOPS = """#include "../harness.h"
 #include <math.h>
 void work(int n, double *y) {
@@ -85,7 +86,7 @@ def test_without_openmp_it_is_serial_and_hone_names_the_flag(project, compiler):
 def test_a_small_call_stays_serial(project):
     project.add("a.c", TWO_LOOPS, *FLAGS, "-fopenmp")
     project.hone("rewrite", "-i", "--parallel")
-    assert paths_taken(run(project, "-fopenmp", "-DHONE_TRACE")) == {"work": ["original"] * 2}
+    assert paths_taken(run(project, *SHORT_CALLS, "-DHONE_TRACE")) == {"work": ["original"] * 2}
     large = project.run(project.outside / "program", "large", **THREADS)
     assert paths_taken(large) == {"work": ["fast"] * 2}
 
@@ -201,7 +202,7 @@ def test_verify_runs_on_the_threads_that_it_is_given(project):
     for threads, fast in (("1", 0), ("3", 1)):
         done = project.hone("verify", "--parallel", "--function", "work", "--threads", threads,
                             "--runs", "2", "--format", "json", "--run", "./a large", "--build",
-                            f"gcc -O2 -fopenmp {' '.join(FLAGS)} a.c -lm -o a")
+                            f"gcc -O2 {' '.join([*SHORT_CALLS, *FLAGS])} a.c -lm -o a")
         assert min(each["fast"] for each in json.loads(done.stdout)["rewrites"]) >= fast
         assert ("never-ran" in done.stdout) == (not fast)
 
@@ -254,3 +255,25 @@ void square(int n, REAL a[][900], REAL b[][900]) {
 }
 """, *FLAGS, "-fopenmp")
     assert [each["name"] for each in shared(project, "--parallel")] == ["square"]
+
+
+@pytest.mark.parametrize("term, is_shared", [
+    ("sizeof t", True),
+    ("__alignof__(t)", False),
+    ("__builtin_object_size(t, 0)", False),
+    ("((unsigned long)&t[2] - base)", False),
+])
+def test_a_copy_must_not_show_that_it_is_one(project, term, is_shared):
+    project.add("a.c", """void f(int n, double *restrict y) {
+  double t[40000] __attribute__((aligned(64)));
+  unsigned long base = %s;
+  for (int i = 0; i < n; i++) {
+    t[0] = y[i];
+    for (int k = 1; k < 99; k++)
+      t[k] = t[k - 1] / 3;
+    y[i] = t[98] + %s;
+  }
+}
+""" % ("(unsigned long)t" if "base" in term else "0", term), *FLAGS, "-fopenmp")
+    found = project.check("--parallel", "--only", "openmp", status=is_shared)
+    assert (found["f"] == "rewritten") == is_shared

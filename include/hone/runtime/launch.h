@@ -179,6 +179,7 @@ template <class T_> struct hone_pointee<T_ *> {
 
 /* A functor that runs the version of its operator(). */
 template <class F_> struct hone_version_of : F_ {
+  static_assert(sizeof &F_::operator(), "stops the build if it gets overloads");
   explicit hone_version_of(const F_ &functor_) : F_(functor_) {}
   template <class... A_> __device__ void operator()(A_ &&...arguments_) const {
     F_::hone_version(static_cast<A_ &&>(arguments_)...);

@@ -61,6 +61,14 @@
 #define HONE_DEVICE_PROVED_OR __extension__
 #endif
 
+/* For a member, from its name on. Another follows it, and tells. */
+#if HONE_DEVICE_ON
+#define HONE_WATCH_MEMBER(name_, ...)                                          \
+  __VA_ARGS__ static int name_() { return HONE_PROVED(#__VA_ARGS__); }
+#else
+#define HONE_WATCH_MEMBER(name_, ...) __VA_ARGS__
+#endif
+
 /* For a function's body. It ends the function, and starts one that tells. */
 #ifndef __GNUC__
 #define __extension__

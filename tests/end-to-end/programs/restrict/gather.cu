@@ -17,16 +17,16 @@ __global__ void huge(int n, const size_t *index, const int *in, int *out) {
   }
 }
 
-static int *allocate() {
+static int *allocate(int size = 128) {
   int *block;
-  cudaMallocManaged(&block, 128 * sizeof *block);
-  for (int i = 0; i < 128; i++)
+  cudaMallocManaged(&block, size * sizeof *block);
+  for (int i = 0; i < size; i++)
     block[i] = i;
   return block;
 }
 
 int main() {
-  int *index = allocate(), *first = allocate(), *second = allocate();
+  int *index = allocate(120), *first = allocate(), *second = allocate();
   gather<<<1, 1>>>(8, index, second, index + 64);
   gather<<<1, 1>>>(8, index, second, second + 64);
   gather<<<1, 1>>>(8, index, second, second + 3);

@@ -118,7 +118,8 @@ int main() {
   auto own = std::make_unique<double[]>(4);
   owned(4, own, A);
   Table c(3, x), a(3, y);
-  nested(3, c, a);
+  volatile int unknown = 3; // A compiler could fold a nest of a known small size.
+  nested(unknown, c, a);
   printf("%a %a %a %a %a %a\n", wide.last(), narrow.last(), y[6], second[5], own[3], c[2][1]);
   RUN(by_reference(9, A, B));
   RUN(by_copy(9, A, B)());

@@ -61,7 +61,7 @@ void mixed(int n, const double *x, double *y) {
 }
 
 void deferred(int n, const double *x, double *y) {
-#pragma omp target nowait
+#pragma omp target nowait depend(inout : y[0])
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) y[i] += x[j];
 }
