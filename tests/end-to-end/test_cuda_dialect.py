@@ -64,7 +64,8 @@ def test_a_projects_own_cuda_h(project):
 @pytest.mark.parametrize("register, verdict",
                          [("laneid", "rewritten"), ("clock", "declined:opaque-call")])
 def test_a_single_percent_in_assembly(project, register, verdict):
-    read = f'__device__ int at() {{ int r; asm("mov.u32 %0, %{register};" : "=r"(r)); return r; }}\n'
+    move = f'asm("mov.u32 %0, %{register};" : "=r"(r))'
+    read = f"__device__ int at() {{ int r; {move}; return r; }}\n"
     project.add("k.cu", read + SUM.replace("TERM", "x[j] + at()") + RUN)
     assert project.check(status=verdict == "rewritten") == {"sum": verdict}
 

@@ -136,6 +136,11 @@ static inline hone_range hone_allocation_at(hone_int address_) {
     return hone_none();
   return hone_bytes(start_, size_, 0);
 }
+/* A reservation takes whole pages, whose size is a power of two. */
+static inline bool hone_may_be_reserved(hone_range all_) {
+  const hone_int size_ = all_.hi_ - all_.lo_ + 1;
+  return size_ % 4096 == 0 || (size_ & (size_ - 1)) == 0;
+}
 /* Cuts addresses without bounds down to the allocation that p_ points into. */
 #define HONE_ALLOCATED(p_, unit_, at_)                                         \
   hone_allocated(HONE_ADDRESS(p_), HONE_BYTES(p_, unit_, at_))
@@ -147,14 +152,19 @@ static inline hone_range hone_allocated(hone_range base_, hone_range bytes_) {
   hone_range whole_ = hone_allocation_at(base_.lo_);
   if (hone_empty(whole_))
     return bytes_;
-  /* One array may fill several reservations that touch, and the start of one
-     allocation may be meant as the end of another. */
-  int left_ = 8;
-  for (int up_ = 0; up_ < 2; ++up_)
+  bool may_go_on_ = hone_may_be_reserved(whole_);
+  /* The start of one allocation may be meant as the end of another. */
+  if (whole_.lo_ == base_.lo_ && bytes_.lo_ < base_.lo_) {
+    const hone_range before_ = hone_allocation_at(base_.lo_ - 1);
+    may_go_on_ |= !hone_empty(before_) && hone_may_be_reserved(before_);
+    whole_ = hone_either(whole_, before_);
+  }
+  /* One array may fill several reservations that touch. */
+  for (int up_ = 0, left_ = 8; may_go_on_ && up_ < 2; ++up_)
     while (up_ ? whole_.hi_ < bytes_.hi_ : bytes_.lo_ < whole_.lo_) {
       const hone_range next_ =
           hone_allocation_at(up_ ? whole_.hi_ + 1 : whole_.lo_ - 1);
-      if (hone_empty(next_))
+      if (hone_empty(next_) || !hone_may_be_reserved(next_))
         break;
       if (--left_ < 0)
         return bytes_;

@@ -1,6 +1,9 @@
 """The choices that all shapes of nests make."""
 
 import random
+from typing import TypeVar
+
+Choice = TypeVar("Choice")
 
 
 class Dice(random.Random):
@@ -13,7 +16,7 @@ class Dice(random.Random):
     def chance(self, share: float) -> bool:
         return self.random() < share
 
-    def rarely(self, usual: list[str], odd: list[str]) -> str:
+    def rarely(self, usual: list[Choice], odd: list[Choice]) -> Choice:
         """An odd choice is a near miss: it looks the same, and may forbid the order."""
         return self.choice(odd if self.chance(0.15) else usual)
 
