@@ -68,7 +68,9 @@ Compiler identifyCompiler(StringRef Program) {
   bool IsCXX = Tool.ends_with("++") || Tool.ends_with("cxx") ||
                Tool.ends_with("CC") || Tool.ends_with("icpc") ||
                Tool.ends_with("icpx") || Tool == "dpcpp";
-  return {familyOf(Prefix, Tool), IsCXX, crossTarget(Prefix)};
+  Compiler::Kind Family = familyOf(Prefix, Tool);
+  return {Family, IsCXX, crossTarget(Prefix),
+          Family != Compiler::GCC || IsCXX || Tool.ends_with("cc")};
 }
 
 ArrayRef<std::string> skipLaunchers(ArrayRef<std::string> Arguments) {
@@ -88,6 +90,54 @@ ArrayRef<std::string> skipLaunchers(ArrayRef<std::string> Arguments) {
       break;
   }
   return Arguments;
+}
+
+static std::vector<std::string> foldersIn(const Twine &Folder) {
+  std::vector<std::string> Found;
+  std::error_code Code;
+  for (sys::fs::directory_iterator Each(Folder, Code), End;
+       Each != End && !Code; Each.increment(Code))
+    Found.push_back(Each->path());
+  return Found;
+}
+
+std::string findGccHeaders(StringRef Directory, StringRef Program,
+                           StringRef Target) {
+  Triple Wanted(Target.empty() ? sys::getDefaultTargetTriple() : Target.str());
+  StringRef Version = sys::path::filename(Program).rsplit('-').second;
+  auto Rank = [&](StringRef Folder) {
+    StringRef Own = sys::path::filename(Folder);
+    unsigned Major = 0;
+    Own.split('.').first.getAsInteger(10, Major);
+    return std::pair(Own.split('.').first == Version, Major);
+  };
+  std::string Best;
+  for (const std::string &Prefix : installPrefixes(Directory, Program))
+    for (StringRef Library : {"/lib/gcc", "/lib64/gcc", "/lib/gcc-cross"})
+      for (const std::string &Machine : foldersIn(Prefix + Library))
+        if (Triple(sys::path::filename(Machine)).getArch() == Wanted.getArch())
+          for (const std::string &Each : foldersIn(Machine))
+            if (sys::fs::exists(Each + "/include/stddef.h") &&
+                (Best.empty() || Rank(Each) > Rank(Best)))
+              Best = Each;
+  return Best.empty() ? "" : Best + "/include";
+}
+
+std::vector<std::string> crossToolchainOptions(StringRef Directory,
+                                               StringRef Program,
+                                               StringRef Target) {
+  std::vector<std::string> Options;
+  for (const std::string &Prefix : installPrefixes(Directory, Program)) {
+    std::string Own = resolvePath(Prefix, Target);
+    if (!Options.empty() || !sys::fs::is_directory(Own))
+      continue;
+    for (StringRef Name : {"/libc", "/sysroot"})
+      if (sys::fs::is_directory(Own + Name))
+        Options.push_back(("--sysroot=" + Own + Name).str());
+    append_values(Options, "--gcc-toolchain=" + Prefix, "-idirafter",
+                  Own + "/include");
+  }
+  return Options;
 }
 
 std::optional<std::string> findMpiHeaders(StringRef Directory,

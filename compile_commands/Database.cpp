@@ -50,6 +50,40 @@ Expected<Words> readArguments(const Json &Entry) {
   return splitShellWords(*Line);
 }
 
+/// Ninja lists whole lines of shell, like `cd sub && cc -c a.c && touch done`.
+void keepCompilation(CompileCommand &Command) {
+  std::vector<Words> Steps(1);
+  for (std::string &Word : Command.Arguments)
+    if (Word == "&&")
+      Steps.emplace_back();
+    else
+      Steps.back().push_back(std::move(Word));
+  Command.Arguments.clear();
+  for (Words &Step : Steps) {
+    if (Step.size() == 2 && Step.front() == "cd")
+      Command.Directory = resolvePath(Command.Directory, Step.back());
+    else if (is_contained(Step, "-c") ||
+             (Command.Arguments.empty() && Step != Words{":"}))
+      Command.Arguments = std::move(Step);
+    if (is_contained(Command.Arguments, "-c"))
+      return;
+  }
+}
+
+/// Bazel compiles in a sandbox that it then removes, and has compilers call
+/// that `/proc/self/cwd`. Its execution root has the same files.
+std::string lastingFolderFor(StringRef Directory, StringRef Folder) {
+  if (Directory == "/proc/self/cwd")
+    return Folder.str();
+  std::string Path = resolvePath(Folder, Directory);
+  auto [Sandbox, Workspace] = StringRef(Path).rsplit("/execroot/");
+  if (Workspace.empty() || sys::fs::exists(Path))
+    return Path;
+  std::string Root =
+      (Sandbox.rsplit("/sandbox/").first + "/execroot/" + Workspace).str();
+  return sys::fs::exists(Root) ? Root : Folder.str();
+}
+
 Expected<CompileCommand> readEntry(const Json &Entry, StringRef Folder) {
   if (!Entry.is_object())
     return createStringError("expected an object");
@@ -59,16 +93,31 @@ Expected<CompileCommand> readEntry(const Json &Entry, StringRef Folder) {
   Expected<std::string> File = readString(Entry, "file");
   if (!File)
     return File.takeError();
-  if (File->empty())
-    return createStringError("\"file\" is empty");
   Expected<Words> Arguments = readArguments(Entry);
   if (!Arguments)
     return Arguments.takeError();
-  if (Arguments->empty())
-    return createStringError("the command is empty");
 
-  std::string Base = resolvePath(Folder, *Directory);
-  return CompileCommand{Base, resolvePath(Base, *File), std::move(*Arguments)};
+  CompileCommand Command{lastingFolderFor(*Directory, Folder), *File,
+                         std::move(*Arguments)};
+  auto Relocate = [&](std::string &Word) {
+    if (size_t At = Word.find(*Directory + "/");
+        At != std::string::npos && sys::path::is_absolute(*Directory))
+      Word.replace(At, Directory->size(), Command.Directory);
+  };
+  if (Command.Directory != resolvePath(Folder, *Directory)) {
+    Relocate(Command.File);
+    for_each(Command.Arguments, Relocate);
+  }
+  Command.File = resolvePath(Command.Directory, Command.File);
+  keepCompilation(Command);
+  // Ninja also lists phony targets, and steps that have no input.
+  if (File->empty() && Entry.contains("output"))
+    Command.Arguments.clear();
+  else if (File->empty())
+    return createStringError("\"file\" is empty");
+  else if (Command.Arguments.empty() && !Entry.contains("output"))
+    return createStringError("the command is empty");
+  return Command;
 }
 
 } // namespace
@@ -99,13 +148,15 @@ Expected<std::vector<CompileCommand>> readDatabase(StringRef Path) {
     return createStringError(File + ": expected an array of entries");
 
   std::vector<CompileCommand> Commands;
+  size_t Number = 0;
   for (const Json &Entry : *Entries) {
+    ++Number;
     Expected<CompileCommand> Command =
         readEntry(Entry, sys::path::parent_path(File));
     if (!Command)
-      return errorAt(File + ": entry " + Twine(Commands.size() + 1),
-                     Command.takeError());
-    Commands.push_back(std::move(*Command));
+      return errorAt(File + ": entry " + Twine(Number), Command.takeError());
+    if (!Command->Arguments.empty())
+      Commands.push_back(std::move(*Command));
   }
   return Commands;
 }

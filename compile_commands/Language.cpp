@@ -25,6 +25,35 @@ Language languageOfFile(StringRef File, bool IsCXX) {
       .Default(Language::Other);
 }
 
+StringRef foreignLanguageOf(StringRef File) {
+  return StringSwitch<StringRef>(sys::path::extension(File))
+      .CasesLower({".f", ".for", ".f77", ".f90", ".f95", ".f03", ".f08"},
+                  "Fortran")
+      .Cases({".cuf", ".CUF"}, "CUDA Fortran")
+      .Cases({".m", ".mm"}, "Objective-C")
+      .Cases({".cl", ".clcpp"}, "OpenCL")
+      .Case(".ispc", "ISPC")
+      .Case(".rs", "Rust")
+      .Case(".swift", "Swift")
+      .Default("");
+}
+
+/// The dialect of C++ that the compiler's name or options choose, or "".
+static StringRef dialectOf(const CompileCommand &Command,
+                           const ArgList &Options, Language Named) {
+  std::string Program = compilerOf(Command);
+  StringRef Tool = sys::path::filename(Program);
+  if (StringRef(Command.File).ends_with(".hip") ||
+      (Tool.starts_with("hipcc") && Named != Language::Other &&
+       !StringRef(Command.File).ends_with(".c")))
+    return "HIP";
+  return Named == Language::CXX &&
+                 (Options.hasArg(OPT_fsycl) || Tool == "dpcpp" ||
+                  Tool == "acpp" || Tool == "syclcc")
+             ? "SYCL"
+             : "";
+}
+
 Expected<Language> languageOfCommand(const CompileCommand &Command,
                                      const ArgList &Options, bool IsCXX) {
   // Bear records Clang's call of its own front end beside the real command.
@@ -39,8 +68,6 @@ Expected<Language> languageOfCommand(const CompileCommand &Command,
     else if (resolvePath(Command.Directory, Option->getValue()) == Command.File)
       break;
   }
-  if (Name == "none" && StringRef(Command.File).ends_with(".hip"))
-    Name = "hip";
   Language Found =
       StringSwitch<Language>(Name)
           .Case("none", languageOfFile(Command.File, IsCXX))
@@ -49,10 +76,16 @@ Expected<Language> languageOfCommand(const CompileCommand &Command,
                  Language::CXX)
           .Cases({"cu", "cuda"}, Language::CUDA)
           .Default(Language::Other);
+  StringRef Unread = Name == "none"  ? dialectOf(Command, Options, Found)
+                     : Name == "hip" ? "HIP"
+                                     : "";
+  if (Unread.empty() && Found == Language::Other &&
+      !Name.starts_with("assembler") &&
+      languageOfFile(Command.File, IsCXX) != Language::Other)
+    Unread = Name;
   // Its author would take silence to mean that there is nothing to gain.
-  if (Found == Language::Other && !Name.starts_with("assembler") &&
-      (Name == "hip" || languageOfFile(Command.File, IsCXX) != Language::Other))
-    return createStringError("its language is '" + Name +
+  if (!Unread.empty())
+    return createStringError("its language is '" + Unread +
                              "', which hone does not read; leave it out with "
                              "--exclude");
   return Found;

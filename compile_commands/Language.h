@@ -13,7 +13,8 @@ namespace hone {
 /// compiler treats C files as C++.
 Language languageOfFile(llvm::StringRef File, bool IsCXX);
 
-/// As above, unless an `-x` applies to the source of \p Command.
+/// As above, unless an `-x` applies to the source of \p Command. A relative of
+/// C that hone does not read is an error.
 llvm::Expected<Language> languageOfCommand(const CompileCommand &Command,
                                            const llvm::opt::ArgList &Options,
                                            bool IsCXX);

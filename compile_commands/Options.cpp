@@ -2,6 +2,9 @@
 
 #include "Support.h"
 
+#include "clang/Basic/TargetInfo.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -140,6 +143,31 @@ StringRef openMPDate(const ArgList &Options, Compiler::Kind Family) {
       .Default("202011");
 }
 
+bool clangKnowsTarget(const Words &Arguments) {
+  std::vector<const char *> Line{"clang", "-fsyntax-only", "-xc", "-"};
+  for (const std::string &Word : Arguments)
+    Line.push_back(Word.c_str());
+  auto Nothing = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  clang::DiagnosticOptions Settings;
+  auto Said = clang::CompilerInstance::createDiagnostics(
+      *Nothing, Settings, new clang::IgnoringDiagConsumer);
+  auto Call = clang::createInvocation(Line, {.Diags = Said, .VFS = Nothing});
+  return Call && !Said->hasErrorOccurred() &&
+         IntrusiveRefCntPtr<clang::TargetInfo>(
+             clang::TargetInfo::CreateTargetInfo(*Said, Call->getTargetOpts()));
+}
+
+/// Drops the choices of a processor that only GCC knows. They change no type.
+void dropUnknownProcessor(TargetChoice &Choice) {
+  for (StringRef Prefix : {"-mcpu=", "-mfpu=", "-march="}) {
+    if (clangKnowsTarget(Choice.Arguments))
+      return;
+    Choice.HasUnknownCPU = true;
+    erase_if(Choice.Arguments,
+             [&](StringRef Word) { return Word.starts_with(Prefix); });
+  }
+}
+
 } // namespace
 
 Expected<InputArgList> parseOptions(const Words &Arguments) {
@@ -191,9 +219,8 @@ TargetChoice targetOptions(const ArgList &Options,
   StringRef Target = Options.getLastArgValue(OPT_target, HostCompiler.Target);
   if (!Target.empty())
     Choice.Arguments.push_back(("--target=" + Target).str());
-  bool IsX86 =
-      Triple(Target.empty() ? sys::getDefaultTargetTriple() : Target.str())
-          .isX86();
+  Triple Machine(Target.empty() ? sys::getDefaultTargetTriple() : Target.str());
+  bool IsX86 = Machine.isX86();
 
   if (const Arg *CPU = Options.getLastArg(OPT_march_EQ)) {
     StringRef Name = CPU->getValue();
@@ -207,6 +234,11 @@ TargetChoice targetOptions(const ArgList &Options,
     if (isAnyOf(*Option, TargetOptions) ||
         (!IsX86 && Option->getOption().matches(OPT_mcpu_EQ)))
       keep(Options, *Option, Choice.Arguments);
+  // That is GCC's name for the default.
+  if (Machine.isAArch64())
+    erase(Choice.Arguments, "-mabi=lp64");
+  if (!IsX86)
+    dropUnknownProcessor(Choice);
   return Choice;
 }
 

@@ -10,6 +10,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -47,14 +48,27 @@ struct Invocation {
   }
 };
 
-/// Whether no option can make this C, C++ or CUDA. Such an entry is no error
-/// even if its source is yet to be generated.
+/// Whether no option makes this C, C++ or CUDA. Such an entry is no error even
+/// if its source is yet to be generated.
 bool isPlainlyOther(const CompileCommand &Command) {
-  return languageOfFile(Command.File, false) == Language::Other &&
-         !StringRef(Command.File).ends_with(".hip") &&
-         none_of(Command.Arguments, [](StringRef Word) {
-           return Word.starts_with("-x") || Word.starts_with("--x") ||
-                  Word.starts_with("--language") || Word.starts_with('@');
+  StringRef Extension = sys::path::extension(Command.File);
+  return is_contained({".o", ".obj", ".a", ".so"}, Extension) ||
+         (languageOfFile(Command.File, false) == Language::Other &&
+          Extension != ".hip" &&
+          (!sys::fs::exists(Command.File) ||
+           none_of(Command.Arguments, [](StringRef Word) {
+             return Word.starts_with("-x") || Word.starts_with("--x") ||
+                    Word.starts_with("--language") || Word.starts_with('@');
+           })));
+}
+
+/// Ninja also lists the steps that scan, copy or embed a source.
+bool compiles(const Invocation &Call) {
+  if (sys::path::filename(Call.Program).starts_with("clang-scan-deps"))
+    return false;
+  return Call.Driver.IsKnown || any_of(Call.Arguments, [](StringRef Word) {
+           return Word == "-c" || Word.starts_with('@') ||
+                  is_contained({"-I", "-D", "-O"}, Word.take_front(2));
          });
 }
 
@@ -147,6 +161,15 @@ Error addOptions(const Invocation &Call, const GnuCommand &Gnu,
   Result.Arguments = {"-x", languageName(Result.Lang).str(),
                       ("-std=" + *Standard).str(), "--no-default-config"};
   append_range(Result.Arguments, Leniency);
+  if (const std::string &Machine = Call.Driver.Target;
+      Family == Compiler::GCC) {
+    Result.CompilerHeaders =
+        findGccHeaders(Result.Directory, Call.Program, Machine);
+    if (!Machine.empty())
+      append_range(
+          Result.Arguments,
+          crossToolchainOptions(Result.Directory, Call.Program, Machine));
+  }
   append_range(Result.Arguments, Target.Arguments);
   append_range(Result.Arguments, meaningOptions(Options, Family));
   append_range(Result.Arguments,
@@ -164,11 +187,11 @@ Error addOptions(const Invocation &Call, const GnuCommand &Gnu,
 }
 
 Error translateInto(const CompileCommand &Command, ClangCommand &Result) {
-  if (isPlainlyOther(Command))
+  Invocation Call(Command);
+  if (isPlainlyOther(Command) || !compiles(Call))
     return Error::success();
   if (Error Failure = checkPresence(Command))
     return Failure;
-  Invocation Call(Command);
   Expected<GnuCommand> Gnu = respell(Call, Command.Directory);
   if (!Gnu)
     return Gnu.takeError();

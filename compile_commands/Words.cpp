@@ -62,6 +62,9 @@ Expected<Words> ResponseFiles::expand(ArrayRef<std::string> Arguments) {
       Result.emplace_back(Word);
       continue;
     }
+    // CMake writes this while it builds, and it names only compiled modules.
+    if (Word.ends_with(".modmap"))
+      continue;
     Expected<Words> Content = read(Word);
     if (!Content)
       return Content;

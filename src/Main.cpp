@@ -5,6 +5,7 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <csignal>
 #include <cstdlib>
 
 using namespace hone;
@@ -46,6 +47,9 @@ static int run(llvm::ArrayRef<std::string> Arguments) {
 }
 
 int main(int Count, char **Arguments) {
+  // A write past `ulimit -f` then fails like any other. Unlike ignoring the
+  // signal, a handler does not pass to the programs that hone starts.
+  std::signal(SIGXFSZ, [](int) {});
   const char *NoColour = std::getenv("NO_COLOR");
   for (llvm::raw_fd_ostream *OS : {&llvm::outs(), &llvm::errs()})
     OS->enable_colors(OS->has_colors() && !(NoColour && *NoColour));

@@ -7,11 +7,12 @@
 #include "frontend/Rejections.h"
 
 #include "clang/Basic/DiagnosticFrontend.h"
-#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/FrontendActions.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Options/OptionUtils.h"
 #include "clang/Tooling/Tooling.h"
+#include "llvm/Support/FileUtilities.h"
 
 using namespace clang;
 
@@ -55,7 +56,7 @@ public:
                         SourceLocation) override {
     if (Why == LexedFileChangeReason::EnterFile && !SrcMgr::isSystem(Kind) &&
         Sources.getFileEntryRefForID(ID) &&
-        !llvm::is_contained({PreludePath, DroppedPath},
+        !llvm::is_contained({PreludePath, DroppedPath, GccTypesPath},
                             Sources.getFileEntryRefForID(ID)->getName()))
       Log.UserFiles.push_back(ID);
   }
@@ -129,9 +130,10 @@ struct Job {
   const ClangCommand &Command;
   Side Pass;
   llvm::function_ref<void(Unit &)> Use;
+  std::vector<std::string> ModuleFlags;
   Rejections Rejected;
   Omissions Omitted;
-  bool IsUsed = false;
+  bool IsUsed = false, NeedsGccTypes = false;
 };
 
 class ParseAction : public ASTFrontendAction {
@@ -196,7 +198,10 @@ std::vector<std::string> driverArguments(const Job &Work, Round Now) {
     llvm::append_values(Arguments, "-include", PreludePath.str(),
                         Work.Pass == Side::Device ? "--cuda-device-only"
                                                   : "--cuda-host-only");
+  if (Work.NeedsGccTypes)
+    llvm::append_values(Arguments, "-include", GccTypesPath.str());
   llvm::append_range(Arguments, Command.Arguments);
+  llvm::append_range(Arguments, Work.ModuleFlags);
   llvm::append_values(Arguments, "-idirafter", BuiltinFolder.str(),
                       "-idirafter", CudaFolder.str());
   // Each error that is held back could take another round.
@@ -229,6 +234,14 @@ parseOnce(Job &Work, Round Now,
 std::vector<Message> parseDespiteDirectives(
     Job &Work, const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files) {
   std::vector<Message> Errors = parseOnce(Work, Round::First, Files);
+  // A program may use those names for its own things.
+  if (!Work.NeedsGccTypes && llvm::any_of(Errors, [](const Message &Each) {
+        return StringRef(Each.Text).contains("'_Float") ||
+               StringRef(Each.Text).contains("'__float80'");
+      })) {
+    Work.NeedsGccTypes = true;
+    Errors = parseOnce(Work, Round::First, Files);
+  }
   if (Work.IsUsed || !Work.Rejected.sawDirectives())
     return Errors;
   if (std::vector<Message> Others =
@@ -240,17 +253,54 @@ std::vector<Message> parseDespiteDirectives(
   return Errors;
 }
 
-/// Clang's wrapper includes "cuda.h", and looks beside itself first. That keeps
-/// a project's header of this name from standing in for the toolkit's.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
-toolkitLink(const ClangCommand &Command) {
-  auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  for (StringRef Each : Command.Arguments)
-    if (Each.consume_front("--cuda-path="))
-      Files->addFile(GetResourcesPath(HONE_CLANG_PATH) + "/include/cuda.h", 0,
-                     llvm::MemoryBuffer::getMemBufferCopy(
-                         ("#include \"" + Each + "/include/cuda.h\"\n").str()));
-  return Files;
+class ModuleAction : public GenerateModuleInterfaceAction {
+public:
+  explicit ModuleAction(StringRef Output) : Output(Output) {}
+
+  bool BeginInvocation(CompilerInstance &Compiler) override {
+    Compiler.getFrontendOpts().OutputFile = Output;
+    Compiler.getDiagnosticOpts().ShowCarets = false;
+    return true;
+  }
+
+private:
+  StringRef Output;
+};
+
+/// Compiles the modules that \p Work imports into \p Files, and adds the flags
+/// that find them. The build's own are another compiler's, if they exist yet.
+std::vector<Message> compileImports(
+    Job &Work,
+    const llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem> &Files) {
+  auto Compiled = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  Files->pushOverlay(Compiled);
+  for (const ClangCommand &Each : Work.Command.Imports) {
+    llvm::SmallString<128> Output;
+    if (llvm::sys::fs::createTemporaryFile("hone", "pcm", Output) ||
+        Files->setCurrentWorkingDirectory(Each.Directory))
+      return {{{}, "cannot make a temporary file for module " + Each.Module}};
+    llvm::FileRemover Remover(Output);
+    std::vector<std::string> Arguments =
+        driverArguments({Each, Side::Host, {}, Work.ModuleFlags}, Round::First);
+    Arguments.insert(Arguments.end() - 1, {"-x", "c++-module"});
+    auto Manager =
+        llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Files);
+    Collector Said;
+    tooling::ToolInvocation Invocation(
+        Arguments, std::make_unique<ModuleAction>(Output), Manager.get());
+    Invocation.setDiagnosticConsumer(&Said);
+    bool IsMade = Invocation.run();
+    auto Bytes = llvm::MemoryBuffer::getFile(Output);
+    if (!IsMade || !Bytes) {
+      Said.Errors.push_back(
+          {{}, "Clang cannot compile the module '" + Each.Module + "'"});
+      return std::move(Said.Errors);
+    }
+    std::string Path = "/hone-builtin/" + Each.Module + ".pcm";
+    Compiled->addFile(Path, 0, std::move(*Bytes));
+    Work.ModuleFlags.push_back("-fmodule-file=" + Each.Module + "=" + Path);
+  }
+  return {};
 }
 
 } // namespace
@@ -270,16 +320,18 @@ std::vector<Message>
 parseUnit(const ClangCommand &Command, Side Pass,
           llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
           llvm::function_ref<void(Unit &)> Use) {
-  auto Overlay =
-      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(builtinHeaders());
-  Overlay->pushOverlay(toolkitLink(Command));
+  auto Overlay = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+      builtinHeaders(Command, GetResourcesPath(HONE_CLANG_PATH) + "/include"));
   Overlay->pushOverlay(std::move(Files));
+  Job Work{Command, Pass, Use};
+  if (std::vector<Message> Errors = compileImports(Work, Overlay);
+      !Errors.empty())
+    return Errors;
   if (std::error_code Error =
           Overlay->setCurrentWorkingDirectory(Command.Directory))
     return {
         {{}, "cannot enter '" + Command.Directory + "': " + Error.message()}};
 
-  Job Work{Command, Pass, Use};
   std::vector<Message> Errors = parseDespiteDirectives(Work, Overlay);
   while (!Work.IsUsed && Work.Omitted.omitSuspects())
     if (std::vector<Message> Left = parseDespiteDirectives(Work, Overlay);

@@ -81,6 +81,7 @@ bool Unit::isUserCode(SourceLocation Loc) const {
     return false;
   Loc = sources().getExpansionLoc(Loc);
   return !sources().isInSystemHeader(Loc) &&
+         !sources().isLoadedSourceLocation(Loc) &&
          sources().getFileEntryRefForID(sources().getFileID(Loc));
 }
 
@@ -178,6 +179,13 @@ llvm::Module *Unit::generateIR(bool Symbolic) {
     const auto *Source = dyn_cast_or_null<FunctionDecl>(declOf(Each));
     if (Source && !isLibrarys(*Source))
       Each.addFnAttr(ProgramsOwn);
+    // The macros and conditions behind an imported body are out of sight.
+    if (Source && !Each.isDeclaration() &&
+        sources().isLoadedSourceLocation(Source->getLocation()) &&
+        !sources().isInSystemHeader(Source->getLocation())) {
+      Each.deleteBody();
+      Each.setComdat(nullptr);
+    }
     if (!Source || Each.isDeclaration())
       continue;
     // Of a constructor's variants, one has the body and the others call it.

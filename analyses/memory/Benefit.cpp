@@ -6,6 +6,7 @@
 
 #include "clang/Basic/OffloadArch.h"
 #include "clang/Basic/TargetInfo.h"
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopAccessAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -101,6 +102,23 @@ void localiseShared(llvm::Function &Copy) {
   }
 }
 
+/// The loops in which nvcc leaves \p Load. Unlike LLVM it also hoists a load
+/// that a test in the loop may skip.
+unsigned loopsAroundOnDevice(const LoadInst &Load, const LoopInfo &Loops,
+                             AAResults &Aliases) {
+  const Loop *Around = Loops.getLoopFor(Load.getParent());
+  auto Clobbers = [&](const BasicBlock *Block) {
+    return any_of(*Block, [&](const Instruction &Other) {
+      return isModSet(
+          Aliases.getModRefInfo(&Other, MemoryLocation::get(&Load)));
+    });
+  };
+  while (Around && Load.isSimple() && Around->hasLoopInvariantOperands(&Load) &&
+         none_of(Around->blocks(), Clobbers))
+    Around = Around->getParentLoop();
+  return Around ? Around->getLoopDepth() : 0;
+}
+
 Cost costWith(const Unit &U, const Flattened &Function,
               ArrayRef<const Buffer *> Qualified) {
   ValueToValueMapTy Copies;
@@ -142,8 +160,11 @@ Cost costWith(const Unit &U, const Flattened &Function,
          isa<AllocaInst>(getUnderlyingObject(getLoadStorePointerOperand(&I)))))
       continue;
     ++Total.Accesses;
-    (isa<LoadInst>(I) ? Total.LoopLoads : Total.LoopStores) +=
-        Loops.getLoopDepth(I.getParent());
+    const auto *Load = dyn_cast<LoadInst>(&I);
+    (Load ? Total.LoopLoads : Total.LoopStores) +=
+        Load && U.side() == Side::Device
+            ? loopsAroundOnDevice(*Load, Loops, Runner.get<AAManager>(*Copy))
+            : Loops.getLoopDepth(I.getParent());
   }
   if (U.side() == Side::Host)
     for (Loop *Each : Loops.getLoopsInPreorder()) {

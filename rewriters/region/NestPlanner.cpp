@@ -58,12 +58,6 @@ bool runsOnHost(const FunctionDecl &Function) {
 
 bool followsPointers(const Stmt &Loop) { return holds(Loop, followsPointer); }
 
-bool isIdle(Reason Why) {
-  return llvm::is_contained(
-      {Reason::NoBenefit, Reason::NothingToSeparate, Reason::TooLittleWork},
-      Why);
-}
-
 FunctionTexts functionsWithNests(Unit &U, bool CountsCalls) {
   FunctionTexts Texts;
   for (const FunctionDecl *Each : U.functions())
@@ -80,7 +74,7 @@ FunctionTexts functionsWithNests(Unit &U, bool CountsCalls) {
 }
 
 NestPlanner::NestPlanner(VersionWriter &Writer, Callers &Known,
-                         const Proposals &Earlier,
+                         Proposals &Earlier,
                          ArrayRef<const FunctionDecl *> Functions,
                          bool CountsCalls)
     : Writer(Writer), U(Writer.U), Known(Known), Earlier(Earlier),
@@ -94,7 +88,7 @@ void NestPlanner::run(const Method &How) {
   if (!Refused)
     Refused = findIgnoredDirective(How.TakesIgnoredThreads);
   for (const Place &Each : Outermost)
-    Refused ? note(*Refused) : plan(Nests.at(Each), How);
+    Refused ? note(Nests.at(Each), How, *Refused) : plan(Nests.at(Each), How);
 }
 
 bool NestPlanner::covers(const Place &Where) const {
@@ -186,7 +180,11 @@ std::optional<Decline> NestPlanner::findPrefix(const Nest &Own) const {
                  "a pragma or a macro stands in front of this loop"};
 }
 
-void NestPlanner::note(const Decline &Found) {
+void NestPlanner::note(const Nest &Own, const Method &How,
+                       const Decline &Found) {
+  if (!Found.Text.empty())
+    Earlier.Refusals.push_back(
+        {How.Rewrite.str(), "", Own.Where, std::nullopt, Found});
   if (!Obstacle || (isIdle(Obstacle->Why) && !isIdle(Found.Why)))
     Obstacle = Found;
 }
@@ -204,7 +202,7 @@ void NestPlanner::plan(const Nest &Own, const Method &How) {
   if (!Refused)
     Refused = findPrefix(Own);
   if (Refused)
-    return note(*Refused);
+    return note(Own, How, *Refused);
   if (!U.generateIR(/*Symbolic=*/true))
     return;
   Candidate Made{How.Rewrite.str(), plainNameOf(First), Own.Where};
@@ -220,7 +218,7 @@ void NestPlanner::plan(const Nest &Own, const Method &How) {
   Refused = Found ? Found->NoBenefit : std::get<Decline>(Result);
   size_t Before = Planned.size();
   if (Refused)
-    note(*Refused);
+    note(Own, How, *Refused);
   // What stands in the way may lie between the inner loops. A directive may
   // bind those too, in another build.
   FileText Text(U, Own.loop().getBeginLoc());

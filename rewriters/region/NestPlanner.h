@@ -26,9 +26,6 @@ struct Nest {
 /// Whether \p Loop may access memory that no variable of its own names.
 bool followsPointers(const clang::Stmt &Loop);
 
-/// Whether it says only that there is nothing to gain.
-bool isIdle(Reason Why);
-
 /// By the place of their text, with each instantiation.
 using FunctionTexts =
     llvm::MapVector<Place, std::vector<const clang::FunctionDecl *>,
@@ -37,9 +34,10 @@ using FunctionTexts =
 FunctionTexts functionsWithNests(Unit &U, bool CountsCalls = false);
 
 /// The nests of one function's text, but for those that \p Earlier has taken.
+/// That also gets the refusals.
 class NestPlanner {
 public:
-  NestPlanner(VersionWriter &Writer, Callers &Known, const Proposals &Earlier,
+  NestPlanner(VersionWriter &Writer, Callers &Known, Proposals &Earlier,
               llvm::ArrayRef<const clang::FunctionDecl *> Functions,
               bool CountsCalls = false);
 
@@ -67,13 +65,13 @@ private:
                const Usage &Uses, std::vector<Place> &Siblings);
   std::optional<Decline> findIgnoredDirective(bool TakesThreads);
   std::optional<Decline> findPrefix(const Nest &Own) const;
-  void note(const Decline &Found);
+  void note(const Nest &Own, const Method &How, const Decline &Found);
   void plan(const Nest &Own, const Method &How);
 
   VersionWriter &Writer;
   Unit &U;
   Callers &Known;
-  const Proposals &Earlier;
+  Proposals &Earlier;
   const clang::FunctionDecl &First;
   bool CountsCalls;
   std::deque<Usage> Usages;

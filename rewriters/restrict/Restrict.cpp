@@ -148,7 +148,8 @@ public:
       Result.Declined = *Refused;
       return;
     }
-    if ((Result.Declined = findPreparation(Function)))
+    Result.Declined = findPreparation(Function);
+    if (Result.Declined)
       return;
     if (llvm::any_of(instancesOf(Function), takesFunctor)) {
       Result.Declined = {Reason::NothingToSeparate, Result.Where,

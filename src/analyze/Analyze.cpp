@@ -5,6 +5,7 @@
 #include "analyze/Formats.h"
 #include "hone/analyses/Program.h"
 #include "hone/analyses/recursion/Describe.h"
+#include "report/Hotspots.h"
 #include "report/Report.h"
 #include "workers/Verdicts.h"
 
@@ -34,7 +35,9 @@ void select(std::vector<T> &All, const Project &Subject, Sources &Files) {
   erase_if(All, [&](const T &Each) {
     auto [File, Offset] = Files.positionOf(Each.Where);
     Span Head{File, Offset.value_or(0), Offset.value_or(0)};
-    return !Subject.Filter.admits(File) || !Subject.asksAbout(Head, Files);
+    return !Subject.Filter.admits(File) ||
+           !Subject.Filter.vendorOf(File).empty() ||
+           !Subject.asksAbout(Head, Files);
   });
 }
 
@@ -79,7 +82,7 @@ Analysis analyse(const Project &Subject, const Options &Given, Sources &Files,
   IsReported = false;
   if (Given.WholeProgram)
     for (Findings &Each :
-         Examine(commandsFor(Subject.OtherCommands, Files, Errors)))
+         Examine(commandsFor(Subject.OtherCommands, Subject, Files, Errors)))
       move(Each.Models, std::back_inserter(Models));
 
   if (Given.Shard)
@@ -98,18 +101,37 @@ ExitStatus runAnalyze(const Options &Given) {
   Expected<Project> Subject = loadProject(Given);
   if (!Subject)
     return fail(Subject.takeError());
-  Sources Files;
+  Pipeline Run(std::move(*Subject), Given);
+  Sources &Files = Run.Files;
   Problems Errors;
-  Analysis Found = analyse(*Subject, Given, Files, Errors);
+  Analysis Found = analyse(Run.Subject, Given, Files, Errors);
+  if (Run.Subject.Samples || Given.Output == Format::HTML)
+    Run.survey();
+  Errors.merge(Run.Errors);
   if (Given.Shard)
     return finishShard(Given, Errors, Files);
+  AnalysisReport Report{Found, Errors, Run.Subject.Root, Files,
+                        Run.Weights ? &*Run.Weights : nullptr};
+  // No loop has more time than the one around it, so that stays in front.
+  std::ranges::stable_sort(Found.Loops, std::greater(),
+                           [&](const LoopTraits &Each) {
+                             return Report.timeOf(Each).value_or(Share()).Part;
+                           });
+  if (Given.Output == Format::HTML) {
+    std::vector<Outcome> Outcomes = Run.decide();
+    orderByTime(Outcomes);
+    Report.Rewrites =
+        jsonReport(Outcomes, hotspotsOf(Run, Outcomes, Mood::Pending), {},
+                   Mood::Pending, Run.Subject.Root, Files);
+  }
   auto *Print = Given.Output == Format::JSON   ? printJSON
                 : Given.Output == Format::Dot  ? printDot
                 : Given.Output == Format::HTML ? printHTML
                                                : printText;
-  Print(outs(), {Found, Errors, Subject->Root, Files});
+  Print(outs(), Report);
   outs().flush();
   printProblems(errs(), Errors, Files);
+  printOmissions(errs(), Run.Subject);
   errs() << "hone: "
          << count_if(Found.Loops, std::mem_fn(&LoopTraits::isParallel))
          << " of " << counted(Found.Loops.size(), "loop") << " parallel"

@@ -4,7 +4,7 @@
 #define HONE_SRC_ANALYZE_FORMATS_H
 
 #include "hone/analyses/Traits.h"
-#include "project/Sources.h"
+#include "profile/Heat.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -15,6 +15,13 @@ struct AnalysisReport {
   const Problems &Errors;
   llvm::StringRef Root;
   Sources &Files;
+  const Heat *Weights = nullptr;
+  /// For the page, what `hone check` would report.
+  std::string Rewrites = R"({"candidates": []})";
+
+  std::optional<Share> timeOf(const LoopTraits &Loop) const {
+    return Weights ? Weights->shareAt(Loop.Where, Heat::Own) : std::nullopt;
+  }
 };
 
 void printText(llvm::raw_ostream &OS, const AnalysisReport &Report);

@@ -51,6 +51,9 @@ std::string dataOf(const AnalysisReport &Report) {
     Out.attributeBegin("report");
     writeReport(Out, Report, Spots);
     Out.attributeEnd();
+    Out.attributeBegin("rewrites");
+    Out.rawValue(Report.Rewrites);
+    Out.attributeEnd();
     Out.attributeArray("verdicts", [&] {
       for (const LoopTraits &Loop : Report.Found.Loops)
         Out.object([&] { writeVerdict(Out, Loop); });

@@ -12,9 +12,10 @@ namespace {
 
 class Writer {
 public:
-  Writer(json::OStream &Out, Locator &Spots) : Out(Out), Spots(Spots) {}
+  Writer(json::OStream &Out, const AnalysisReport &Report, Locator &Spots)
+      : Out(Out), Report(Report), Spots(Spots) {}
 
-  void write(const AnalysisReport &Report) {
+  void write() {
     Out.attribute("schema", 1);
     objects("loops", Report.Found.Loops);
     objects("functions", Report.Found.Functions);
@@ -103,6 +104,10 @@ private:
     write(Loop.Where);
     text("function", Loop.Function);
     Out.attribute("depth", Loop.Depth);
+    if (std::optional<Share> Time = Report.timeOf(Loop)) {
+      Out.attribute("share", Time->Part);
+      Out.attribute("share_is_upper_bound", Time->IsUpperBound);
+    }
     Out.attribute("parallel", Loop.isParallel());
     objects("parallel_if", Loop.Provisos);
     texts("private", Loop.Private);
@@ -178,6 +183,7 @@ private:
   }
 
   json::OStream &Out;
+  const AnalysisReport &Report;
   Locator &Spots;
   StringRef FunctionFile;
 };
@@ -192,7 +198,7 @@ json::Value jsonString(StringRef Text) {
 
 void writeReport(json::OStream &Out, const AnalysisReport &Report,
                  Locator &Spots) {
-  Out.object([&] { Writer(Out, Spots).write(Report); });
+  Out.object([&] { Writer(Out, Report, Spots).write(); });
 }
 
 void printJSON(raw_ostream &OS, const AnalysisReport &Report) {

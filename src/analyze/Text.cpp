@@ -47,8 +47,8 @@ public:
               bool IsBare = false)
       : OS(OS), Files(Files), Spots(Spots), IsBare(IsBare) {}
 
-  void print(const LoopTraits &Loop) {
-    printVerdict(Loop);
+  void print(const LoopTraits &Loop, std::optional<Share> Time = {}) {
+    printVerdict(Loop, Time);
     if (!Loop.Directive.empty())
       note(Loop.Where, Loop.Directive);
     else if (std::string Clauses = clausesOf(Loop);
@@ -73,9 +73,10 @@ private:
     printDiagnostic(OS, Level, Text, Code, At.empty() ? "hone" : At);
   }
 
-  void printVerdict(const LoopTraits &Loop) {
-    std::string Text = "loop in '" + Loop.Function + "' is " +
-                       (Loop.isParallel() ? "parallel" : "serial");
+  void printVerdict(const LoopTraits &Loop, std::optional<Share> Time) {
+    std::string Text = "loop in '" + Loop.Function + "' " +
+                       (Time ? "(" + Time->str() + " of the time) " : "") +
+                       "is " + (Loop.isParallel() ? "parallel" : "serial");
     Position Where = Files.positionOf(Loop.Where);
     if (IsBare || !Where.Offset)
       return note(Loop.Where, Text, "", Severity::Remark);
@@ -211,7 +212,7 @@ void printText(raw_ostream &OS, const AnalysisReport &Report) {
   Locator Spots(Report.Files, resolvedPath("."));
   LoopPrinter Printer(OS, Report.Files, Spots);
   for (const LoopTraits &Loop : Report.Found.Loops) {
-    Printer.print(Loop);
+    Printer.print(Loop, Report.timeOf(Loop));
     OS << '\n';
   }
   for (const RecursionTraits &Each : Report.Found.Recursions) {

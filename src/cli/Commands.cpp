@@ -6,6 +6,8 @@
 #include "project/Paths.h"
 #include "project/Pipeline.h"
 #include "report/Diagnostics.h"
+#include "report/Hotspots.h"
+#include "report/Leads.h"
 #include "report/Report.h"
 #include "report/Sarif.h"
 
@@ -94,19 +96,21 @@ void deliver(Pipeline &Run, Patch &Made) {
     Run.Errors.insert({{}, toString(std::move(Cause))});
 }
 
-void report(Pipeline &Run, ArrayRef<Outcome> Outcomes) {
-  auto &[Subject, Given, Files, Errors, Found] = Run;
+void report(Pipeline &Run, std::vector<Outcome> Outcomes) {
+  auto &[Subject, Given, Files, Errors, Found, Weights] = Run;
   Mood Tone =
       Given.InPlace || !Given.OutDir.empty() ? Mood::Done : Mood::Pending;
+  orderByTime(Outcomes);
+  std::vector<Hotspot> Hotspots = hotspotsOf(Run, Outcomes, Tone);
   if (!Given.Report.empty())
     if (Error Cause =
-            writeOutput(Given.Report, jsonReport(Outcomes, Errors, Tone,
-                                                 Subject.Root, Files)))
+            writeOutput(Given.Report, jsonReport(Outcomes, Hotspots, Errors,
+                                                 Tone, Subject.Root, Files)))
       Errors.insert({{}, toString(std::move(Cause))});
   outs().flush();
   std::vector<Notice> Notices = noticesOf(Outcomes, Tone, Given);
   if (Given.Output == Format::JSON) {
-    outs() << jsonReport(Outcomes, Errors, Tone, Subject.Root, Files);
+    outs() << jsonReport(Outcomes, Hotspots, Errors, Tone, Subject.Root, Files);
   } else if (Given.Output == Format::SARIF) {
     outs() << sarifReport(Notices, Run);
   } else if (Given.Output == Format::GitHub) {
@@ -123,6 +127,11 @@ void report(Pipeline &Run, ArrayRef<Outcome> Outcomes) {
   warnOfUnchecked(Run);
   warnOfIdleSuppressions(Run, Outcomes);
   printProblems(errs(), Errors, Files);
+  printHotspots(errs(), Hotspots, Files);
+  if (!Weights && Given.Output == Format::Text && !Given.StaleOnly)
+    printLeads(errs(), Outcomes, Found.Skeletons, Files);
+  printOmissions(errs(), Subject,
+                 to_vector_of<std::string>(make_first_range(Found.Seen)));
   printSummary(errs(), Outcomes, Errors.size(), Tone,
                !Given.ShowDeclined && Given.Output == Format::Text);
 }

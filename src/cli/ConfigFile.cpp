@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLParser.h"
@@ -17,9 +18,12 @@ using namespace llvm;
 namespace hone {
 namespace {
 
+constexpr StringLiteral OtherConfigFileName = ".hone.yml";
+
 struct Word {
   std::string Text;
   SMLoc Loc;
+  bool IsQuoted = false;
 };
 
 struct Setting {
@@ -32,13 +36,22 @@ struct Setting {
 /// Reads a mapping whose values are scalars, or lists of them.
 class Reader {
 public:
-  Reader(StringRef Text, StringRef Path) : Text(Text), Path(Path) {
+  Reader(StringRef Saved, StringRef Path) : Text(Saved), Path(Path) {
+    // A comment may be in any encoding. Offsets must not change.
+    for (size_t At = 0, Next = 0;
+         !json::isUTF8(StringRef(Text).substr(At), &Next); At += Next)
+      Text[At + Next] = Undecodable;
     Texts.setDiagHandler(
         [](const SMDiagnostic &Said, void *Self) {
           static_cast<Reader *>(Self)->fail(Said.getLoc(), Said.getMessage());
         },
         this);
-    yaml::Stream Stream(this->Text, Texts);
+    if (Saved.contains('\0')) {
+      fail({}, "it seems to be UTF-16; save it as UTF-8");
+      return;
+    }
+    Original = Saved;
+    yaml::Stream Stream(Text, Texts);
     yaml::document_iterator Document = Stream.begin();
     yaml::Node *Root = Document->getRoot();
     if (auto *Mapping = dyn_cast_or_null<yaml::MappingNode>(Root)) {
@@ -49,7 +62,7 @@ public:
       fail(Root->getSourceRange().Start, "expected lines like 'key: value'");
     }
     if (Flaw.empty() && ++Document != Stream.end())
-      fail(SMLoc::getFromPointer(&this->Text.back()), "expected one document");
+      fail(SMLoc::getFromPointer(&Text.back()), "expected one document");
   }
 
   void fail(SMLoc Loc, const Twine &Message) {
@@ -76,6 +89,10 @@ private:
     else
       fail(Result.Loc, "expected a plain value; put quotes around one that "
                        "starts with '*' or '['");
+    if (Scalar && !json::isUTF8(Original.substr(offsetOf(Result.Loc),
+                                                Scalar->getRawValue().size())))
+      fail(Result.Loc, "this value is not UTF-8; save the file as that");
+    Result.IsQuoted = Scalar && Scalar->getRawValue() != Result.Text;
     return Flaw.empty();
   }
 
@@ -101,8 +118,10 @@ private:
     return Flaw.empty();
   }
 
+  static constexpr char Undecodable = '_';
+
   std::string Text;
-  StringRef Path;
+  StringRef Original, Path;
   SourceMgr Texts;
 };
 
@@ -111,7 +130,16 @@ void apply(const Setting &Given, const OptionInfo &Info, Options &Result,
   const std::string &Key = Given.Key.Text;
   if (Info.Key == OptionInfo::One && Given.Shape != Setting::Scalar)
     return In.fail(Given.Key.Loc, "'" + Key + "' takes one value");
-  for (const auto &[Text, Loc] : Given.Values) {
+  std::vector<Word> Values;
+  for (const Word &Each : Given.Values)
+    // YAML takes `a.c, b.c` for one value.
+    if (!Each.IsQuoted && is_contained({"include", "exclude", "skip"}, Key) &&
+        !sys::fs::exists(joinedPath(Result.Base, Each.Text)))
+      for (StringRef Part : split(StringRef(Each.Text).rtrim(','), ','))
+        Values.push_back({Part.trim().str(), Each.Loc});
+    else
+      Values.push_back(Each);
+  for (const auto &[Text, Loc, IsQuoted] : Values) {
     std::optional<bool> IsOn =
         Info.Value.empty() ? yaml::parseBool(Text) : true;
     std::string Flaw = !IsOn          ? "'" + Text + "' is not true or false"
@@ -125,9 +153,9 @@ void apply(const Setting &Given, const OptionInfo &Info, Options &Result,
 
 std::string configAbove(StringRef Start) {
   for (; !Start.empty(); Start = sys::path::parent_path(Start))
-    if (std::string Path = joinedPath(Start, ConfigFileName);
-        sys::fs::exists(Path))
-      return Path;
+    for (StringRef Name : {ConfigFileName, OtherConfigFileName})
+      if (std::string Path = joinedPath(Start, Name); sys::fs::exists(Path))
+        return Path;
   return "";
 }
 
@@ -163,7 +191,7 @@ Expected<Options> parseConfig(StringRef Text, StringRef Path, Command Action) {
   Options Result{.Base = sys::path::parent_path(Path).str()}, Unused = Result;
   std::set<StringRef> Seen;
   for (const Setting &Each : In.Settings) {
-    const auto &[Key, Loc] = Each.Key;
+    const auto &[Key, Loc, IsQuoted] = Each.Key;
     if (!Keys.contains(Key)) {
       auto Known = to_vector_of<StringRef>(make_first_range(Keys));
       std::string Hint = suggestion(Key, Known);
@@ -196,6 +224,11 @@ Expected<Options> configure(ArrayRef<std::string> Arguments, StringRef File) {
   // A link to a shared file still makes its own folder the root.
   Path = joinedPath(resolvedPath(joinedPath(Path, "..")),
                     sys::path::filename(Path));
+  if (std::string Other =
+          joinedPath(sys::path::parent_path(Path), OtherConfigFileName);
+      Given->Config.empty() && Other != Path && sys::fs::exists(Other))
+    return createStringError("both '" + shownPath(Path) + "' and '" +
+                             shownPath(Other) + "' exist; keep one");
   Sources Files;
   if (!Files[Path].Text)
     return createStringError("cannot read '" + shownPath(Path) +
@@ -208,6 +241,8 @@ Expected<Options> configure(ArrayRef<std::string> Arguments, StringRef File) {
     Settings->Only.clear();
   if (!Given->Included.empty())
     Settings->Included.clear();
+  if (!Given->Profiler.empty())
+    Settings->Profile.clear();
   if (Given->Flags)
     Settings->Database.clear();
   Given = parseOptions(Arguments, std::move(*Settings));

@@ -62,9 +62,9 @@ constexpr unsigned Rewrite = maskOf(Command::Rewrite),
                    Analyze = maskOf(Command::Analyze),
                    Verify = maskOf(Command::Verify),
                    Launch = maskOf(Command::Launch), Lsp = maskOf(Command::Lsp);
-constexpr unsigned Planning = Rewrite | Check | Verify | Launch | Lsp;
-constexpr unsigned Parsing = Planning | Analyze;
-constexpr unsigned Translating = Parsing | maskOf(Command::Flags);
+// The page of `analyze` shows the rewrites too.
+constexpr unsigned Planning = Rewrite | Check | Verify | Launch | Lsp | Analyze;
+constexpr unsigned Translating = Planning | maskOf(Command::Flags);
 constexpr unsigned Sharding = Rewrite | Check | Analyze;
 
 template <auto Member> std::string turnOn(Options &Result, StringRef) {
@@ -184,10 +184,30 @@ std::string addMask(Options &Result, StringRef Value) {
 }
 
 std::string setRuns(Options &Result, StringRef Value) {
-  if (Value.getAsInteger(10, Result.Runs) || Result.Runs < 2)
+  if (Value.getAsInteger(10, Result.Runs.emplace()) || *Result.Runs < 2)
     return ("'" + Value + "' is not a number from 2 up").str();
   return "";
 }
+
+constexpr StringLiteral Profilers[] = {"perf", "callgrind"};
+
+std::string setProfiler(Options &Result, StringRef Value) {
+  if (!is_contained(Profilers, Value))
+    return ("'" + Value + "' is no profiler; choose perf or callgrind").str();
+  Result.Profiler = Value;
+  return "";
+}
+
+std::string setMinShare(Options &Result, StringRef Value) {
+  double Percent = 0;
+  if (Value.rtrim('%').getAsDouble(Percent) ||
+      !(0 <= Percent && Percent <= 100))
+    return ("'" + Value + "' is not a percentage from 0 to 100").str();
+  Result.MinShare = Percent / 100;
+  return "";
+}
+
+std::string acceptOnly(Options &, StringRef) { return ""; }
 
 std::string setThreads(Options &Result, StringRef Value) {
   if (Value.getAsInteger(10, Result.Threads) || Result.Threads == 0)
@@ -221,6 +241,8 @@ constexpr auto One = OptionInfo::One, Many = OptionInfo::Many;
 const OptionInfo AllOptions[] = {
     {"-i", "--in-place", "", Rewrite, turnOn<&Options::InPlace>,
      "Write the files"},
+    {"-i", "--in-place", "", Verify, turnOn<&Options::InPlace>,
+     "Write the verified rewrites, if they measure faster"},
     {"", "--out-dir", "DIR", Rewrite, setPath<&Options::OutDir>,
      "Write copies of the rewritten files under DIR"},
     {"", "--export-fixes", "FILE", Rewrite, setPath<&Options::Fixes>,
@@ -233,7 +255,9 @@ const OptionInfo AllOptions[] = {
      "Also compare this file, which the run writes"},
     {"", "--mask", "REGEX", Verify, addMask, "Ignore the lines that match"},
     {"", "--runs", "N", Verify, setRuns,
-     "Timed runs of each build (default: 5)"},
+     "Timed runs of each build (default: 5 to 15)"},
+    {"", "--record", "PROFILER", Verify, setProfiler,
+     "Take the profile, with perf or callgrind"},
     {"", "--threads", "N", Verify, setThreads,
      "Run both builds on N OpenMP threads"},
     {"", "--keep-faster", "", Verify, turnOn<&Options::KeepFaster>,
@@ -249,6 +273,12 @@ const OptionInfo AllOptions[] = {
      "List the declined candidates, with reasons"},
     {"-v", "--verbose", "", Launch, turnOn<&Options::Verbose>,
      "Say what is rewritten, and what is not"},
+    {"", "--stdio", "", Lsp, acceptOnly,
+     "Serve on standard streams, as always"},
+    {"", "--profile", "FILE", Sharding | Verify, setPath<&Options::Profile>,
+     "Rewrite only hot code, and report by share of time", One},
+    {"", "--min-share", "PERCENT", Sharding | Verify, setMinShare,
+     "What counts as hot (default: 1)", One},
     {"-p", "--database", "BUILD_DIR", (Translating | Revert) & ~Launch,
      setPath<&Options::Database>, "Where compile_commands.json is", One},
     {"", "--config", "FILE", Translating | Revert, setPath<&Options::Config>,
@@ -284,11 +314,11 @@ const OptionInfo AllOptions[] = {
      "Discard changes made by hand to generated code"},
     {"", "--report", "FILE", Rewrite | Check, setPath<&Options::Report>,
      "Write the outcome as JSON"},
-    {"-j", "--jobs", "N", Parsing & ~Launch, setJobs,
+    {"-j", "--jobs", "N", Planning & ~Launch, setJobs,
      "Parse N files at a time (default: all cores)", One},
-    {"", "--timeout", "SECONDS", Parsing, setTimeout,
+    {"", "--timeout", "SECONDS", Planning, setTimeout,
      "Time for each file (default: 300; 0 is no limit)", One},
-    {"", "--memory", "MB", Parsing, setMemory,
+    {"", "--memory", "MB", Planning, setMemory,
      "Memory for each file (default: 8192; 0 is no limit)", One},
     {"", "--extra-arg", "ARG", Translating, addOne<&Options::ExtraArguments>,
      "Append ARG to every command", Many},
@@ -296,9 +326,9 @@ const OptionInfo AllOptions[] = {
      addOne<&Options::RemovedArguments>, "Remove ARG from every command", Many},
     {"", "--query-driver", "GLOBS", Translating, setDrivers,
      "Ask these compilers for their header folders"},
-    {"", "--cache-dir", "DIR", Parsing, setPath<&Options::CacheDir>,
+    {"", "--cache-dir", "DIR", Planning, setPath<&Options::CacheDir>,
      "Keep results there (default: ~/.cache/hone)"},
-    {"", "--no-cache", "", Parsing, turnOn<&Options::NoCache>,
+    {"", "--no-cache", "", Planning, turnOn<&Options::NoCache>,
      "Neither read nor write the cache"},
     {"", "--shard", "K/N", Sharding, setShard,
      "Only put part K of N into the --cache-dir"},
@@ -323,6 +353,8 @@ std::vector<StringRef> choicesFor(const OptionInfo &Option, Command Action) {
   std::vector<StringRef> Choices;
   if (Option.Set == setFormat)
     append_range(Choices, make_first_range(formatsOf(Action)));
+  if (Option.Set == setProfiler)
+    append_range(Choices, Profilers);
   if (Option.Set == setOnly)
     append_range(Choices,
                  map_range(allRewriters(), std::mem_fn(&Rewriter::Name)));

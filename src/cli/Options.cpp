@@ -72,6 +72,8 @@ StringRef conflictIn(const Options &Given) {
   if (Given.Action == Command::Verify &&
       (Given.Build.empty() || Given.Run.empty()))
     return "'verify' needs '--build' and '--run'";
+  if (!Given.Profiler.empty() && !Given.Profile.empty())
+    return "'--record' and '--profile' exclude each other";
   if (Given.KeepFaster && Given.NoConfig)
     return "'--keep-faster' writes the file that '--no-config' ignores";
   if (Given.Action == Command::Lsp && (Given.Flags || !Given.Operands.empty()))

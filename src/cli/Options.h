@@ -72,13 +72,17 @@ struct Options {
   std::vector<std::string> Functions;
   std::vector<FunctionName> Skipped;
   std::string Fixes;
+  std::string Profile;
+  double MinShare = 0.01;
   bool ShowDeclined = false, StaleOnly = false, Verbose = false;
   /// Set for outputs that can only edit the files that exist.
   bool CreatesNoFiles = false;
 
   std::string Build, Run;
   std::vector<std::string> Results, Masks;
-  unsigned Runs = 5, Threads = 0;
+  std::optional<unsigned> Runs;
+  unsigned Threads = 0;
+  std::string Profiler; ///< With which `verify` takes a profile.
   bool KeepFaster = false;
 
   bool selects(llvm::StringRef Rewrite) const;

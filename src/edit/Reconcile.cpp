@@ -23,9 +23,9 @@ std::string fingerprintOf(const Site &Declares) {
 class Reconciler {
 public:
   Reconciler(const Project &Subject, const Survey &Found, const Options &Given,
-             Sources &Files)
+             Sources &Files, const std::optional<Heat> &Weights)
       : Subject(Subject), Found(Found), Given(Given), Files(Files),
-        Extents(Files) {
+        Weights(Weights), Extents(Files) {
     std::set<std::string> Paths;
     for (const auto &[Path, Inclusions] : Found.Seen)
       if (isInside(Path, Subject.Root))
@@ -54,6 +54,10 @@ public:
         Each.Warnings.clear();
       else
         Objections.back() = objectionTo(Each, Match);
+      // Another input may need the code that is there already.
+      if (std::optional<Decline> Cold = coldnessOf(Each, Objections.back());
+          Cold && !Match)
+        Objections.back() = Cold;
     }
     shareOutFunctions(Old, Objections);
     for (auto [Each, Match, Objection] : zip(Candidates, Old, Objections))
@@ -213,6 +217,25 @@ private:
       return Decline{Reason::Suppressed, New.Where,
                      "it is listed under 'skip'"};
     return std::nullopt;
+  }
+
+  /// A rewrite covers the callees too. What stands in the way of one matters
+  /// only where the time is spent.
+  std::optional<Share> timeOf(const Candidate &New, bool IsPlanned) const {
+    if (!Weights)
+      return std::nullopt;
+    return Weights->shareAt(New.Where,
+                            IsPlanned ? Heat::WithCallees : Heat::Own);
+  }
+
+  std::optional<Decline> coldnessOf(const Candidate &New,
+                                    const std::optional<Decline> &Other) const {
+    std::optional<Share> Time = timeOf(New, !Other);
+    if (!Time || Time->Part >= Given.MinShare || (!New.Planned && !Other))
+      return std::nullopt;
+    return Decline{Reason::Cold, New.Where,
+                   Time->Part == 0 ? "the profile has no sample of it"
+                                   : "it has " + Time->str() + " of the time"};
   }
 
   Remark remarkFor(const Decline &Objection) {
@@ -407,6 +430,8 @@ private:
       return;
     Outcome &Result = Outcomes.emplace_back(New.Rewrite, New.Name,
                                             Files.positionOf(New.Where));
+    Result.Origin = New.Where;
+    Result.Time = timeOf(New, !Objection);
     Result.Spans.push_back(Extents.spanAt(New.Where));
     if (Old)
       append_range(Result.Spans, Extents.spansOf(*Old));
@@ -464,6 +489,7 @@ private:
   const Survey &Found;
   const Options &Given;
   Sources &Files;
+  const std::optional<Heat> &Weights;
   Outlines Extents;
   std::vector<LinkedCandidate> Candidates;
   std::vector<Generated> Existing;
@@ -475,8 +501,9 @@ private:
 } // namespace
 
 std::vector<Outcome> reconcile(const Project &Subject, const Survey &Found,
-                               const Options &Given, Sources &Files) {
-  return Reconciler(Subject, Found, Given, Files).run();
+                               const Options &Given, Sources &Files,
+                               const std::optional<Heat> &Weights) {
+  return Reconciler(Subject, Found, Given, Files, Weights).run();
 }
 
 } // namespace hone

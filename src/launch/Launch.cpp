@@ -62,14 +62,9 @@ Rewritten rewrite(ArrayRef<std::string> Arguments, const Disguise &As) {
       Patch(Run, Outcomes, Patch::Alone).Result.allChanges();
   if (!Run.Errors.empty()) {
     const auto &[Where, Text] = *Run.Errors.begin();
-    std::string Line =
-        Where.Offset ? shownPath(Where.File) + ":" +
-                           utostr(lineColumnOf(*Run.Files[Where.File].Text,
-                                               *Where.Offset)
-                                      .Line) +
-                           ": "
-                     : "";
-    return {.Failure = Line + Text};
+    return {.Failure =
+                (Where.Offset ? shownLineOf(Where, Run.Files) + ": " : "") +
+                Text};
   }
   if (Run.Given.Verbose)
     printNotices(errs(), noticesOf(Outcomes, Mood::Done, Run.Given), Run.Files);

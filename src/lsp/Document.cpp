@@ -2,7 +2,11 @@
 
 #include "edit/Fixes.h"
 
+#include "edit/UnifiedDiff.h"
+
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 
@@ -34,10 +38,52 @@ void Document::change(const JSON &Change) {
   Text.replace(Begin, End - Begin, Change.at("text").get<std::string>());
 }
 
+static std::optional<std::string> toLatin1(StringRef Text) {
+  std::wstring Wide;
+  if (!ConvertUTF8toWide(Text, Wide) ||
+      any_of(Wide, [](wchar_t C) { return C > UCHAR_MAX; }))
+    return std::nullopt;
+  return std::string(Wide.begin(), Wide.end());
+}
+
+static std::string fromLatin1(StringRef Bytes) {
+  std::string Text;
+  convertWideToUTF8(std::wstring(Bytes.bytes_begin(), Bytes.bytes_end()), Text);
+  return Text;
+}
+
+Document::Encoding Document::encoding() const {
+  if (json::isUTF8(Sources()[Path].Text.value_or("")))
+    return UTF8;
+  return toLatin1(Text) ? Latin1 : Unknown;
+}
+
+std::string Document::saved() const {
+  return encoding() == Latin1 ? *toLatin1(Text) : Text;
+}
+
+Expected<FileChange> Document::decoded(FileChange Change) const {
+  Encoding Own = encoding();
+  if (Own == Latin1)
+    return FileChange{Path, fromLatin1(*Change.Before),
+                      fromLatin1(*Change.After)};
+  if (Own == Unknown &&
+      any_of(lineEdits(*Change.Before, *Change.After),
+             [](const Edit &Each) { return !isASCII(Each.Text); }))
+    return createStringError("'" + Path +
+                             "' is saved neither as UTF-8 nor as Latin-1; use "
+                             "'hone rewrite -i'");
+  return Change;
+}
+
 JSON Document::diagnostics() const {
   TextIndex Index(Text, Counted);
+  std::string Saved = saved();
   JSON All = JSON::array();
-  for (const auto &[Offset, Level, Message, Code] : Reviewed->Findings) {
+  for (const auto &[At, Level, Message, Code] : Reviewed->Findings) {
+    size_t Offset = Saved.size() == Text.size()
+                        ? At
+                        : fromLatin1(StringRef(Saved).take_front(At)).size();
     All.push_back(
         {{"range", rangeOf(Index, Offset, wordLengthAt(Text, Offset))},
          {"severity", int(Level) + 1},
@@ -50,7 +96,8 @@ JSON Document::diagnostics() const {
 }
 
 JSON Document::hover(const JSON &Parameters) const {
-  TextIndex Index(Text, Counted);
+  std::string Saved = saved();
+  TextIndex Index(Saved);
   unsigned Line = pointFrom(Parameters.at("position")).Line;
   std::vector<StringRef> Texts;
   for (const Tip &Each : concat<const Tip>(Reviewed->Tips, *Loops))
@@ -63,33 +110,39 @@ JSON Document::hover(const JSON &Parameters) const {
       {"contents", {{"kind", "plaintext"}, {"value", join(Texts, "\n\n")}}}};
 }
 
-JSON Document::actions(const JSON &Parameters) const {
-  TextIndex Index(Text, Counted);
+StringRef kindOf(const Action &Offered) {
+  constexpr StringLiteral Kinds[] = {"quickfix", "source.fixAll.hone",
+                                     "refactor.rewrite", "refactor.rewrite"};
+  static_assert(std::size(Kinds) == Action::Share + 1);
+  return Kinds[Offered.Kind];
+}
+
+JSON Document::commandFor(size_t Number) const {
+  return {{"title", Reviewed->Actions[Number].Title},
+          {"command", ApplyCommand},
+          {"arguments", {URI, Stamp, Number}}};
+}
+
+std::vector<size_t> Document::actionsFor(const JSON &Parameters) const {
+  std::string Saved = saved();
+  TextIndex Index(Saved);
   unsigned First = pointFrom(Parameters.at("range").at("start")).Line,
            Last = pointFrom(Parameters.at("range").at("end")).Line;
   std::vector<std::string> Wanted;
   if (const JSON &Context = Parameters.at("context"); Context.contains("only"))
     Context.at("only").get_to(Wanted);
 
-  JSON All = JSON::array();
+  std::vector<size_t> All;
   for (auto [Number, Each] : enumerate(Reviewed->Actions)) {
-    constexpr StringLiteral Kinds[] = {"quickfix", "source.fixAll.hone",
-                                       "refactor.rewrite", "refactor.rewrite"};
-    static_assert(std::size(Kinds) == Action::Share + 1);
     bool IsNear = Each.Kind == Action::ApplyAll ||
                   any_of(Each.Spans, [&](const Span &Own) {
                     return Index.lineOf(Own.First) <= Last &&
                            First <= Index.lineOf(Own.Last);
                   });
     if (IsNear && (Wanted.empty() || any_of(Wanted, [&](StringRef Kind) {
-                     return Kinds[Each.Kind].starts_with(Kind);
+                     return kindOf(Each).starts_with(Kind);
                    })))
-      All.push_back({{"title", Each.Title},
-                     {"kind", Kinds[Each.Kind]},
-                     {"command",
-                      {{"title", Each.Title},
-                       {"command", ApplyCommand},
-                       {"arguments", {URI, Stamp, Number}}}}});
+      All.push_back(Number);
   }
   return All;
 }

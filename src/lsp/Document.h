@@ -31,10 +31,23 @@ struct Document {
   /// Takes one of didChange's changes.
   void change(const JSON &Change);
 
+  enum Encoding { UTF8, Latin1, Unknown };
+  /// The protocol has only Unicode, so this goes by the file on disk.
+  Encoding encoding() const;
+  /// The bytes that saving would write. Reviews are of these, since generated
+  /// code compares bytes.
+  std::string saved() const;
+  /// \p Change to those bytes, as a change to Text.
+  llvm::Expected<FileChange> decoded(FileChange Change) const;
+
   JSON diagnostics() const;
   JSON hover(const JSON &Parameters) const;
-  JSON actions(const JSON &Parameters) const;
+  /// Numbers among those of the review.
+  std::vector<size_t> actionsFor(const JSON &Parameters) const;
+  JSON commandFor(size_t Number) const;
 };
+
+llvm::StringRef kindOf(const Action &Offered);
 
 /// The text edits of \p Change.
 llvm::Expected<JSON> textEdits(const FileChange &Change,

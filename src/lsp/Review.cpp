@@ -216,7 +216,7 @@ std::vector<Tip> Reviewer::loops() const {
   auto Opened = expectedToOptional(open(*this));
   if (!Opened)
     return {};
-  auto &[Subject, Given, Files, Errors, Found] = **Opened;
+  auto &[Subject, Given, Files, Errors, Found, Weights] = **Opened;
   narrow(**Opened, File);
   std::vector<Tip> Tips;
   for (const LoopTraits &Each : analyse(Subject, Given, Files, Errors).Loops)
@@ -226,12 +226,13 @@ std::vector<Tip> Reviewer::loops() const {
   return Tips;
 }
 
-Edits Reviewer::perform(const Action &Chosen) const {
+Edits Reviewer::perform(const Action &Chosen, bool MayCreateFiles) const {
   bool Reverts = Chosen.Kind == Action::Revert;
   auto Opened = open(*this, Reverts ? Command::Revert : Command::Lsp);
   if (!Opened)
     return {.Failure = toString(Opened.takeError())};
   Pipeline &Run = **Opened;
+  Run.Given.CreatesNoFiles = !MayCreateFiles;
   if (Chosen.Kind == Action::Share)
     Run.Given.SharedLoop = Chosen.Where.Offset;
   if (!Reverts)

@@ -54,7 +54,8 @@ struct Reviewer {
   /// Parses only the file's own units, unless \p IsWide.
   Review review(bool IsWide) const;
   std::vector<Tip> loops() const;
-  Edits perform(const Action &Chosen) const;
+  /// Unless it \p MayCreateFiles, the helpers go into the source.
+  Edits perform(const Action &Chosen, bool MayCreateFiles) const;
 };
 
 } // namespace hone::lsp

@@ -124,6 +124,10 @@ JSON Server::initialise(const JSON &Parameters) {
   const JSON &Client = fieldOf(Parameters, {"capabilities"});
   TakesVersions = fieldOf(Client, {"workspace", "workspaceEdit",
                                    "documentChanges"}) == true;
+  TakesEdits = fieldOf(Client, {"workspace", "applyEdit"}) == true;
+  TakesLiterals = fieldOf(Client, {"textDocument", "codeAction",
+                                   "codeActionLiteralSupport"})
+                      .is_object();
   for (const JSON &Each : fieldOf(Client, {"general", "positionEncodings"}))
     Counted = Each == "utf-8" ? TextIndex::Bytes : Counted;
   return {
@@ -133,7 +137,7 @@ JSON Server::initialise(const JSON &Parameters) {
         {"textDocumentSync",
          {{"openClose", true}, {"change", 1}, {"save", true}}},
         {"hoverProvider", true},
-        {"codeActionProvider", true},
+        {"codeActionProvider", TakesEdits || TakesLiterals},
         {"executeCommandProvider",
          {{"commands", JSON::array({ApplyCommand})}}}}}};
 }
@@ -218,7 +222,7 @@ void Server::start(Task::TaskKind Kind, const Document &Doc,
   auto InJob = [&] {
     for (const Document &Each : make_second_range(Documents))
       if (sys::fs::UniqueID File; !sys::fs::getUniqueID(Each.Path, File))
-        unsavedTexts()[File] = Each.Text;
+        unsavedTexts()[File] = Each.saved();
     return serialise(Work({Arguments, Doc.Path}));
   };
   Tasks.emplace_back(
@@ -258,26 +262,21 @@ void Server::startReview(Document &Doc) {
 }
 
 /// Edits carry the version that they were made for, and the client tests it.
-Error Server::apply(StringRef Title, const Edits &Made) {
+Expected<JSON> Server::workspaceEditFor(const Edits &Made) {
   if (!Made.Failure.empty())
     return createStringError(Made.Failure);
   JSON Versioned = JSON::array(), Plain;
-  std::vector<FileChange> Helpers;
   for (const FileChange &Change : Made.Changes) {
     auto Open = find_if(
         Documents, [&](auto &Each) { return Each.second.Path == Change.Path; });
     bool IsOpen = Open != Documents.end();
-    // The helpers' header must be on disk whichever buffers are saved, or
-    // undone.
-    if (!IsOpen && sys::path::filename(Change.Path) == HelpersFileName &&
-        Change.After)
-      Helpers.push_back(Change);
     if (!Change.After || !Change.Before ||
-        (!IsOpen && sys::path::filename(Change.Path) == HelpersFileName))
+        (TakesEdits && isClosedHelpers(Change)))
       continue;
     if (!IsOpen && Sources()[Change.Path].Text != Change.Before)
       return createStringError("'" + Change.Path + "' has changed");
-    Expected<JSON> Own = textEdits(Change, Counted);
+    Expected<FileChange> Shown = IsOpen ? Open->second.decoded(Change) : Change;
+    Expected<JSON> Own = Shown ? textEdits(*Shown, Counted) : Shown.takeError();
     if (!Own)
       return Own.takeError();
     std::string URI =
@@ -289,16 +288,68 @@ Error Server::apply(StringRef Title, const Edits &Made) {
            {"version", IsOpen ? JSON(Open->second.Version) : JSON()}}},
          {"edits", *Own}});
   }
+  if (Versioned.empty())
+    return JSON();
+  return TakesVersions ? JSON{{"documentChanges", Versioned}}
+                       : JSON{{"changes", Plain}};
+}
+
+bool Server::isClosedHelpers(const FileChange &Change) const {
+  return sys::path::filename(Change.Path) == HelpersFileName &&
+         none_of(Documents,
+                 [&](auto &Each) { return Each.second.Path == Change.Path; });
+}
+
+Error Server::apply(StringRef Title, const Edits &Made) {
+  Expected<JSON> Edit = workspaceEditFor(Made);
+  if (!Edit)
+    return Edit.takeError();
+  // The helpers' header must be on disk whichever buffers are saved, or undone.
+  std::vector<FileChange> Helpers;
+  copy_if(Made.Changes, std::back_inserter(Helpers),
+          [&](const FileChange &Each) {
+            return Each.After && isClosedHelpers(Each);
+          });
   if (Error Failed = applyChanges(Helpers))
     return Failed;
-  if (!Versioned.empty())
+  if (!Edit->is_null())
     send({{"id", ++Counter},
           {"method", "workspace/applyEdit"},
-          {"params",
-           {{"label", Title},
-            {"edit", TakesVersions ? JSON{{"documentChanges", Versioned}}
-                                   : JSON{{"changes", Plain}}}}}});
+          {"params", {{"label", Title}, {"edit", *Edit}}}});
   return Error::success();
+}
+
+void Server::offerEdits(const Request &Waiting, Document &Doc) {
+  std::vector<Action> Offered;
+  // Threads would take the whole database for each loop that the cursor meets.
+  for (size_t Number : Doc.actionsFor(Waiting.Message.at("params")))
+    if (Doc.Reviewed->Actions[Number].Kind != Action::Share)
+      Offered.push_back(Doc.Reviewed->Actions[Number]);
+  start<std::vector<Edits>>(
+      Task::Applying, Doc,
+      [&](const Reviewer &About) {
+        std::vector<Edits> All;
+        for (const Action &Each : Offered)
+          All.push_back(About.perform(Each, /*MayCreateFiles=*/false));
+        return All;
+      },
+      [this, Offered,
+       ID = Waiting.Message.at("id")](Expected<std::vector<Edits>> Made) {
+        JSON All = JSON::array();
+        std::vector<Edits> Found =
+            expectedToOptional(std::move(Made)).value_or(std::vector<Edits>());
+        for (auto [Each, Own] : zip(Offered, Found))
+          if (std::optional<JSON> Edit =
+                  expectedToOptional(workspaceEditFor(Own));
+              Edit && !Edit->is_null())
+            All.push_back({{"title", Each.Title},
+                           {"kind", kindOf(Each)},
+                           {"edit", *Edit}});
+        if (Requests.remove_if([&](const Request &Each) {
+              return Each.Message.at("id") == ID;
+            }))
+          send({{"id", ID}, {"result", All}});
+      });
 }
 
 bool Server::advance(const Request &Waiting) {
@@ -324,7 +375,9 @@ bool Server::advance(const Request &Waiting) {
     const Action &Chosen = Doc.Reviewed->Actions[Number];
     start<Edits>(
         Task::Applying, Doc,
-        [&](const Reviewer &About) { return About.perform(Chosen); },
+        [&](const Reviewer &About) {
+          return About.perform(Chosen, /*MayCreateFiles=*/true);
+        },
         [this, &Doc, &Waiting, Title = Chosen.Title](Expected<Edits> Made) {
           if (Error Failed = Made ? apply(Title, *Made) : Made.takeError())
             refuse(Waiting.Message.at("id"), RequestFailed,
@@ -348,7 +401,21 @@ bool Server::advance(const Request &Waiting) {
         });
   if (!Doc.Reviewed || (IsHover ? !Doc.Loops : Doc.Reviewed->IsPartial))
     return false;
-  return Reply(IsHover ? Doc.hover(Parameters) : Doc.actions(Parameters));
+  if (IsHover)
+    return Reply(Doc.hover(Parameters));
+  if (TakesLiterals && !TakesEdits) {
+    if (!isRunning(Task::Applying))
+      offerEdits(Waiting, Doc);
+    return false;
+  }
+  JSON All = JSON::array();
+  for (size_t Number : Doc.actionsFor(Parameters))
+    if (const Action &Each = Doc.Reviewed->Actions[Number]; TakesEdits)
+      All.push_back(TakesLiterals ? JSON{{"title", Each.Title},
+                                         {"kind", kindOf(Each)},
+                                         {"command", Doc.commandFor(Number)}}
+                                  : Doc.commandFor(Number));
+  return Reply(All);
 }
 
 int Server::schedule() {

@@ -59,6 +59,11 @@ private:
   /// Answers \p Waiting, or starts what that takes. Returns whether it
   /// answered.
   bool advance(const Request &Waiting);
+  bool isClosedHelpers(const FileChange &Change) const;
+  /// As a WorkspaceEdit, or null if \p Made changes no text.
+  llvm::Expected<JSON> workspaceEditFor(const Edits &Made);
+  /// For a client that takes no edits from the server, but only in actions.
+  void offerEdits(const Request &Waiting, Document &Doc);
   llvm::Error apply(llvm::StringRef Title, const Edits &Made);
   /// Returns the milliseconds until there is more to start, or -1.
   int schedule();
@@ -72,7 +77,9 @@ private:
   std::set<std::string> Shown; ///< Failures that the user has been told of.
   TextIndex::Unit Counted = TextIndex::UTF16;
   uint64_t Counter = 0;
-  bool IsInitialised = false, IsShutDown = false, TakesVersions = false;
+  bool IsInitialised = false, IsShutDown = false;
+  /// The client's capabilities.
+  bool TakesVersions = false, TakesEdits = false, TakesLiterals = false;
   std::optional<int> ExitStatus;
 };
 

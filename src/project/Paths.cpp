@@ -72,8 +72,9 @@ std::string uriEscaped(StringRef Path) {
 }
 
 bool hasSourceExtension(StringRef Path) {
-  return is_contained({".c", ".cc", ".cpp", ".cxx", ".c++", ".cu"},
-                      sys::path::extension(Path).lower());
+  return is_contained(
+      {".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".cppm", ".ixx"},
+      sys::path::extension(Path).lower());
 }
 
 bool hasHeaderExtension(StringRef Path) {

@@ -3,6 +3,7 @@
 #include "edit/Outline.h"
 #include "edit/Reconcile.h"
 #include "project/Paths.h"
+#include "report/Diagnostics.h"
 
 using namespace llvm;
 
@@ -22,11 +23,30 @@ void Pipeline::survey() {
     Subject.widen();
     Found = surveyProject(Subject, Given, Files, Errors);
   }
+  if (Subject.Samples && !Given.Shard)
+    weigh(*Subject.Samples);
+}
+
+void Pipeline::weigh(const Profile &Measured) {
+  Weights.emplace(Measured, Found.Skeletons, Files);
+  for (const std::string &Each : Weights->Warnings)
+    printDiagnostic(errs(), Severity::Warning, Each);
+  if (!Weights->knowsProject() && Subject.Aims.empty() && Errors.empty())
+    Errors.insert({{},
+                   "the profile names no function of this project; is it of "
+                   "another program, or of one without symbols?"});
+  // Who points at a candidate wants it however cold it is.
+  if (isPointed())
+    Given.MinShare = 0;
 }
 
 void Pipeline::select(std::vector<Outcome> &Outcomes) {
   erase_if(Outcomes, [&](const Outcome &Each) {
+    bool IsNew = Each.State == Status::Declined ||
+                 (Each.State == Status::Rewritten && !Each.IsMigration);
     return !Subject.Filter.admits(Each.Where.File) ||
+           (IsNew && Given.Action != Command::Revert &&
+            !Subject.Filter.vendorOf(Each.Where.File).empty()) ||
            !Subject.asksAbout(Each.Spans, Files);
   });
   // After an error, the candidate may well be there.
@@ -61,7 +81,8 @@ std::vector<Outcome> Pipeline::decide() {
     if (Errors.empty() && !Each.IsFolder &&
         !Subject.Sources.contains(Each.Path) && !Found.Seen.contains(Each.Path))
       Errors.insert({{Each.Path}, "no source of the database includes it"});
-  std::vector<Outcome> Outcomes = reconcile(Subject, Found, Given, Files);
+  std::vector<Outcome> Outcomes =
+      reconcile(Subject, Found, Given, Files, Weights);
   select(Outcomes);
   return Outcomes;
 }

@@ -5,6 +5,8 @@
 
 #include "edit/Delivery.h"
 #include "edit/Generated.h"
+#include "profile/Heat.h"
+#include "project/Survey.h"
 
 namespace hone {
 
@@ -15,6 +17,8 @@ struct Pipeline {
   Pipeline &operator=(const Pipeline &) = delete;
 
   void survey();
+  /// Lets \p Measured choose among the candidates. Needs a survey.
+  void weigh(const Profile &Measured);
   /// The outcomes that the user asks about. An aim that hits none is an error.
   std::vector<Outcome> decide();
   /// An outcome that removes each rewrite asked about. Needs no survey.
@@ -29,6 +33,7 @@ struct Pipeline {
   Sources Files;
   Problems Errors;
   Survey Found;
+  std::optional<Heat> Weights;
 
 private:
   void select(std::vector<Outcome> &Outcomes);

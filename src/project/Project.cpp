@@ -1,11 +1,13 @@
 #include "project/Project.h"
 
+#include "hone/compile_commands/Translate.h"
 #include "hone/rewriters/Helpers.h"
 #include "hone/rewriters/Marks.h"
 #include "project/Drivers.h"
 #include "project/Paths.h"
 #include "project/Unsaved.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -23,8 +25,26 @@ std::string folderHolding(StringRef Folder,
   return Folder.str();
 }
 
+/// The sources that \p Unit includes, as one of a unity build does.
+std::set<std::string> sourcesIn(const std::string &Unit) {
+  std::set<std::string> Found;
+  auto Text = MemoryBuffer::getFile(Unit);
+  if (!Text)
+    return Found;
+  for (StringRef Line : split((*Text)->getBuffer(), '\n'))
+    if (Line = Line.ltrim(" \t#"); Line.consume_front("include"))
+      if (StringRef Name = Line.trim().trim("\"<>"); hasSourceExtension(Name))
+        Found.insert(
+            resolvedPath(joinedPath(sys::path::parent_path(Unit), Name)));
+  return Found;
+}
+
 /// \p Home is the database's folder, which may lie beside the checkout.
-std::string rootFor(StringRef Home, const std::set<std::string> &Sources) {
+std::string rootFor(StringRef Home, std::set<std::string> Sources) {
+  if (!checkoutAround(Home))
+    for (const std::string &File : std::set(Sources))
+      if (isInside(File, Home))
+        Sources.merge(sourcesIn(File));
   std::string Common = folderHolding(Home, Sources);
   std::vector<std::optional<std::string>> Checkouts{checkoutAround(Home)};
   if (!Checkouts.front() || none_of(Sources, [&](const std::string &File) {
@@ -153,7 +173,28 @@ Expected<Project> projectOf(std::vector<CompileCommand> Commands,
       Given.Config.empty()
           ? rootFor(Home, Result.Sources.empty() ? Named : Result.Sources)
           : sys::path::parent_path(Given.Config).str();
-  Result.Filter = {Given, Result.Root};
+  // A build names its files to the launcher, and the user does not.
+  bool IsLaunch = Given.Action == Command::Launch;
+  Result.Filter = {Given, Result.Root,
+                   IsLaunch ? std::set<std::string>() : Named};
+  if (Named.empty() || any_of(Result.Aims, std::mem_fn(&Aim::IsFolder)))
+    Result.Filter.watch(Result.markedFiles());
+  if (!Given.Profile.empty())
+    if (Error Failed = readProfile(Given.Profile).moveInto(Result.Samples))
+      return Failed;
+
+  for (const Aim &Each : Result.Aims)
+    if (!Each.IsFolder && !hasHeaderExtension(Each.Path) &&
+        !Result.Sources.contains(Each.Path)) {
+      bool IsIncluded = false;
+      for (const std::string &Unit : Result.Sources)
+        if (sourcesIn(Unit).contains(Each.Path)) {
+          Named.insert(Unit);
+          IsIncluded = true;
+        }
+      if (!IsIncluded && foreignLanguageOf(Each.Path).empty())
+        Result.Unlisted.push_back(Each.Path);
+    }
 
   for (auto [Each, File] : zip_equal(Commands, Files)) {
     bool IsNamed =
@@ -163,16 +204,12 @@ Expected<Project> projectOf(std::vector<CompileCommand> Commands,
         .push_back(std::move(Each));
   }
   // Any unit may include a header.
-  bool NeedsAll = Named.empty();
-  for (const Aim &Each : Result.Aims)
-    if (none_of(Result.Sources,
-                [&](StringRef File) { return isInside(File, Each.Path); })) {
-      if (Each.IsFolder || hasHeaderExtension(Each.Path))
-        NeedsAll = true;
-      else
-        Result.Unlisted.push_back(Each.Path);
-    }
-  if (NeedsAll)
+  if (Named.empty() || any_of(Result.Aims, [&](const Aim &Each) {
+        return (Each.IsFolder || hasHeaderExtension(Each.Path)) &&
+               none_of(Result.Sources, [&](StringRef File) {
+                 return isInside(File, Each.Path);
+               });
+      }))
     Result.widen();
   return Result;
 }

@@ -4,6 +4,7 @@
 #define HONE_SRC_PROJECT_PROJECT_H
 
 #include "hone/compile_commands/Database.h"
+#include "profile/Profile.h"
 #include "project/Selection.h"
 
 #include <set>
@@ -19,6 +20,7 @@ struct Project {
   std::vector<Aim> Aims;
   std::vector<std::string> Unlisted; ///< Named, but without a command.
   PathFilter Filter;
+  std::optional<Profile> Samples;
   bool KeepsToAims = false; ///< Even if they are plain sources.
 
   /// Whether the aims choose among candidates. Plain sources only choose units,
@@ -28,7 +30,8 @@ struct Project {
   /// Covers the other commands too, unless they are excluded.
   void widen();
   bool mayEdit(const std::string &Path) const {
-    return canHoldMarks(Path) && Filter.admits(Path);
+    return canHoldMarks(Path) && Filter.admits(Path) &&
+           Filter.vendorOf(Path).empty();
   }
 
   /// Whether hone would find its own text in \p Path again, without parsing.

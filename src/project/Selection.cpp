@@ -39,13 +39,51 @@ bool Aim::hits(ArrayRef<Span> Spans, Sources &Files) const {
   });
 }
 
-PathFilter::PathFilter(const Options &Given, StringRef Root) {
+PathFilter::PathFilter(const Options &Given, StringRef Root,
+                       std::set<std::string> Named)
+    : Root(Root), IsInCheckout(checkoutAround(Root).has_value()),
+      Named(std::move(Named)) {
   auto Compile = [&](const std::string &Glob) {
     return patternOf(
         Glob.starts_with('/') ? Glob : (Root.rtrim('/') + "/**/" + Glob).str());
   };
   transform(Given.Included, std::back_inserter(Included), Compile);
   transform(Given.Excluded, std::back_inserter(Excluded), Compile);
+  // A glob like `*.c` names no folder.
+  for (StringRef Glob : Given.Included)
+    this->Named.insert(Glob.take_until([](char C) { return C == '*'; }).str());
+}
+
+bool PathFilter::isVendors(StringRef Folder) const {
+  constexpr StringLiteral Usual[] = {
+      "third_party", "third-party", "thirdparty", "3rdparty",   "3rd_party",
+      "3rd-party",   "vendor",      "vendored",   "extern",     "external",
+      "externals",   "deps",        "_deps",      "subprojects"};
+  return is_contained(Usual, sys::path::filename(Folder).lower()) ||
+         (IsInCheckout && isInside(Folder, Root) &&
+          sys::fs::exists(Folder + "/.git"));
+}
+
+StringRef PathFilter::vendorOf(StringRef Path) const {
+  StringRef Outermost;
+  for (StringRef Folder = sys::path::parent_path(Path);
+       !Folder.empty() && !isInside(Root, Folder);
+       Folder = sys::path::parent_path(Folder)) {
+    if (any_of(Named, [&](StringRef Own) {
+          return Own == sys::path::filename(Folder) ||
+                 (isInside(Own, Folder) &&
+                  (isInside(Path, Own) || !sys::fs::is_directory(Own)));
+        }))
+      break;
+    if (isVendors(Folder))
+      Outermost = Folder;
+  }
+  return Outermost;
+}
+
+void PathFilter::watch(const std::set<std::string> &Paths) {
+  for (const std::string &Path : Paths)
+    Watched.insert(vendorOf(Path).str());
 }
 
 bool PathFilter::admits(StringRef Path) const {
@@ -56,8 +94,10 @@ bool PathFilter::admits(StringRef Path) const {
         return true;
     return false;
   };
+  StringRef Vendor = vendorOf(Path);
   return (Included.empty() || any_of(Included, Matches)) &&
-         none_of(Excluded, Matches);
+         none_of(Excluded, Matches) &&
+         (Vendor.empty() || Watched.contains(Vendor.str()));
 }
 
 } // namespace hone

@@ -20,16 +20,29 @@ struct Aim {
   bool hits(llvm::ArrayRef<Span> Spans, Sources &Files) const;
 };
 
-/// `--include` and `--exclude`.
+/// `--include` and `--exclude`, and the vendored folders that nobody named.
 class PathFilter {
 public:
   PathFilter() = default;
-  PathFilter(const Options &Given, llvm::StringRef Root);
+  /// \p Named are the paths that the user pointed to.
+  PathFilter(const Options &Given, llvm::StringRef Root,
+             std::set<std::string> Named);
 
   bool admits(llvm::StringRef Path) const;
+  /// The folder of other people's code that holds \p Path and that the user did
+  /// not name, or "".
+  llvm::StringRef vendorOf(llvm::StringRef Path) const;
+  /// Admits the vendored folders of \p Paths, so that their generated code does
+  /// not go stale unseen.
+  void watch(const std::set<std::string> &Paths);
 
 private:
+  bool isVendors(llvm::StringRef Folder) const;
+
   std::vector<llvm::Regex> Included, Excluded;
+  std::string Root;
+  bool IsInCheckout = false;
+  std::set<std::string> Named, Watched;
 };
 
 } // namespace hone

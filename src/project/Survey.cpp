@@ -3,6 +3,7 @@
 #include "hone/rewriters/Rewriters.h"
 #include "workers/Verdicts.h"
 
+#include "clang/Basic/Module.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -39,7 +40,8 @@ static std::vector<UnitModel> modelAll(const Project &Subject,
                                        Problems &Errors, std::string &Purpose,
                                        bool IsForThreads) {
   std::vector<ClangCommand> Commands = commandsFor(Subject, Files, Errors);
-  append_range(Commands, commandsFor(Subject.OtherCommands, Files, Errors));
+  append_range(Commands,
+               commandsFor(Subject.OtherCommands, Subject, Files, Errors));
   auto Model = [&](Unit &U, Findings &Found) {
     if (U.generateIR(/*Symbolic=*/true))
       Found.Models.push_back(IsForThreads ? modelForThreads(U)
@@ -127,6 +129,25 @@ static unsigned registersFor(const Candidate &New, const Options &Given,
   return Registers;
 }
 
+/// The helpers include headers, which nothing may do within a module.
+static void declineInModule(const Unit &U, Proposals &Found) {
+  const clang::Module *Own = U.ast().getCurrentNamedModule();
+  if (!Own)
+    return;
+  std::set<std::string> Within{U.placeOf(Own->DefinitionLoc).File};
+  for (clang::FileID Each : U.userFiles())
+    if (clang::SourceLocation Start = U.sources().getLocForStartOfFile(Each);
+        U.sources().isBeforeInTranslationUnit(Own->DefinitionLoc, Start))
+      Within.insert(U.placeOf(Start).File);
+  for (Candidate &Each : Found.Candidates)
+    if (Each.Planned && Within.contains(Each.Where.File)) {
+      Each.Planned.reset();
+      Each.Declined = {Reason::UnsupportedDeclaration, Each.Where,
+                       "it is defined in a C++ module; only code outside "
+                       "modules is rewritten"};
+    }
+}
+
 static Survey survey(const Project &Subject, const Options &Given,
                      Sources &Files, Problems &Errors, bool WantsThreads) {
   std::string Purpose =
@@ -173,6 +194,8 @@ static Survey survey(const Project &Subject, const Options &Given,
                      {Registers, Has, IsTransient, WantsThreads, Verdicts},
                      Found.Proposed);
       }
+    declineInModule(U, Found.Proposed);
+    append_range(Found.Skeletons, skeletonsOf(U));
     return NeedsHost;
   };
   std::vector<Findings> Results = examineUnits(
@@ -183,9 +206,16 @@ static Survey survey(const Project &Subject, const Options &Given,
                               Subject.OtherCommands.empty()};
   for (Findings &Found : Results) {
     Result.Units.push_back(std::move(Found.Proposed));
+    move(Found.Skeletons, std::back_inserter(Result.Skeletons));
     for (SeenFile &Each : Found.Files)
       Result.Seen[Each.Path].push_back(std::move(Each));
   }
+  auto Key = [](const Skeleton &Each) {
+    return std::tie(Each.Where, Each.Name);
+  };
+  std::vector<Skeleton> &All = Result.Skeletons;
+  std::ranges::stable_sort(All, {}, Key);
+  All.erase(std::ranges::unique(All, {}, Key).begin(), All.end());
   return Result;
 }
 

@@ -12,6 +12,7 @@ namespace hone {
 struct Survey {
   std::vector<Proposals> Units; ///< Those without errors, in a fixed order.
   std::map<std::string, std::vector<SeenFile>> Seen;
+  std::vector<Skeleton> Skeletons; ///< By place, and each once.
   /// Whether every unit of the project was parsed.
   bool IsComplete = false;
 

@@ -40,9 +40,16 @@ std::string benefitOf(const Plan &Planned) {
   return Parts.empty() ? "" : " (" + join(Parts, ", ") + ")";
 }
 
+static std::string subjectOf(const Outcome &Result) {
+  bool IsTimed =
+      Result.Time && !(Result.Cause && Result.Cause->Why == Reason::Cold);
+  return "'" + Result.Name + "'" +
+         (IsTimed ? " (" + Result.Time->str() + " of the time)" : "");
+}
+
 std::string causeOf(const Outcome &Result, StringRef Verdict, bool WithAdvice) {
   StringRef Advice = WithAdvice ? infoOf(Result.Cause->Why).Advice : "";
-  return ("'" + Result.Name + "' " + Verdict + ": " + Result.Cause->Text +
+  return (subjectOf(Result) + " " + Verdict + ": " + Result.Cause->Text +
           (Advice.empty() ? "" : "; ") + Advice)
       .str();
 }
@@ -85,7 +92,7 @@ static void addNotices(const Outcome &Result, Mood Tone, const Options &Given,
     if (!Given.StaleOnly || Result.IsMigration)
       All.push_back(
           {IsDone ? Severity::Remark : Severity::Warning, Result.Where,
-           "'" + Result.Name + (IsDone ? "' is" : "' can be") +
+           subjectOf(Result) + (IsDone ? " is" : " can be") +
                (Result.IsMigration ? " migrated from format 1" : " rewritten") +
                benefitOf(*Result.Planned),
            Result.Rewrite, notesOn(*Result.Planned), &Result});

@@ -4,6 +4,7 @@
 #define HONE_SRC_REPORT_OUTCOME_H
 
 #include "edit/Revision.h"
+#include "profile/Share.h"
 
 namespace hone {
 
@@ -28,6 +29,8 @@ struct Outcome {
   std::vector<Span> Spans;
   /// Its generated code has format 1, which goes on running after an edit.
   bool IsMigration = false;
+  Place Origin;              ///< Where, in the text without hone's own.
+  std::optional<Share> Time; ///< In the profile.
 
   bool mayBeStale() const { return State == Status::Stale || IsMigration; }
   bool isPending() const {

@@ -3,6 +3,7 @@
 #include "hone/rewriters/Marks.h"
 #include "project/Paths.h"
 #include "report/Diagnostics.h"
+#include "report/Hotspots.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -50,6 +51,19 @@ JSON jsonOf(const Remark &Said, StringRef Root, Sources &Files) {
   return Entry;
 }
 
+JSON jsonOf(const Hotspot &Hot, StringRef Root, Sources &Files) {
+  JSON Entry{{"share", Hot.Part}, {"name", Hot.Name}, {"loop", Hot.IsLoop}};
+  if (!Hot.Where.File.empty())
+    addPosition(Entry, Hot.Where, Root, Files);
+  Entry["findings"] = JSON::array();
+  for (const auto &[Text, Code, Where] : Hot.Findings) {
+    Entry["findings"].push_back({{"code", Code}, {"message", Text}});
+    if (!Where.File.empty())
+      addPosition(Entry["findings"].back(), Where, Root, Files);
+  }
+  return Entry;
+}
+
 void print(raw_ostream &OS, Severity Level, const Position &Where,
            const Twine &Text, StringRef Code, Sources &Files) {
   if (Where.Offset)
@@ -61,6 +75,34 @@ void print(raw_ostream &OS, Severity Level, const Position &Where,
 }
 
 } // namespace
+
+std::string shownLineOf(const Position &Where, Sources &Files) {
+  if (!Where.Offset)
+    return Where.File.empty() ? "" : shownPath(Where.File);
+  return shownPath(Where.File) + ":" +
+         utostr(lineColumnOf(*Files[Where.File].Text, *Where.Offset).Line);
+}
+
+void printOmissions(raw_ostream &OS, const Project &Subject,
+                    ArrayRef<std::string> Headers) {
+  std::set<std::string> Folders;
+  std::map<StringRef, size_t> Languages;
+  if (!Subject.Aims.empty())
+    return;
+  for (StringRef Path : concat<const std::string>(Subject.Sources, Headers))
+    if (StringRef Vendor = Subject.Filter.vendorOf(Path); !Vendor.empty())
+      Folders.insert(shownPath(Vendor));
+    else if (!foreignLanguageOf(Path).empty() && Subject.Filter.admits(Path))
+      ++Languages[foreignLanguageOf(Path)];
+  if (!Folders.empty())
+    printDiagnostic(OS, Severity::Note,
+                    "vendored code is left alone unless you name it: " +
+                        join(Folders, ", "));
+  for (auto [Name, Count] : Languages)
+    printDiagnostic(OS, Severity::Note,
+                    "passed over " + counted(Count, (Name + " file").str()) +
+                        "; hone reads C, C++ and CUDA");
+}
 
 std::string shellQuoted(StringRef Word) {
   bool IsPlain = all_of(Word, [](char C) {
@@ -79,8 +121,9 @@ std::string counted(size_t Count, StringRef Noun) {
       .str();
 }
 
-std::string jsonReport(ArrayRef<Outcome> Outcomes, const Problems &Errors,
-                       Mood Tone, StringRef Root, Sources &Files) {
+std::string jsonReport(ArrayRef<Outcome> Outcomes, ArrayRef<Hotspot> Hotspots,
+                       const Problems &Errors, Mood Tone, StringRef Root,
+                       Sources &Files) {
   JSON Report{
       {"schema", 1}, {"candidates", JSON::array()}, {"errors", JSON::array()}};
   for (const Outcome &Each : Outcomes) {
@@ -88,6 +131,9 @@ std::string jsonReport(ArrayRef<Outcome> Outcomes, const Problems &Errors,
     addPosition(Entry, Each.Where, Root, Files);
     Entry["line"] = Entry.value("line", 1);
     Entry["status"] = nameOf(statusOf(Each, Tone));
+    if (Each.Time)
+      Entry.update({{"share", Each.Time->Part},
+                    {"share_is_upper_bound", Each.Time->IsUpperBound}});
     if (Each.Planned) {
       Entry["exact"] = !Each.Planned->Inexact;
       Entry["benefit"] = Each.Planned->Benefit;
@@ -106,6 +152,8 @@ std::string jsonReport(ArrayRef<Outcome> Outcomes, const Problems &Errors,
       Entry["warnings"].push_back(jsonOf(Warning, Root, Files));
     Report["candidates"].push_back(std::move(Entry));
   }
+  for (const Hotspot &Each : Hotspots)
+    Report["hotspots"].push_back(jsonOf(Each, Root, Files));
   for (const Problem &Each : Errors) {
     JSON &Entry = Report["errors"].emplace_back();
     addPosition(Entry, Each.Where, Root, Files);

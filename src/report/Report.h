@@ -9,8 +9,12 @@
 
 namespace hone {
 
+struct Hotspot;
+struct Project;
+
 /// The report of docs/commands.md, with paths relative to \p Root.
-std::string jsonReport(llvm::ArrayRef<Outcome> Outcomes, const Problems &Errors,
+std::string jsonReport(llvm::ArrayRef<Outcome> Outcomes,
+                       llvm::ArrayRef<Hotspot> Hotspots, const Problems &Errors,
                        Mood Tone, llvm::StringRef Root, Sources &Files);
 
 void printNotices(llvm::raw_ostream &OS, llvm::ArrayRef<Notice> Notices,
@@ -22,6 +26,13 @@ void printProblems(llvm::raw_ostream &OS, const Problems &Errors,
                    Sources &Files);
 void printSummary(llvm::raw_ostream &OS, llvm::ArrayRef<Outcome> Outcomes,
                   size_t Errors, Mood Tone, bool HintAtDeclines);
+
+/// Says which vendored folders and which languages the run passed over.
+void printOmissions(llvm::raw_ostream &OS, const Project &Subject,
+                    llvm::ArrayRef<std::string> Headers = {});
+
+/// Like "src/a.c:12", or "" without a file.
+std::string shownLineOf(const Position &Where, Sources &Files);
 
 /// \p Word as one word for a shell.
 std::string shellQuoted(llvm::StringRef Word);

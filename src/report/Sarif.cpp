@@ -32,7 +32,9 @@ JSON messageOf(StringRef Text) {
 
 class Writer {
 public:
-  explicit Writer(Pipeline &Run) : Run(Run) {
+  explicit Writer(Pipeline &Run)
+      : Run(Run),
+        Top(checkoutAround(Run.Subject.Root).value_or(Run.Subject.Root)) {
     for (const Rewriter &Each : allRewriters())
       addRule(Each.Name, ("The " + Each.Name + " rewrite applies").str(),
               "hone can prove or guard a faster version of this code.",
@@ -48,7 +50,7 @@ public:
       Results.push_back(resultOf(Each));
     for (const Notice &Each : noticesOf(Run.Errors))
       Failures.push_back(entryOf(Each));
-    std::string Root = uriEscaped(StringRef(Run.Subject.Root).rtrim('/'));
+    std::string Root = uriEscaped(StringRef(Top).rtrim('/'));
     return {
         {"tool",
          {{"driver",
@@ -77,9 +79,9 @@ private:
   }
 
   JSON artifactOf(const std::string &Path) const {
-    if (!isInside(Path, Run.Subject.Root))
+    if (!isInside(Path, Top))
       return {{"uri", "file://" + uriEscaped(Path)}};
-    return {{"uri", uriEscaped(relativePath(Path, Run.Subject.Root))},
+    return {{"uri", uriEscaped(relativePath(Path, Top))},
             {"uriBaseId", "SRCROOT"}};
   }
 
@@ -113,6 +115,8 @@ private:
   JSON resultOf(const Notice &Said) {
     JSON Result{{"ruleId", Said.Code}, {"ruleIndex", Indices.at(Said.Code)}};
     Result.update(entryOf(Said));
+    if (Said.About && Said.About->Time)
+      Result["rank"] = 100 * Said.About->Time->Part;
     if (JSON Changes = Said.About ? changesFor(*Said.About) : JSON();
         !Changes.empty())
       Result["fixes"].push_back(
@@ -146,6 +150,7 @@ private:
   }
 
   Pipeline &Run;
+  std::string Top; ///< GitHub's paths start at the top of the checkout.
   JSON Rules;
   std::map<StringRef, size_t> Indices;
   std::map<std::string, TextIndex> Indexes;

@@ -50,7 +50,9 @@ Error Builder::writeSources(const Choice &Chosen, Counters *Counting) {
   return Error::success();
 }
 
-Expected<std::string> Builder::withoutContraction() {
+Expected<std::string> Builder::prologueFor(Flavour Mode) {
+  if (Mode == AsGiven)
+    return "";
   std::set<std::string> Names{"cc",      "c++",  "gcc",   "g++",   "clang",
                               "clang++", "nvcc", "mpicc", "mpicxx"};
   for (const CompileCommand &Each : Run.Subject.Commands)
@@ -58,11 +60,13 @@ Expected<std::string> Builder::withoutContraction() {
   for (StringRef Name : Names) {
     if (!sys::findProgramByName(Name))
       continue;
-    StringRef Flags = Name.contains("nvcc")
-                          ? "-fmad=false -Xcompiler=-ffp-contract=off"
-                      : Name.starts_with("nvc") ? "-Mnofma"
-                                                : "-ffp-contract=off";
-    std::string Shim = pathFor(("unfused/" + Name).str());
+    // Valgrind 3.19 cannot read Clang's DWARF 5.
+    StringRef Flags =
+        Mode == WithLines       ? (Name.starts_with("nvc") ? "-g" : "-gdwarf-4")
+        : Name.contains("nvcc") ? "-fmad=false -Xcompiler=-ffp-contract=off"
+        : Name.starts_with("nvc") ? "-Mnofma"
+                                  : "-ffp-contract=off";
+    std::string Shim = pathFor(("compilers/" + Name).str());
     if (Error Failed =
             writeOutput(Shim, ("#!/bin/sh\nPATH=$HONE_PATH\nexec " +
                                shellQuoted(Name) + " \"$@\" " + Flags + "\n")
@@ -72,20 +76,21 @@ Expected<std::string> Builder::withoutContraction() {
             sys::fs::setPermissions(Shim, sys::fs::owner_all))
       return createFileError(Shim, Code);
   }
-  return "export HONE_PATH=\"$PATH\" PATH=" + shellQuoted(pathFor("unfused")) +
-         ":\"$PATH\"\n";
+  return "export HONE_PATH=\"$PATH\" PATH=" +
+         shellQuoted(pathFor("compilers")) + ":\"$PATH\"\n";
 }
 
-Expected<Build> Builder::build(const Choice &Chosen, Rounding Mode,
+Expected<Build> Builder::build(const Choice &Chosen, Flavour Mode,
                                Counters *Counting) {
   std::string What =
       (Chosen.empty() ? "without rewrites"
        : Chosen.size() == 1
            ? "with '" + All[Chosen.front()].Name + "' rewritten"
            : "with " + counted(Chosen.size(), "function") + " rewritten") +
-      (Counting          ? ", and counters"
-       : Mode == Unfused ? ", and no fused multiply-adds"
-                         : "");
+      (Counting            ? ", and counters"
+       : Mode == Unfused   ? ", and no fused multiply-adds"
+       : Mode == WithLines ? ", for a profile"
+                           : "");
   errs() << "hone: building " << printable(What) << "\n";
   Expected<unsigned> Copy = Place.addCopy();
   if (!Copy)
@@ -93,7 +98,7 @@ Expected<Build> Builder::build(const Choice &Chosen, Rounding Mode,
   Build Result(Place, *Copy);
   if (Error Failed = writeSources(Chosen, Counting))
     return Failed;
-  Expected<std::string> Prologue = Mode == Unfused ? withoutContraction() : "";
+  Expected<std::string> Prologue = prologueFor(Mode);
   if (!Prologue)
     return Prologue.takeError();
   Expected<Ending> Ended =
@@ -114,6 +119,37 @@ Expected<Build> Builder::build(const Choice &Chosen, Rounding Mode,
                                 ? "; the copy has no configured build folder, "
                                   "so '--build' must configure one"
                                 : ""));
+}
+
+Expected<Profile> Builder::record() {
+  bool IsPerf = Run.Given.Profiler == "perf";
+  std::string Program = IsPerf ? "perf" : "valgrind";
+  if (!sys::findProgramByName(Program))
+    return createStringError("'--record' needs '" + Program + "' on PATH");
+  Expected<Build> Original = build({}, WithLines);
+  if (!Original)
+    return Original.takeError();
+  errs() << "hone: taking a profile with " << Run.Given.Profiler << "\n";
+  std::string Data = shellQuoted(pathFor("samples")), Text = pathFor("profile"),
+              Command = " sh -c " + shellQuoted(Run.Given.Run);
+  // The stacks lead from a library's time to the loop that called it.
+  Expected<Ending> Ended = Place.run(
+      (IsPerf ? "perf record -N -F 499 --call-graph dwarf,4096 -o " + Data +
+                    " --" + Command + "; perf script --no-inline -i " + Data
+              : "valgrind -q --tool=callgrind --trace-children=yes "
+                "--callgrind-out-file=" +
+                    Data + ".%p" + Command + "; cat " + Data + ".*") +
+      " >" + shellQuoted(Text));
+  if (!Ended)
+    return Ended.takeError();
+  std::optional<Profile> Taken = expectedToOptional(readProfile(Text));
+  if (Taken)
+    return std::move(*Taken);
+  return createStringError(
+      Program + " took no samples; the run may be too short" +
+      (IsPerf ? ", or perf not permitted here, where '--record callgrind' works"
+              : "") +
+      ":\n" + StringRef(Ended->Diagnostics).take_back(2000).rtrim());
 }
 
 } // namespace hone::verify

@@ -35,17 +35,19 @@ public:
   Builder(Pipeline &Run, llvm::ArrayRef<Verdict> All)
       : Run(Run), All(All), Place(Run.Subject.Root) {}
 
-  enum Rounding { AsGiven, Unfused };
-  llvm::Expected<Build> build(const Choice &Chosen, Rounding Mode = AsGiven,
+  enum Flavour { AsGiven, Unfused, WithLines };
+  llvm::Expected<Build> build(const Choice &Chosen, Flavour Mode = AsGiven,
                               Counters *Counting = nullptr);
+  /// Profiles a run without the rewrites.
+  llvm::Expected<Profile> record();
   std::string pathFor(llvm::StringRef Name) const {
     return Place.pathFor(Name);
   }
 
 private:
   llvm::Error writeSources(const Choice &Chosen, Counters *Counting);
-  /// A line of shell after which compilers that are found on PATH fuse nothing.
-  llvm::Expected<std::string> withoutContraction();
+  /// A line of shell after which the compilers on PATH build in that way.
+  llvm::Expected<std::string> prologueFor(Flavour Mode);
 
   Pipeline &Run;
   llvm::ArrayRef<Verdict> All;

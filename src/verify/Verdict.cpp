@@ -17,14 +17,11 @@ namespace hone::verify {
 constexpr StringLiteral StandingNames[] = {"verified", "partly-ran",
                                            "never-ran", "differs"};
 
-static std::string wordsFor(const Speedup &Measured) {
-  return formatv("{0:f2} times as fast ({1:f2} to {2:f2} in {3} pairs of runs)",
-                 Measured.median(), Measured.Ratios.front(),
-                 Measured.Ratios.back(), Measured.Ratios.size());
-}
-
 static JSON jsonOf(const Speedup &Measured) {
-  return {{"median", Measured.median()},
+  constexpr StringLiteral Conclusions[] = {"faster", "slower", "no-change",
+                                           "too-short"};
+  return {{"conclusion", Conclusions[Measured.conclusion()]},
+          {"median", Measured.median()},
           {"min", Measured.Ratios.front()},
           {"max", Measured.Ratios.back()},
           {"runs", Measured.Ratios.size()},
@@ -50,8 +47,12 @@ static std::string wordsFor(const Verdict &Each) {
   case Verdict::Verified:
     break;
   }
-  return "is verified: " + Counts +
-         (Each.Alone ? "; alone " + wordsFor(*Each.Alone) : "");
+  std::string Verdict = "is verified: ";
+  if (Each.mostlyFails())
+    Verdict = formatv("is verified, but {0:P1} of its calls take the original, "
+                      "being small or failing the guard: ",
+                      double(Each.Original) / (Each.Fast + Each.Original));
+  return Verdict + Counts + (Each.Alone ? "; alone: " + Each.Alone->str() : "");
 }
 
 static unsigned lineOf(const Position &Where, Sources &Files) {
@@ -78,9 +79,11 @@ void Verdicts::print(raw_ostream &OS, Sources &Files) const {
                                  Severity::Warning, Severity::Error};
   for (const Verdict &Each : All) {
     printDiagnostic(
-        OS, Levels[Each.standing()], "'" + Each.Name + "' " + wordsFor(Each),
-        join(Each.Kinds, ", "),
-        shownPath(Each.Where.File) + ":" + utostr(lineOf(Each.Where, Files)));
+        OS, Each.mostlyFails() ? Severity::Warning : Levels[Each.standing()],
+        "'" + Each.Name + "' " +
+            (Each.Time ? "(" + Each.Time->str() + " of the time) " : "") +
+            wordsFor(Each),
+        join(Each.Kinds, ", "), shownLineOf(Each.Where, Files));
     if (Each.IsFromContraction)
       printDiagnostic(
           OS, Severity::Note,
@@ -95,10 +98,15 @@ void Verdicts::print(raw_ostream &OS, Sources &Files) const {
   if (!Intermittent.empty())
     printDiagnostic(OS, Severity::Error,
                     "some runs with the rewrites differ: " + Intermittent);
-  if (!Together)
+  if (!Together) {
+    if (!All.empty() && !differ())
+      OS << "No fast path ran, so there is nothing to time.\n";
     return;
+  }
   OS << (differ() ? "With the other rewrites" : "With the rewrites")
-     << " the program is " << wordsFor(*Together)
+     << (Together->conclusion() == Speedup::NoChange ? " there is "
+                                                     : " the program is ")
+     << Together->str()
      << formatv("; the original takes {0:f3} s.\n", Together->OriginalSeconds);
 }
 
@@ -127,6 +135,8 @@ std::string Verdicts::json(StringRef Root, const Problems &Errors,
                     {"contraction", Each.IsFromContraction}});
     else
       Entry.update({{"fast", Each.Fast}, {"original", Each.Original}});
+    if (Each.Time)
+      Entry["share"] = Each.Time->Part;
     if (Each.Alone)
       Entry["speedup"] = jsonOf(*Each.Alone);
     if (Each.IsDropped)

@@ -3,23 +3,13 @@
 #ifndef HONE_SRC_VERIFY_VERDICT_H
 #define HONE_SRC_VERIFY_VERDICT_H
 
+#include "profile/Share.h"
 #include "project/Sources.h"
+#include "verify/Speedup.h"
 
 #include "llvm/Support/raw_ostream.h"
 
 namespace hone::verify {
-
-/// The original's time over another build's, for each pair of runs.
-struct Speedup {
-  std::vector<double> Ratios; ///< In ascending order.
-  double OriginalSeconds = 0; ///< The least.
-
-  double median() const {
-    return (Ratios[(Ratios.size() - 1) / 2] + Ratios[Ratios.size() / 2]) / 2;
-  }
-  /// Whether it won four of five pairs or more.
-  bool isFaster() const { return Ratios[Ratios.size() / 5] > 1; }
-};
 
 /// The rewrites of one name in one file, which is what `skip` can tell apart.
 struct Verdict {
@@ -27,6 +17,7 @@ struct Verdict {
   Position Where;
   std::set<std::string> Kinds;
   unsigned Rewrites = 0;
+  std::optional<Share> Time; ///< Of the largest.
 
   std::string Difference;
   bool NeedsOthers = false, IsFromContraction = false;
@@ -37,11 +28,12 @@ struct Verdict {
 
   enum Standing { Verified, PartlyRan, NeverRan, Differs };
   Standing standing() const;
+  bool mostlyFails() const { return Fast < Original; }
 };
 
 struct Verdicts {
   std::vector<Verdict> All;
-  /// Of all that make no difference.
+  /// Of all that make no difference. None if no fast path ran.
   std::optional<Speedup> Together;
   /// One that only some runs show, so that it cannot be narrowed down.
   std::string Intermittent;

@@ -3,6 +3,7 @@
 #include "cli/Commands.h"
 #include "cli/ConfigFile.h"
 #include "project/Paths.h"
+#include "report/Hotspots.h"
 #include "report/Report.h"
 #include "verify/Builds.h"
 
@@ -11,11 +12,16 @@ using namespace llvm;
 namespace hone::verify {
 namespace {
 
-std::vector<Verdict> verdictsFor(ArrayRef<Outcome> Outcomes, Problems &Errors) {
+/// None if any generated code is stale.
+std::vector<Verdict> verdictsFor(std::vector<Outcome> Outcomes,
+                                 Problems &Errors) {
+  orderByTime(Outcomes);
+  bool IsStale = false;
   std::vector<Verdict> All;
   std::map<FunctionName, size_t> Indices;
   for (const Outcome &Each : Outcomes) {
     // A copy would get fresh code, which is not what the project builds.
+    IsStale |= Each.State == Status::Stale;
     if (Each.State == Status::Stale)
       Errors.insert(
           {Each.Where,
@@ -25,11 +31,12 @@ std::vector<Verdict> verdictsFor(ArrayRef<Outcome> Outcomes, Problems &Errors) {
     auto [Known, IsNew] =
         Indices.try_emplace({Each.Where.File, Each.Name}, All.size());
     if (IsNew)
-      All.push_back({Each.Name, Each.Where});
+      All.push_back(
+          {.Name = Each.Name, .Where = Each.Where, .Time = Each.Time});
     All[Known->second].Kinds.insert(Each.Rewrite);
     ++All[Known->second].Rewrites;
   }
-  return All;
+  return IsStale ? std::vector<Verdict>() : All;
 }
 
 class Verifier {
@@ -164,7 +171,13 @@ private:
   /// Pairs of runs take turns to start, so that a drift favours neither.
   Expected<Speedup> time(const Build &Other) {
     Speedup Measured{.OriginalSeconds = Reference.Seconds};
-    for (unsigned Pair = 0; Pair < Given.Runs; ++Pair) {
+    // Short runs are noisier, and cheap to repeat.
+    constexpr double Budget = 15;
+    unsigned Pairs = Given.Runs.value_or(
+        Reference.Seconds < Speedup::MinSeconds
+            ? 5
+            : unsigned(std::clamp(Budget / Reference.Seconds, 5.0, 15.0)));
+    for (unsigned Pair = 0; Pair < Pairs; ++Pair) {
       double Before = 0;
       Behaviour After;
       for (unsigned Turn : {Pair, Pair + 1})
@@ -193,10 +206,16 @@ private:
   }
 
   Error measure(const Build &Rewritten, const Choice &Chosen) {
-    if (Error Failed = time(Rewritten).moveInto(Result.Together))
-      return Failed;
     if (Error Failed = count(Chosen))
       return Failed;
+    if (none_of(Result.All, std::mem_fn(&Verdict::Fast)))
+      return Error::success();
+    if (Error Failed = time(Rewritten).moveInto(Result.Together))
+      return Failed;
+    if (Result.Together->conclusion() == Speedup::TooShort &&
+        (Given.KeepFaster || Given.InPlace))
+      return createStringError("the run is too short to time, so hone cannot "
+                               "choose by speed; give it a larger input");
     for (size_t Index : Chosen) {
       Verdict &Each = Result.All[Index];
       if (!Given.KeepFaster || Each.standing() != Verdict::Verified)
@@ -221,14 +240,19 @@ private:
   double Limit = 0;
 };
 
-Error keepFaster(MutableArrayRef<Verdict> All, const Pipeline &Run) {
-  std::vector<std::string> Entries;
-  for (Verdict &Each : All) {
+/// \p Possible also has the rewrites of cold code.
+Error keepFaster(MutableArrayRef<Verdict> All, ArrayRef<Verdict> Possible,
+                 const Pipeline &Run) {
+  for (Verdict &Each : All)
     Each.IsDropped = !Each.Alone || !Each.Alone->isFaster();
-    if (Each.IsDropped)
+  std::vector<std::string> Entries;
+  for (const Verdict &Each : Possible)
+    if (none_of(All, [&](const Verdict &Kept) {
+          return !Kept.IsDropped && Kept.Name == Each.Name &&
+                 Kept.Where.File == Each.Where.File;
+        }))
       Entries.push_back(relativePath(Each.Where.File, Run.Subject.Root) + ":" +
                         Each.Name);
-  }
   if (Entries.empty())
     return Error::success();
   std::string Path = Run.Given.Config.empty()
@@ -241,8 +265,33 @@ Error keepFaster(MutableArrayRef<Verdict> All, const Pipeline &Run) {
     return Failed;
   errs() << "hone: '" << shownPath(Path) << "' now skips "
          << counted(Entries.size(), "more function")
-         << "; 'hone rewrite -i' applies the choice\n";
+         << (Run.Given.InPlace ? "\n"
+                               : "; 'hone rewrite -i' applies the choice\n");
   return Error::success();
+}
+
+/// Adds the rewrites that have proved their worth. Only '--keep-faster' takes
+/// any away.
+void writeFaster(const Verdicts &Result, Pipeline &Run) {
+  bool IsWorthwhile =
+      Run.Given.KeepFaster || (Result.Together && Result.Together->isFaster());
+  if (!IsWorthwhile || Result.differ()) {
+    errs() << "hone: nothing is written\n";
+    return;
+  }
+  std::vector<FunctionName> Left;
+  for (const Verdict &Each : Result.All)
+    if (Each.IsDropped)
+      Run.Given.Skipped.push_back({Each.Where.File, Each.Name});
+    else if (Each.standing() == Verdict::NeverRan)
+      Left.push_back({Each.Where.File, Each.Name});
+  std::vector<Outcome> Outcomes = Run.decide();
+  erase_if(Outcomes, [&](const Outcome &Each) {
+    return is_contained(Left, FunctionName{Each.Where.File, Each.Name});
+  });
+  Patch Made(Run, Outcomes, Patch::Alone);
+  Made.Result.writeInPlace();
+  errs() << "hone: " << counted(Made.Result.Written, "file") << " written\n";
 }
 
 } // namespace
@@ -258,11 +307,20 @@ hone::ExitStatus hone::runVerify(const Options &Given) {
     setenv("OMP_NUM_THREADS", std::to_string(Given.Threads).c_str(), 1);
   Pipeline Run(std::move(*Subject), Given);
   Run.survey();
+  std::optional<Heat> Weights = std::move(Run.Weights);
+  Run.Weights.reset();
+  std::vector<Verdict> Possible = verdictsFor(Run.decide(), Run.Errors);
+  if (Weights)
+    Run.Weights.emplace(std::move(*Weights));
+  if (!Given.Profiler.empty() && (Run.Errors.empty() || !Possible.empty())) {
+    Expected<Profile> Taken = Builder(Run, Possible).record();
+    if (!Taken)
+      return fail(Taken.takeError());
+    Run.weigh(*Taken);
+  }
   std::vector<Outcome> Outcomes = Run.decide();
+  printHotspots(errs(), hotspotsOf(Run, Outcomes, Mood::Pending), Run.Files);
   Verdicts Result{verdictsFor(Outcomes, Run.Errors)};
-  if (any_of(Outcomes,
-             [](const Outcome &Each) { return Each.State == Status::Stale; }))
-    Result.All.clear();
   Error Failed =
       Result.All.empty() ? Error::success() : Verifier(Run, Result).run();
   // In these cases only what is known to differ stands.
@@ -274,7 +332,7 @@ hone::ExitStatus hone::runVerify(const Options &Given) {
     });
     Result.Together.reset();
   } else if (Given.KeepFaster) {
-    Failed = keepFaster(Result.All, Run);
+    Failed = keepFaster(Result.All, Possible, Run);
   }
   if (Failed)
     Run.Errors.insert({{}, toString(std::move(Failed))});
@@ -284,6 +342,8 @@ hone::ExitStatus hone::runVerify(const Options &Given) {
   else
     Result.print(outs(), Run.Files);
   outs().flush();
+  if (Given.InPlace && !IsCutShort)
+    writeFaster(Result, Run);
   printProblems(errs(), Run.Errors, Run.Files);
   errs() << "hone: " << (IsCutShort ? "nothing is verified" : Result.summary())
          << "\n";

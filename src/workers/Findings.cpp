@@ -1,5 +1,6 @@
 #include "workers/Findings.h"
 
+#include "project/Modules.h"
 #include "project/OriginalFiles.h"
 #include "project/Paths.h"
 #include "report/Diagnostics.h"
@@ -109,12 +110,15 @@ bool accept(const Findings &Found, const std::string &Main, Sources &Files,
 } // namespace
 
 std::vector<ClangCommand> commandsFor(ArrayRef<CompileCommand> Listed,
-                                      Sources &Files, Problems &Errors) {
+                                      const Project &Subject, Sources &Files,
+                                      Problems &Errors) {
+  Modules Importable(Subject, Files);
   std::map<std::string, std::vector<ClangCommand>> ByFile;
   for (const CompileCommand &Each : Listed) {
     Expected<ClangCommand> Command = translate(Each);
-    if (!Command)
-      Errors.insert({{resolvedPath(Each.File)}, toString(Command.takeError())});
+    if (Error Failed =
+            Command ? Importable.resolve(*Command) : Command.takeError())
+      Errors.insert({{resolvedPath(Each.File)}, toString(std::move(Failed))});
     else if (Command->Lang != Language::Other &&
              !is_contained(ByFile[Each.File], *Command))
       ByFile[Each.File].push_back(std::move(*Command));
@@ -132,7 +136,12 @@ std::vector<ClangCommand> commandsFor(const Project &Subject, Sources &Files,
     Errors.insert({{File},
                    "the database has no command for it; give its flags "
                    "after '--'"});
-  return commandsFor(Subject.Commands, Files, Errors);
+  for (const Aim &Each : Subject.Aims)
+    if (StringRef Name = foreignLanguageOf(Each.Path); !Name.empty())
+      Errors.insert(
+          {{Each.Path},
+           ("its language is '" + Name + "', which hone does not read").str()});
+  return commandsFor(Subject.Commands, Subject, Files, Errors);
 }
 
 std::vector<ClangCommand> shareOf(std::vector<ClangCommand> Commands,

@@ -4,6 +4,7 @@
 #define HONE_SRC_WORKERS_FINDINGS_H
 
 #include "hone/analyses/Model.h"
+#include "hone/analyses/Skeleton.h"
 #include "hone/analyses/Unit.h"
 #include "hone/rewriters/Plan.h"
 #include "project/Project.h"
@@ -25,6 +26,7 @@ struct SeenFile {
 struct Findings {
   std::string Main;
   Proposals Proposed;
+  std::vector<Skeleton> Skeletons;
   std::vector<UnitModel> Models; ///< For each side.
   std::vector<FunctionTraits> Functions;
   std::vector<RecursionTraits> Recursions;
@@ -37,7 +39,8 @@ struct Findings {
 
 /// The distinct commands whose files can be read, in a fixed order.
 std::vector<ClangCommand> commandsFor(llvm::ArrayRef<CompileCommand> Listed,
-                                      Sources &Files, Problems &Errors);
+                                      const Project &Subject, Sources &Files,
+                                      Problems &Errors);
 std::vector<ClangCommand> commandsFor(const Project &Subject, Sources &Files,
                                       Problems &Errors);
 

@@ -10,19 +10,23 @@ from pathlib import Path
 from typing import Any
 
 Message = dict[str, Any]
+USUAL: Message = {
+    "workspace": {"applyEdit": True},
+    "textDocument": {"codeAction": {"codeActionLiteralSupport": {}}},
+}
 
 
 class Client:
     def __init__(self, hone: Path, home: Path, **capabilities: Any) -> None:
         self.process = subprocess.Popen(
-            [hone, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+            [hone, "lsp", "--stdio"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
             cwd=home, env=os.environ | {"XDG_CACHE_HOME": str(home / "cache")},
         )
         self.unread: list[Message] = []
         self._incoming: queue.Queue[Message] = queue.Queue()
         self._last_id = 0
         threading.Thread(target=self._listen, daemon=True).start()
-        self.request("initialize", capabilities=capabilities)
+        self.request("initialize", capabilities=USUAL | capabilities)
 
     def _listen(self) -> None:
         stream = self.process.stdout

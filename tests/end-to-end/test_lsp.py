@@ -44,7 +44,7 @@ def test_a_burst_of_edits_gets_one_review(pending, connect):
 
 
 def test_an_action_never_applies_to_newer_text(pending, connect):
-    client = connect(workspace={"workspaceEdit": {"documentChanges": True}})
+    client = connect(workspace={"applyEdit": True, "workspaceEdit": {"documentChanges": True}})
     path = pending.root / "sum.c"
 
     def offer():

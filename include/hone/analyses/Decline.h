@@ -40,6 +40,12 @@ struct ReasonInfo {
 llvm::ArrayRef<ReasonInfo> allReasons();
 const ReasonInfo &infoOf(Reason Why);
 
+/// Whether it says only that there is nothing to gain.
+inline bool isIdle(Reason Why) {
+  return Why == Reason::NoBenefit || Why == Reason::NothingToSeparate ||
+         Why == Reason::TooLittleWork;
+}
+
 struct Decline {
   Reason Why = Reason::NoBenefit;
   Place Where;      ///< What stands in the way.

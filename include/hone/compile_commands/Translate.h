@@ -53,14 +53,24 @@ struct ClangCommand {
   HostMaths Maths;
   bool IsPedantic = false;
   bool RestrictsKernels = false; ///< As under `nvcc --restrict`.
+  /// The compiler's own header folder, for the headers that Clang lacks.
+  std::string CompilerHeaders;
+
   /// Set by hone: an error may cost only its function.
   bool MayOmitFunctions = false;
+  /// Set by hone: the C++ modules that it needs, each after its own imports.
+  std::vector<ClangCommand> Imports;
+  std::string Module; ///< The name of one of those.
 
   bool operator==(const ClangCommand &) const = default;
 };
 
 /// The compiler that \p Command names, behind any launchers.
 std::string compilerOf(const CompileCommand &Command);
+
+/// The language in which \p File would be if hone could read it, like
+/// "Fortran", or "".
+llvm::StringRef foreignLanguageOf(llvm::StringRef File);
 
 /// Runs nothing that \p Command names. A command for a language that hone does
 /// not read (Fortran, assembly) gives Language::Other and no arguments; one for

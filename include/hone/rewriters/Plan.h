@@ -136,6 +136,8 @@ struct Import {
 /// What a rewriter found in one unit.
 struct Proposals {
   std::vector<Candidate> Candidates;
+  /// Why single loops have no plan. Candidates has one reason for a function.
+  std::vector<Candidate> Refusals;
   /// Every call that is or could be a Site. One in a shared header may be
   /// edited only if each unit that sees it agrees.
   std::vector<Place> Calls;

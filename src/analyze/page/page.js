@@ -3,7 +3,7 @@
 // button work: #file=a.c&line=3, with &loop=N for a chosen loop, or #tree=N.
 
 const byId = (id) => document.getElementById(id);
-const { project, report, verdicts, sources } = JSON.parse(byId("data").textContent);
+const { project, report, rewrites, verdicts, sources } = JSON.parse(byId("data").textContent);
 const loops = report.loops.map((loop, index) => ({ ...loop, ...verdicts[index], index }));
 const linesOf = new Map(sources.map((each) => [each.file, each.lines]));
 
@@ -51,13 +51,52 @@ function gistOf(loop) {
   return reasons.slice(0, 4).join(", ") + (reasons.length > 4 ? ` and ${reasons.length - 4} more` : "");
 }
 
+// Shares, rewrites and declines.
+
+const shareOf = ({ share, share_is_upper_bound: isBound }) =>
+  share === undefined ? "" : `${isBound ? "\u2264" : ""}${(100 * share).toFixed(1)}%`;
+const candidateBadge = ({ status, rewrite, reason }) =>
+  element("span", { className: `badge ${status}` }, status === "declined" ? reason.code : rewrite);
+
+const candidatesByFunction = new Map();
+for (const each of rewrites.candidates) {
+  const key = `${each.file}:${each.name}`;
+  candidatesByFunction.set(key, [...(candidatesByFunction.get(key) ?? []), each]);
+}
+
+// The candidate that says most: the loop's own, or for an outermost loop its function's.
+function candidateOf({ file, line, depth, function: name }) {
+  const all = candidatesByFunction.get(`${file}:${name}`) ?? [];
+  const isAtLoop = (each) => loops.some((loop) => loop.file === file && loop.line === each.line);
+  const near = all.filter((each) => each.line === line || (!depth && each.line < line && !isAtLoop(each)));
+  return near.findLast((each) => each.status !== "declined") ?? near[0];
+}
+
+function candidateCard(candidate) {
+  const { status, rewrite, reason, benefit = {}, file } = candidate;
+  const gains = Object.entries(benefit).filter(([, count]) => count)
+    .map(([key, count]) => `${key.replaceAll("_", " ")}: ${count}`);
+  const words = { rewritten: "can be rewritten", current: "is rewritten", stale: "is stale" };
+  const text = reason
+    ? [`${rewrite}: ${reason.message}`, reason.advice ? `; ${reason.advice} ` : " ", link(reason, file)]
+    : `${words[status]} (${gains.join(", ")})`;
+  return element("div", { className: `card ${status}` }, candidateBadge(candidate), ` ${shareOf(candidate)} `, text);
+}
+
+function hotspotItem(spot) {
+  const findings = spot.findings.map(({ message, code }) => ` \u2013 ${message}${code && ` [${code}]`}`);
+  return element("li", {}, element("b", {}, shareOf(spot)), code(spot.name), " ", link(spot), findings);
+}
+
 // The loop table.
 
 function rowOf(loop) {
   const name = (...text) => element("span", { className: "name" }, text);
   const place = element("a", { href: loopAddress(loop) }, `${loop.file}:${loop.line ?? ""}`);
   const nesting = element("span", { className: "nesting" }, "\u00b7\u00a0".repeat(loop.depth));
-  const cells = [name(place), name(nesting, loop.function), badge(loop), gistOf(loop)];
+  const candidate = candidateOf(loop);
+  const cells = [name(place), name(nesting, loop.function), shareOf(loop),
+    candidate ? candidateBadge(candidate) : "", badge(loop), gistOf(loop)];
   const onclick = () => (location.hash = loopAddress(loop));
   return element("tr", { onclick }, cells.map((each) => element("td", {}, each)));
 }
@@ -118,6 +157,7 @@ function drawSource(file) {
       element("a", { href: addressOf({ file, line: index + 1 }) }, `${index + 1}`),
       element("span", {}, text)),
   ]);
+  for (const each of rewrites.candidates) if (each.file === file) lines[each.line - 1]?.push(candidateCard(each));
   for (const loop of loops) if (loop.file === file) lines[loop.line - 1]?.push(cardOf(loop));
   fill(byId("source"), lines.length ? lines.flat() : [element("p", { className: "empty" }, "No source to show.")]);
 }
@@ -186,6 +226,10 @@ function start() {
   byId("errors").hidden = !report.errors.length;
   heading.textContent = `${counted(report.errors.length, "error")}; loops may be missing`;
   fill(list, report.errors.map((each) => element("li", {}, link(each), " ", each.message)));
+
+  byId("hotspots").hidden = !rewrites.hotspots;
+  fill(byId("hotspots").lastChild, (rewrites.hotspots ?? []).map(hotspotItem));
+  byId("loops").classList.toggle("untimed", !rewrites.hotspots);
 
   fill(byId("rows"), rows);
   fill(byId("files"), sources.map(({ file }) => new Option(file, file)));
