@@ -210,6 +210,9 @@ Words meaningOptions(const ArgList &Options, Compiler::Kind Family) {
       Kept.insert(Family == Compiler::Clang ? Kept.end() : Kept.begin(),
                   "-ffast-math");
   }
+  // Any function may then be inlined. Only GCC knows `-flto=8`.
+  if (Options.hasFlag(OPT_flto_EQ, OPT_fno_lto, false))
+    Kept.emplace_back("-flto");
   return Kept;
 }
 

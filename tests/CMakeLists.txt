@@ -22,7 +22,8 @@ target_include_directories(analyses_tests SYSTEM PRIVATE ${LLVM_INCLUDE_DIR}/pol
 
 # For scripts/fuzz-parsers. Instrumented copies of the parsers take the place of the libraries'.
 file(GLOB Parsers ../compile_commands/*.cpp ../analyses/frontend/Tokens.cpp ../rewriters/text/Marks.cpp
-  ../src/cli/Option*.cpp ../src/cli/ConfigFile.cpp ../src/edit/TextIndex.cpp ../src/lsp/[DST]*.cpp)
+  ../src/cli/Option*.cpp ../src/cli/ConfigFile.cpp ../src/edit/TextIndex.cpp ../src/lsp/[DST]*.cpp
+  ../src/profile/Callgrind.cpp ../src/profile/PerfScript.cpp ../src/profile/Profile.cpp)
 add_library(parser_copies OBJECT EXCLUDE_FROM_ALL ${Parsers})
 set_target_properties(parser_copies PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_compile_definitions(parser_copies PRIVATE HONE_VERSION="")

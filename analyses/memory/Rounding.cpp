@@ -61,7 +61,8 @@ public:
     Result.HasProducts = !Terms.empty() || !Products.empty();
     Result.HasSums =
         any_of(Code, [](const Instruction *I) { return isSum(*I); });
-    Result.MayBeInlined = CallersMayKnow;
+    Result.MayBeInlined =
+        CallersMayKnow || is_contained(U.command().Arguments, "-flto");
     findComplexProduct();
     findSineAndCosine();
     return Result;
@@ -344,9 +345,11 @@ private:
     const Instruction &At = *Each.Product;
     const Loop *L = Loops.getLoopFor(Each.Sum->getParent());
     note(Rounding::Direct, At, "");
-    if (L && accumulates(*Each.Sum, *L))
+    if (L && accumulates(*Each.Sum, *L)) {
       note(Rounding::Accumulated, At,
            "the compiler could stop fusing this product into its running sum");
+      Result.RunningSums.push_back(U.placeOf(At));
+    }
     auto Loads = [&](const Loop *In) {
       return any_of(Each.Factors, [&](const Value *Factor) {
         return dependsOn(*Factor, [&](const Value &Part) {
@@ -478,6 +481,7 @@ void Rounding::add(const Rounding &More) {
   HasProducts |= More.HasProducts;
   MayBeInlined |= More.MayBeInlined;
   HasSums |= More.HasSums;
+  append_range(RunningSums, More.RunningSums);
   HasMultiplyAdd |= More.HasMultiplyAdd;
   if (More.Fusion > Fusion)
     std::tie(Fusion, Fuses) = std::pair(More.Fusion, More.Fuses);

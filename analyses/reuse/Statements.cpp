@@ -371,6 +371,12 @@ std::string quoted(const Unit &U, const Expr &E) {
     llvm::raw_string_ostream OS(Text);
     E.printPretty(OS, nullptr, U.ast().getPrintingPolicy());
   }
+  // A call's arguments can fill a screen.
+  constexpr size_t MaxLength = 50;
+  if (size_t Open = Text.find('('); isa<CallExpr>(E) &&
+                                    Text.size() > MaxLength &&
+                                    Open != std::string::npos && Open > 0)
+    Text = Text.substr(0, Open) + "(...)";
   return "'" + Text + "'";
 }
 

@@ -1,7 +1,7 @@
 #include "scalars/Draft.h"
 
 #include "hone/analyses/Hazards.h"
-#include "scalars/Temporary.h"
+#include "scalars/Pins.h"
 
 using namespace clang;
 
@@ -73,7 +73,11 @@ private:
     for (const Hoist &Each : Hoisted)
       llvm::append_range(Readable, Each.Value.Needs);
     recordBudget(Fast.Outline, Budget);
-    return Planner.complete(std::move(Fast), Readable, typesOf(Chosen));
+    OrDecline<Version> Result =
+        Planner.complete(std::move(Fast), Readable, typesOf(Chosen));
+    if (auto *Made = std::get_if<Version>(&Result))
+      pinRunningSums(Planner, Chosen, *Made);
+    return Result;
   }
 
   static int loadsSavedBy(ArrayRef<Hoist> Hoisted) {

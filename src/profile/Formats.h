@@ -5,7 +5,6 @@
 
 #include "profile/Profile.h"
 
-#include "llvm/Support/Chrono.h"
 #include "llvm/Support/LineIterator.h"
 
 namespace hone {

@@ -95,7 +95,8 @@ private:
     if (auto [First, Rest] = getToken(Text); !First.getAsInteger(16, At.Mapped))
       Text = Rest;
     auto [Symbol, Offset] = Text.rsplit("+0x");
-    At.Function = plainNameOf(Symbol);
+    At.Function =
+        At.Program.starts_with("[kernel") ? "[kernel]" : plainNameOf(Symbol);
     std::vector<const Profile::Frame *> Frames;
     if (!Offset.getAsInteger(16, At.Offset))
       for (Profile::Frame &Each : Lines.framesAt(At, IsReturn))

@@ -43,23 +43,6 @@ Expected<Profile> readFolded(line_iterator Lines) {
   return Result;
 }
 
-Expected<Profile> readAnyFormat(StringRef Text, sys::TimePoint<> Written) {
-  if (Text.starts_with("PERFILE"))
-    return createStringError("this is perf's binary data; give hone the output "
-                             "of 'perf script'");
-  if (Text.contains('\0'))
-    return createStringError("this is not text in UTF-8; it may be compressed, "
-                             "or UTF-16");
-  Text.consume_front("\xEF\xBB\xBF");
-  MemoryBufferRef Buffer(Text, "");
-  if (Text.starts_with("events:") || Text.contains("\nevents:"))
-    return readCallgrind(line_iterator(Buffer));
-  line_iterator First(Buffer, /*SkipBlanks=*/true, /*CommentMarker=*/'#');
-  if (!First.is_at_eof() && weightOfFolded(*First) && !First->contains(": "))
-    return readFolded(line_iterator(Buffer));
-  return readPerfScript(line_iterator(Buffer, /*SkipBlanks=*/false), Written);
-}
-
 /// Without what stands in brackets, except in the name of an operator.
 std::string withoutArguments(StringRef Name) {
   std::string Kept;
@@ -111,6 +94,23 @@ std::string plainNameOf(StringRef Symbol) {
   return Name.substr(Name.rfind(':') + 1).str();
 }
 
+Expected<Profile> parseProfile(StringRef Text, sys::TimePoint<> Written) {
+  if (Text.starts_with("PERFILE"))
+    return createStringError("this is perf's binary data; give hone the output "
+                             "of 'perf script'");
+  if (Text.contains('\0'))
+    return createStringError("this is not text in UTF-8; it may be compressed, "
+                             "or UTF-16");
+  Text.consume_front("\xEF\xBB\xBF");
+  MemoryBufferRef Buffer(Text, "");
+  if (Text.starts_with("events:") || Text.contains("\nevents:"))
+    return readCallgrind(line_iterator(Buffer));
+  line_iterator First(Buffer, /*SkipBlanks=*/true, /*CommentMarker=*/'#');
+  if (!First.is_at_eof() && weightOfFolded(*First) && !First->contains(": "))
+    return readFolded(line_iterator(Buffer));
+  return readPerfScript(line_iterator(Buffer, /*SkipBlanks=*/false), Written);
+}
+
 Expected<Profile> readProfile(const std::string &Path) {
   auto Fail = [&](const Twine &Why) {
     return createStringError("cannot read the profile '" +
@@ -122,7 +122,7 @@ Expected<Profile> readProfile(const std::string &Path) {
           Buffer ? sys::fs::status(Path, Status) : Buffer.getError())
     return Fail(Code.message());
   Expected<Profile> Result =
-      readAnyFormat((*Buffer)->getBuffer(), Status.getLastModificationTime());
+      parseProfile((*Buffer)->getBuffer(), Status.getLastModificationTime());
   if (!Result)
     return Fail(toString(Result.takeError()));
   if (Result->total() == 0)

@@ -4,6 +4,7 @@
 #define HONE_SRC_PROFILE_PROFILE_H
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Chrono.h"
 #include "llvm/Support/Error.h"
 
 #include <set>
@@ -46,7 +47,10 @@ private:
   std::set<Frame> Frames;
 };
 
-/// Tells the format from the content.
+/// Tells the format from \p Text, after which a null byte must follow. Programs
+/// that changed after the time \p Written give no lines.
+llvm::Expected<Profile> parseProfile(llvm::StringRef Text,
+                                     llvm::sys::TimePoint<> Written);
 llvm::Expected<Profile> readProfile(const std::string &Path);
 
 /// The name of the function behind \p Symbol, without scope, parameters or the

@@ -6,7 +6,6 @@
 #include "profile/Profile.h"
 
 #include "llvm/DebugInfo/Symbolize/Symbolize.h"
-#include "llvm/Support/Chrono.h"
 
 namespace hone {
 

@@ -42,7 +42,7 @@ bool Aim::hits(ArrayRef<Span> Spans, Sources &Files) const {
 PathFilter::PathFilter(const Options &Given, StringRef Root,
                        std::set<std::string> Named)
     : Root(Root), IsInCheckout(checkoutAround(Root).has_value()),
-      Named(std::move(Named)) {
+      NamesFunctions(!Given.Functions.empty()), Named(std::move(Named)) {
   auto Compile = [&](const std::string &Glob) {
     return patternOf(
         Glob.starts_with('/') ? Glob : (Root.rtrim('/') + "/**/" + Glob).str());
@@ -65,6 +65,8 @@ bool PathFilter::isVendors(StringRef Folder) const {
 }
 
 StringRef PathFilter::vendorOf(StringRef Path) const {
+  if (NamesFunctions)
+    return "";
   StringRef Outermost;
   for (StringRef Folder = sys::path::parent_path(Path);
        !Folder.empty() && !isInside(Root, Folder);

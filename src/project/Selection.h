@@ -41,7 +41,7 @@ private:
 
   std::vector<llvm::Regex> Included, Excluded;
   std::string Root;
-  bool IsInCheckout = false;
+  bool IsInCheckout = false, NamesFunctions = false;
   std::set<std::string> Named, Watched;
 };
 

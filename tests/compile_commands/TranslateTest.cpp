@@ -155,7 +155,7 @@ TEST_CASE_METHOD(Project, "Intel's -x names a processor") {
 
 TEST_CASE_METHOD(Project, "a relative of C is not skipped in silence") {
   write("a.hip");
-  CHECK_THAT(refusal("hipcc a.hip"), Contains("'hip'"));
-  CHECK_THAT(refusal("clang -x hip a.cpp"), Contains("'hip'"));
+  CHECK_THAT(refusal("hipcc a.hip"), Contains("'HIP'"));
+  CHECK_THAT(refusal("clang -x hip a.cpp"), Contains("'HIP'"));
   CHECK_THAT(refusal("gcc -x objective-c a.c"), Contains("'objective-c'"));
 }

@@ -49,7 +49,7 @@ def test_filters_narrow_the_loop_table(project: Project, browser: Browser) -> No
     show(project, browser, "a.c", SOURCE)
     functions = "#rows td:nth-child(2)"
     assert browser.texts(functions) == ["clear", "scan", "copy"]
-    assert browser.texts("#rows .badge") == ["parallel", "serial", "aliasing"]
+    assert browser.texts("#rows td:nth-child(5)") == ["parallel", "serial", "aliasing"]
 
     browser.evaluate("verdict.value = 'serial'; verdict.dispatchEvent(new Event('input'))")
     assert browser.texts(functions) == ["scan", "copy"]
@@ -92,3 +92,16 @@ def test_a_page_without_loops_shows_the_errors(project: Project, browser: Browse
     browser.click("#errors summary")
     assert browser.texts("#errors li") == ["bad.c:1:14 expected expression"]
     assert browser.events("Runtime.exceptionThrown") == []
+
+
+def test_shares_and_rewrites_stand_beside_the_verdicts(project: Project, browser: Browser) -> None:
+    project.write("profile", "add 3\nscan 1\n")
+    project.write(".hone.yaml", "profile: profile\n")
+    show(project, browser, "a.c", SOURCE + """void add(int n, const int *in, int *out) {
+  for (int i = 0; i < n; i++)
+    *out += in[i];
+}
+""")
+    assert browser.texts("#rows td:nth-child(3)")[:2] == ["\u226475.0%", "\u226425.0%"]
+    assert browser.texts("#rows td:nth-child(4)")[:3] == ["restrict", "no-benefit", "cold"]
+    assert browser.texts("#hotspots b") == ["75.0%", "25.0%"]

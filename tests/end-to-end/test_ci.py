@@ -110,15 +110,29 @@ def test_pre_commit_runs_both_hooks(pending):
         pending.run(*git, "-C", hooks, *command.split())
     env = {"PATH": f"{HONE.parent}:{os.environ['PATH']}", "PRE_COMMIT_HOME": f"{hooks}-home"}
 
+    page = (REPOSITORY / "docs/ci.md").read_text().split("```yaml\n")[1].split("```")[0]
+    documented = page.replace("URL_OF_THIS_REPOSITORY", str(hooks)).replace("COMMIT", "v1")
+
     def commit(hook, status):
         repository = {"repo": str(hooks), "rev": "v1", "hooks": [{"id": hook}]}
-        pending.write(".pre-commit-config.yaml", json.dumps({"repos": [repository]}))
+        pending.write(".pre-commit-config.yaml",
+                      json.dumps({"repos": [repository]}) if hook else documented)
         pending.run("git", "add", ".")
         return pending.run(*git, "commit", "-qm", "work", status=status, **env).stderr
 
     pending.run("/usr/bin/pre-commit", "install", **env)
+    assert "Passed" in commit(None, status=0)
+    pending.write("sum.c", pending.read("sum.c") + "\n")
     assert "'accumulate' can be rewritten" in commit("hone-check", status=1)
     assert "files were modified" in commit("hone-rewrite", status=1)
     assert "Passed" in commit("hone-check", status=0)
     go_stale(pending)
     assert "is stale" in commit("hone-check", status=1)
+
+
+def test_sarif_paths_start_at_the_top_of_the_checkout(project):
+    project.add("solver/sum.c", sample("sum.c"))
+    project.write("solver/.hone.yaml", "database: ..\n")
+    log = json.loads(project.hone("check", "--format=sarif", "solver", status=1).stdout)
+    (location,) = log["runs"][0]["results"][0]["locations"]
+    assert location["physicalLocation"]["artifactLocation"]["uri"] == "solver/sum.c"

@@ -185,3 +185,14 @@ int main(void) {
     project.hone("rewrite", "-i", "--only", "scalars")
     ran = project.trace("a.c", "-fopenmp", "-DSTYLE=0")
     assert (ran.stdout, paths_taken(ran)) == ("8 13\n", {"f": ["fast"]})
+
+
+def test_a_load_that_a_test_may_skip_leaves_its_loop(project):
+    project.add("k.cu", """__global__ void sum(int n, const float *x, float *y) {
+  int i = threadIdx.x;
+  for (int j = 0; j < n; j++)
+    if (j != i) y[i] += x[j] - x[i];
+}
+void run(int n, float *x, float *y) { sum<<<1, n>>>(n, x, y); }
+""", "-arch=sm_80")
+    assert project.check(status=1) == {"sum": "rewritten"}

@@ -2,7 +2,7 @@
 
 import os
 
-from project import sample
+from project import HONE, sample
 
 
 def rewrite_despite(project, source, *options):
@@ -52,3 +52,10 @@ def test_a_unit_that_stopped_parsing_keeps_its_clones(rewritten):
     before = rewritten.snapshot()
     rewritten.hone("rewrite", "-i", status=2)
     assert rewritten.snapshot() == before
+
+
+def test_a_limit_on_the_size_of_files(pending):
+    before = pending.snapshot()
+    pending.run("sh", "-c", f"ulimit -f 1; {HONE} check", status=1)
+    done = pending.run("sh", "-c", f"ulimit -f 1; {HONE} rewrite -i", status=2)
+    assert "too large" in done.stderr and pending.snapshot() == before

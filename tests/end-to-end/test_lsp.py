@@ -105,3 +105,50 @@ def test_a_version_beyond_the_protocols_range_is_clamped(pending, connect):
     client, path = connect(), pending.root / "sum.c"
     client.send(opening(path, TEXT), change(path, 1e88, TEXT))
     assert len(client.diagnostics(path, 2**32 - 1)) == 1
+
+
+def edited(text, edits):
+    lines = text.splitlines(keepends=True)
+    for each in reversed(edits):
+        start, end = each["range"]["start"], each["range"]["end"]
+        assert start["character"] == end["character"] == 0
+        lines[start["line"]:end["line"]] = [each["newText"]]
+    return "".join(lines)
+
+
+def actions_at(client, path, line):
+    return client.request("textDocument/codeAction", **place(path, line))["result"]
+
+
+def test_a_client_without_literals_gets_commands(pending, connect):
+    client, path = connect(textDocument={}), pending.root / "sum.c"
+    client.send(opening(path, TEXT))
+    assert actions_at(client, path, 7)[0]["command"] == "hone.apply"
+
+
+def test_a_client_that_takes_no_edits_from_the_server_finds_them_in_actions(pending, connect):
+    client, path = connect(workspace={}), pending.root / "sum.c"
+    client.send(opening(path, TEXT))
+    action = actions_at(client, path, 7)[0]
+    assert "command" not in action
+    pending.write("sum.c", edited(TEXT, action["edit"]["changes"][path.as_uri()]))
+    assert pending.check() == {"accumulate": "current"}
+
+
+def test_an_action_in_a_latin_1_file_is_current_once_saved(project, connect):
+    text = """/* Größe */ void sums(int n, const int *in, int *out) {
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      out[j] += in[i * n + j] + "é"[0]; /* für alle */
+}
+"""
+    project.add("a.c", text.encode("latin-1"))
+    client, path = connect(), project.root / "a.c"
+    client.send(opening(path, text))
+    client.request("workspace/executeCommand", **actions_at(client, path, 1)[0]["command"])
+    (edit,) = [each for each in client.unread if each["method"] == "workspace/applyEdit"]
+    text = edited(text, edit["params"]["edit"]["changes"][path.as_uri()])
+    project.write("a.c", text.encode("latin-1"))
+    assert project.check()["sums"] == "current"
+    client.send(change(path, 2, text))
+    assert client.diagnostics(path, 2) == []

@@ -264,3 +264,25 @@ __global__ void drift(int steps, const float *v, const float *dt, float *x) {
 void run(float *v, float *dt, float *x) { drift<<<1, 32>>>(9, v, dt, x); }
 """, f"-fmad={flag}")
     assert project.check(status=int(status == "rewritten")) == {"drift": status}
+
+
+@pytest.mark.parametrize("flags, path", [
+    ("-O2", "fast"), ("-O3", "fast"), ("-O3 -mcpu=neoverse-v1", "fast"),
+    ("-O3 -ffp-contract=off", "fast"), ("-O3 --param=avoid-fma-max-bits=512", "original"),
+])
+def test_a_running_sum_stays_fused_on_arm(project, flags, path):
+    gcc, head = "aarch64-linux-gnu-gcc", "void f(int n, const double *x, double *y, double *z)"
+    project.write("a.c", f"{head} {{\n{PRODUCT}\n}}\n")
+    project.write("main.c", head + ";" + MAIN)
+
+    def run(*more):
+        project.build("a.c", "main.c", "-static", "-Wall", "-Wpedantic", "-Werror", *flags.split(),
+                      *more, compiler=gcc)
+        return project.run("qemu-aarch64", project.outside / "program")
+
+    expected = run().stdout
+    assert candidate(project, gcc, "-flto=2")["status"] == "declined"
+    assert candidate(project, gcc)["status"] == "rewritten"
+    done = run("-DHONE_TRACE")
+    assert (done.stdout, run().stdout) == (expected, expected)
+    assert paths_taken(done) == {"f": [path]}

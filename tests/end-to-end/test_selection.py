@@ -17,7 +17,7 @@ def tree(project):
     project.write("src/inline.h", "static inline " + function("shared"))
     project.add("src/a.c", function("first") + function("second") + '#include "inline.h"\n'
                 "void *address(void) { return (void *)shared; }\n")
-    project.add("vendor/lib/b.c", function("foreign"))
+    project.add("extras/lib/b.c", function("foreign"))
     return project
 
 
@@ -33,11 +33,11 @@ def pending_in(project, *arguments):
         ("src/a.c:7:3", "second"),
         ("--function second --function foreign", "second foreign"),
         ("src/inline.h", "shared"),
-        ("vendor", "foreign"),
-        ("--exclude vendor", "first second shared"),
+        ("extras", "foreign"),
+        ("--exclude extras", "first second shared"),
         ("--exclude *.h --include src", "first second"),
-        ("--include vendor/**/*.c", "foreign"),
-        ("--skip first --skip vendor/lib/b.c:foreign --skip vendor/lib/b.c:shared",
+        ("--include extras/**/*.c", "foreign"),
+        ("--skip first --skip extras/lib/b.c:foreign --skip extras/lib/b.c:shared",
          "second shared"),
     ],
 )
@@ -112,7 +112,7 @@ def test_a_suppressed_rewrite_is_taken_out(rewritten):
 
 
 def test_the_configuration_is_found_from_below(tree):
-    tree.write(".hone.yaml", "# Ours.\nexclude: [vendor]\nskip:\n  - src/a.c:first\n")
+    tree.write(".hone.yaml", "# Ours.\nexclude: [extras]\nskip:\n  - src/a.c:first\n")
     done = tree.run("env", "-C", "src", HONE, "check", status=1)
     assert done.stderr.startswith("hone: 2 to rewrite, 1 declined (1 suppressed")
     assert pending_in(tree, "--no-config") == {"first", "second", "shared", "foreign"}
@@ -161,3 +161,27 @@ def test_a_configuration_from_windows(pending):
 def test_generated_code_that_the_configuration_hides_gets_a_warning(rewritten):
     rewritten.write(".hone.yaml", "exclude: [sum.c]\n")
     assert "leave unchecked" in rewritten.hone("check").stderr
+
+
+@pytest.mark.parametrize("name, saved", [
+    (".hone.yaml", b"# Jos\xe9\nskip: accumulate\n"), (".hone.yml", b"skip: accumulate\n"),
+    (".hone.yaml", b"skip: other, accumulate\n"), (".hone.yaml", b"exclude: b.c,sum.c\n"),
+])
+def test_a_configuration_as_people_save_it(pending, name, saved):
+    pending.write(name, saved)
+    assert "rewritten" not in pending.check().values()
+
+
+@pytest.mark.parametrize("saved, complaint", [
+    (b"exclude: caf\xe9.c\n", ":1: this value is not UTF-8"),
+    ("skip: accumulate\n".encode("utf-16"), "UTF-16"),
+])
+def test_a_configuration_in_another_encoding(pending, saved, complaint):
+    pending.write(".hone.yaml", saved)
+    assert complaint in pending.hone("check", status=2).stderr
+
+
+def test_two_configurations_are_an_error(pending):
+    pending.write(".hone.yaml", "")
+    pending.write(".hone.yml", "")
+    assert "keep one" in pending.hone("check", status=2).stderr

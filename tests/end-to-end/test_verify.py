@@ -12,6 +12,8 @@ from project import EMULATOR, HONE, needs_cuda, sample
 BUILD = "gcc -O2 -DHONE_ALWAYS sum.c -o sum"
 # A stand-in for a wrong rewrite: the output depends on whether a version exists.
 BETRAY = "; grep -c {}_restrict sum.c || true"
+# A stand-in for times, with a margin that no load on the machine takes.
+ONE_GAINS = "./sum; grep -q one_restrict sum.c || sleep 1"
 
 
 def function(name):
@@ -54,7 +56,7 @@ def test_only_a_rewrite_that_ran_is_verified(four):
         "'aliased' is not verified: the fast path ran in 0 of 1 call",
         "'unused' is not verified: the run never reached it",
     ]
-    assert "times as fast (" in timing and "in 2 pairs of runs" in timing
+    assert timing.startswith("With the rewrites")
     assert done.stderr.endswith("hone: 2 verified, 2 never ran\n")
     assert four.snapshot() == before
 
@@ -152,12 +154,41 @@ def test_old_objects_build_folders_and_links_do_not_reach_the_copy(pending):
 
 def test_keep_faster_writes_the_others_to_the_configuration(four):
     four.write(".hone.yaml", "# Ours.\nskip:\n  - other  # Why.\nall: false\n")
-    run = "./sum; grep -q one_restrict sum.c || sleep 1; ! grep -q two_restrict sum.c || sleep 1"
-    verify(four, "--keep-faster", "--skip=aliased", run=run)
+    verify(four, "--keep-faster", "--skip=aliased", "--runs=4", run=ONE_GAINS)
     assert four.read(".hone.yaml") == (
         '# Ours.\nskip:\n  - other  # Why.\n  - "sum.c:two"\n  - "sum.c:unused"\nall: false\n'
     )
     assert four.check(status=1)["two"] == "declined:suppressed"
+
+
+def test_in_place_writes_only_what_ran(four):
+    verify(four, "-i", "--runs=4", run=ONE_GAINS)
+    assert four.check(status=1) == {
+        "one": "current", "two": "current", "aliased": "rewritten", "unused": "rewritten"}
+
+
+def test_in_place_writes_nothing_that_is_slower(four):
+    before = four.snapshot()
+    done = verify(four, "-i", run="./sum; sleep 0.1; ! grep -q one_restrict sum.c || sleep 0.5")
+    assert "nothing is written" in done.stderr and four.snapshot() == before
+
+
+def test_no_speed_is_claimed_for_code_that_never_ran(four):
+    done = verify(four, "--function=unused", run=ONE_GAINS.replace("one", "unused"))
+    assert done.stdout.endswith("No fast path ran, so there is nothing to time.\n")
+
+
+def test_a_guard_that_mostly_fails_has_its_share(four):
+    four.replace("sum.c", "two(4, data, data),", "two(4, data, data)," * 3)
+    assert "warning: 'two' is verified, but 75.0% of its calls" in verify(four).stdout
+
+
+def test_dispatches_are_found_in_any_layout(project):
+    project.add("sum.c", sample("sum.c"))
+    project.hone("rewrite", "-i")
+    project.run("clang-format-22", "-i", "--style={ColumnLimit: 30, BreakStringLiterals: false}",
+                "sum.c")
+    assert findings(project)["accumulate"]["fast"] == 1
 
 
 def test_each_region_must_run(project):

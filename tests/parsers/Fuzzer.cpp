@@ -5,6 +5,7 @@
 #include "hone/compile_commands/Translate.h"
 #include "hone/rewriters/Marks.h"
 #include "lsp/Server.h"
+#include "profile/Profile.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -72,11 +73,17 @@ static void readMessages(StringRef Text) {
     Server.receive(lsp::framed(Line));
 }
 
+static void readSamples(StringRef Text) {
+  // perf's lines name programs, which must not be devices.
+  if (!Text.contains("dev") && !Text.contains("proc"))
+    consumeError(parseProfile(Text.str(), {}).takeError());
+}
+
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
-  constexpr std::array Readers{readOwnCommand, readCompilerCommand,
-                               readMarkers,    readConfiguration,
-                               readFrames,     readMessages};
+  constexpr std::array Readers{
+      readOwnCommand, readCompilerCommand, readMarkers, readConfiguration,
+      readFrames,     readMessages,        readSamples};
   if (Size > 0)
     Readers[Data[0] % Readers.size()](
         toStringRef(ArrayRef(Data + 1, Size - 1)));

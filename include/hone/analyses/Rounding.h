@@ -18,7 +18,8 @@ struct Rounding {
     Accumulated, ///< Likewise, but a CPU's compiler may unfuse a running sum.
     Woken,       ///< A version lets it fuse others, or keeps it from some.
   } Fusion = None;
-  Message Fuses; ///< Why it is one of the last two.
+  Message Fuses;                  ///< Why it is one of the last two.
+  std::vector<Place> RunningSums; ///< The products that make it Accumulated.
   /// So what is fused in the original may depend on its callers.
   bool MayBeInlined = false;
 

@@ -150,5 +150,20 @@ HONE_INLINE int hone_fuses(void) {
   const double root_ = hidden_, square_ = root_ * root_;
   return square_ - (double)((1LL << 54) + (1 << 28)) == 1;
 }
+/* Keeps GCC from vectorising a sum of products, which would unfuse it. */
+#ifdef __aarch64__
+#define HONE_PIN(sum_) __extension__({ __asm__("" : "+wm"(sum_)); })
+#else
+#define HONE_PIN(sum_) __extension__({ __asm__("" : "+m"(sum_)); })
+#endif
+#define HONE_FUSES_CHAINS_ALIKE (!HONE_FUSES || hone_fuses_chains())
+HONE_INLINE int hone_fuses_chains(void) {
+  const volatile double root_ = (1 << 27) + 1;
+  const volatile int terms_ = 1;
+  double sum_ = -(double)((1LL << 54) + (1 << 28));
+  for (int left_ = terms_; left_ > 0; --left_)
+    sum_ += root_ * root_;
+  return sum_ == 1;
+}
 
 #endif

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.20)
+project(pca C)
+add_executable(pca main.c stats.c)
+target_compile_options(pca PRIVATE -O3 -g)
+target_link_libraries(pca PRIVATE m)
