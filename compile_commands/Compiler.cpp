@@ -70,7 +70,8 @@ Compiler identifyCompiler(StringRef Program) {
                Tool.ends_with("icpx") || Tool == "dpcpp";
   Compiler::Kind Family = familyOf(Prefix, Tool);
   return {Family, IsCXX, crossTarget(Prefix),
-          Family != Compiler::GCC || IsCXX || Tool.ends_with("cc")};
+          Family != Compiler::GCC || IsCXX || Tool.ends_with("cc") ||
+              Tool == "c"};
 }
 
 ArrayRef<std::string> skipLaunchers(ArrayRef<std::string> Arguments) {
@@ -86,6 +87,13 @@ ArrayRef<std::string> skipLaunchers(ArrayRef<std::string> Arguments) {
              is_contained(
                  {"ccache", "sccache", "distcc", "icecc", "buildcache"}, Name))
       Arguments = Arguments.drop_front();
+    // Such as `time gcc`, `scorep gcc` and `zig cc`.
+    else if (Arguments.size() > 1 && !Name.starts_with('-') &&
+             !identifyCompiler(Name).IsKnown &&
+             !Arguments[1].starts_with('-') &&
+             !sys::path::has_extension(Arguments[1]) &&
+             identifyCompiler(Arguments[1]).IsKnown)
+      return Arguments.drop_front();
     else
       break;
   }

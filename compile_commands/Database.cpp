@@ -1,5 +1,6 @@
 #include "hone/compile_commands/Database.h"
 
+#include "Compiler.h"
 #include "Support.h"
 #include "Words.h"
 
@@ -8,6 +9,7 @@
 #include "llvm/Support/Path.h"
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 using namespace llvm;
 using Json = nlohmann::json;
@@ -50,24 +52,51 @@ Expected<Words> readArguments(const Json &Entry) {
   return splitShellWords(*Line);
 }
 
+bool runsKnownCompiler(ArrayRef<std::string> Step) {
+  Step = skipLaunchers(Step);
+  return !Step.empty() && identifyCompiler(Step.front()).IsKnown;
+}
+
 /// Ninja lists whole lines of shell, like `cd sub && cc -c a.c && touch done`.
 void keepCompilation(CompileCommand &Command) {
+  Words &Line = Command.Arguments;
+  if (Line.size() == 3 && Line[1] == "-c" &&
+      sys::path::filename(Line[0]).ends_with("sh"))
+    Line = expectedToOptional(splitShellWords(Line[2])).value_or(Line);
+  if (!is_contained(Line, "&&"))
+    return;
   std::vector<Words> Steps(1);
-  for (std::string &Word : Command.Arguments)
+  for (std::string &Word : Line)
     if (Word == "&&")
       Steps.emplace_back();
     else
       Steps.back().push_back(std::move(Word));
-  Command.Arguments.clear();
+  std::string Directory = Command.Directory;
+  int BestFit = -1;
   for (Words &Step : Steps) {
     if (Step.size() == 2 && Step.front() == "cd")
-      Command.Directory = resolvePath(Command.Directory, Step.back());
-    else if (is_contained(Step, "-c") ||
-             (Command.Arguments.empty() && Step != Words{":"}))
-      Command.Arguments = std::move(Step);
-    if (is_contained(Command.Arguments, "-c"))
-      return;
+      Directory = resolvePath(Directory, Step.back());
+    bool NamesFile = any_of(Step, [&](StringRef Word) {
+      return resolvePath(Directory, Word) == Command.File;
+    });
+    if (int Fit = 4 * NamesFile + 2 * runsKnownCompiler(Step) +
+                  is_contained(Step, "-c");
+        Fit > BestFit)
+      std::tie(BestFit, Command.Directory, Line) =
+          std::tuple(Fit, Directory, Step);
   }
+}
+
+/// Ninja also lists the steps that copy, pack or embed a compiled source.
+void dropOtherUses(std::vector<CompileCommand> &Commands) {
+  std::set<std::string> Compiled;
+  for (const CompileCommand &Each : Commands)
+    if (runsKnownCompiler(Each.Arguments))
+      Compiled.insert(Each.File);
+  erase_if(Commands, [&](const CompileCommand &Each) {
+    return Compiled.contains(Each.File) && !runsKnownCompiler(Each.Arguments) &&
+           !is_contained(Each.Arguments, "-o");
+  });
 }
 
 /// Bazel compiles in a sandbox that it then removes, and has compilers call
@@ -158,6 +187,7 @@ Expected<std::vector<CompileCommand>> readDatabase(StringRef Path) {
     if (!Command->Arguments.empty())
       Commands.push_back(std::move(*Command));
   }
+  dropOtherUses(Commands);
   return Commands;
 }
 

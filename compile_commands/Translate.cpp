@@ -66,7 +66,8 @@ bool isPlainlyOther(const CompileCommand &Command) {
 bool compiles(const Invocation &Call) {
   if (sys::path::filename(Call.Program).starts_with("clang-scan-deps"))
     return false;
-  return Call.Driver.IsKnown || any_of(Call.Arguments, [](StringRef Word) {
+  return Call.Driver.IsKnown || Call.Arguments.empty() ||
+         any_of(Call.Arguments, [](StringRef Word) {
            return Word == "-c" || Word.starts_with('@') ||
                   is_contained({"-I", "-D", "-O"}, Word.take_front(2));
          });

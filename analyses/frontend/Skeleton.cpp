@@ -43,7 +43,9 @@ static void addParts(const Unit &U, const Stmt &S, Skeleton::Part Around,
     if (const FunctionDecl *Callee = Call->getDirectCallee();
         Callee && U.isUserCode(Callee->getLocation()))
       Into.Calls.push_back(
-          {Callee->getNameAsString(), Around.Depth, Callee->isDefined()});
+          {Callee->getNameAsString(), Around.Depth,
+           Callee->isDefined() ||
+               llvm::is_contained(U.command().Arguments, "-flto")});
   for (const Stmt *Child : childrenOf(S))
     addParts(U, *Child, Around, Into);
 }

@@ -28,7 +28,10 @@ struct DefinitionFinder : DynamicRecursiveASTVisitor {
   }
 
   bool TraverseDecl(Decl *D) override {
-    if (D && !isa<TranslationUnitDecl>(D) && !U.isUserCode(D->getLocation()))
+    // What an imported module defines belongs to that module's unit.
+    if (D && !isa<TranslationUnitDecl>(D) &&
+        (!U.isUserCode(D->getLocation()) ||
+         U.sources().isLoadedSourceLocation(D->getLocation())))
       return true;
     return DynamicRecursiveASTVisitor::TraverseDecl(D);
   }
@@ -81,7 +84,7 @@ bool Unit::isUserCode(SourceLocation Loc) const {
     return false;
   Loc = sources().getExpansionLoc(Loc);
   return !sources().isInSystemHeader(Loc) &&
-         !sources().isLoadedSourceLocation(Loc) &&
+
          sources().getFileEntryRefForID(sources().getFileID(Loc));
 }
 

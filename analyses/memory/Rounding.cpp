@@ -264,7 +264,9 @@ private:
   }
 
   /// Whether \p V may be a product, through variables and memory.
-  bool mayBeProduct(const Value &V, const Instruction &Sum) {
+  /// What a sum starts from, in front of its loop, counts only if that may be
+  /// \p Unrolled.
+  bool mayBeProduct(const Value &V, const Instruction &Sum, bool Unrolled) {
     SmallSetVector<const Value *, 8> Seen;
     Seen.insert(&V);
     for (size_t I = 0; I < Seen.size(); ++I) {
@@ -275,15 +277,36 @@ private:
         Seen.insert_range(Each->operand_values());
       if (!isa_and_present<LoadInst>(Each))
         continue;
-      // What a sum starts from in front of its loop reaches it through a merge.
       const Loop *Around = Loops.getLoopFor(Sum.getParent());
       for (const StoreInst *Store : Stores[baseOf(*Each)])
         if (isPotentiallyReachable(Store, Each, nullptr, &Dominators, &Loops) &&
-            (!Around || Around->contains(Store) || !variesIn(*Each, *Around) ||
+            (Unrolled || !Around || Around->contains(Store) ||
+             !variesIn(*Each, *Around) ||
              variesIn(*getLoadStorePointerOperand(Each), *Around)))
           Seen.insert(Store->getValueOperand());
     }
     return false;
+  }
+
+  bool isInShortLoop(const Instruction &I) const {
+    constexpr int64_t MaxUnrolled = 128;
+    const Loop *Around = Loops.getLoopFor(I.getParent());
+    auto IsSmall = [&](const Value *Bound) {
+      const auto *Load = dyn_cast<LoadInst>(Bound);
+      if (const NamedConstant *Named =
+              Load ? U.constants().loadedBy(*Load) : nullptr)
+        return Named->Value.isInt() && Named->Value.getInt().slt(MaxUnrolled);
+      return isa<ConstantInt>(Bound) &&
+             cast<ConstantInt>(Bound)->getValue().slt(MaxUnrolled);
+    };
+    return Around && any_of(Around->blocks(), [&](const BasicBlock *Block) {
+             const auto *Branch = dyn_cast<BranchInst>(Block->getTerminator());
+             return Branch && Around->isLoopExiting(Block) &&
+                    Branch->isConditional() &&
+                    isa<ICmpInst>(Branch->getCondition()) &&
+                    any_of(cast<User>(Branch->getCondition())->operand_values(),
+                           IsSmall);
+           });
   }
 
   void inspectAddend(const Instruction &Sum, const Value &Addend) {
@@ -291,8 +314,12 @@ private:
       const auto &Product = cast<Instruction>(Addend);
       Terms.push_back(
           {&Sum, &Product, {Product.getOperand(0), Product.getOperand(1)}});
-    } else if (mayBeProduct(Addend, Sum)) {
-      note(isa<LoadInst>(Addend) ? Rounding::Woken : Rounding::Direct, Sum,
+    } else if (mayBeProduct(Addend, Sum, /*Unrolled=*/true)) {
+      // A host's compiler also peels loops whose length it does not know.
+      bool IsNew = isa<LoadInst>(Addend) &&
+                   mayBeProduct(Addend, Sum,
+                                U.side() == Side::Host || isInShortLoop(Sum));
+      note(IsNew ? Rounding::Woken : Rounding::Direct, Sum,
            "a product that reaches this sum through memory could be fused "
            "into it");
     }

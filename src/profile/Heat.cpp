@@ -8,12 +8,28 @@ Heat::Heat(const Profile &Measured, ArrayRef<Skeleton> Functions,
            Sources &Files)
     : Warnings(Measured.Warnings), Functions(Functions), Files(Files) {
   LineMap Lines(Measured, Functions, Files, Warnings);
+  findCallbacks(Measured, Lines);
   double Total = Measured.total();
   for (const Profile::Sample &Each : Measured.Samples)
     add(Each, Each.Weight / Total, Lines);
   for (const Skeleton &Each : Functions)
     if (Time Own = timeOf(Each.Whole); Own.Direct > 0 && !Own.HasLines)
       guessInlining(Each, Each, Lines);
+}
+
+void Heat::findCallbacks(const Profile &Measured, LineMap &Lines) {
+  for (size_t Known = SIZE_MAX;
+       std::exchange(Known, CallingBack.size()) != CallingBack.size();)
+    for (const Profile::Sample &Each : Measured.Samples)
+      if (const std::string *Callee =
+              Each.IsCall ? &Each.Stack.front()->Function : nullptr;
+          Callee &&
+          (!Lines.named(*Callee).empty() || CallingBack.contains(*Callee)))
+        CallingBack.insert(Each.Stack.back()->Function);
+}
+
+bool Heat::hasLines() const {
+  return any_of(make_second_range(Times), std::mem_fn(&Time::HasLines));
 }
 
 Heat::Time Heat::timeOf(const Skeleton::Part &Code) const {
@@ -54,7 +70,7 @@ void Heat::add(const Profile::Sample &Taken, double Part, LineMap &Lines) {
   if (Taken.Stack.empty() || Part == 0)
     return;
   const std::string &Leaf = Taken.Stack.front()->Function;
-  bool IsLeafKnown = !Lines.named(Leaf).empty();
+  bool IsLeafKnown = !Lines.named(Leaf).empty() || CallingBack.contains(Leaf);
   std::vector<Step> Steps =
       stepsOf({0, ArrayRef(Taken.Stack).drop_front(Taken.IsCall)}, Lines);
   if (Steps.empty()) {
@@ -138,7 +154,11 @@ std::optional<Share> Heat::shareAt(const Place &Where, Reach Counted) const {
       Result.Part += timeOf(Each->Whole).Direct;
     return Result;
   }
-  if (IsWhole || timeOf(Function->Whole).HasLines)
+  // A function that spends most of its time beside its loops may be misplaced.
+  Time Whole = timeOf(Function->Whole);
+  if (!IsWhole && Whole.HasLines && 2 * Whole.Direct > Whole.Own)
+    return Share{std::min(1.0, PartOf(Code) + Whole.Direct), true};
+  if (IsWhole || Whole.HasLines)
     return Share{PartOf(Code)};
   return Share{PartOf(Function->Whole), PartOf(Function->Whole) > 0};
 }

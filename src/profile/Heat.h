@@ -35,6 +35,7 @@ public:
   std::vector<Spot> spots() const;
   /// Whether any time is in the project's functions.
   bool knowsProject() const { return !Times.empty(); }
+  bool hasLines() const;
 
   std::vector<std::string> Warnings;
 
@@ -49,6 +50,7 @@ private:
   };
 
   std::vector<Step> stepsOf(const Profile::Sample &Taken, LineMap &Lines);
+  void findCallbacks(const Profile &Measured, LineMap &Lines);
   void add(const Profile::Sample &Taken, double Part, LineMap &Lines);
   void guessInlining(const Skeleton &Caller, const Skeleton &Into,
                      LineMap &Lines);
@@ -58,6 +60,8 @@ private:
   Sources &Files;
   std::map<const Skeleton::Part *, Time> Times;
   std::map<std::string, double> Elsewhere;
+  /// The names whose calls lead into the project, which has their time already.
+  std::set<std::string> CallingBack;
   /// For a function that the profile lacks, those that may have its time.
   std::map<const Skeleton *, std::set<const Skeleton *>> Hosts;
   /// For each name in the profile, the loops of its latest sample.

@@ -68,28 +68,51 @@ LineMap::LineMap(const Profile &Measured, ArrayRef<Skeleton> Functions,
     if (const std::string *Path = fileFor(*Each))
       Frames[*Path].push_back(Each);
 
-  // The profile may be from before the file was rewritten, or edited. Its
-  // names tell which lines it means.
-  for (const auto &[Path, Own] : Frames) {
-    std::array<size_t, 2> Agreeing{};
-    size_t Named = 0;
-    for (const Profile::Frame *Each : Own) {
-      ArrayRef<const Skeleton *> Meant = named(Each->Function);
-      Named +=
-          any_of(Meant, [&](auto *Some) { return Some->Where.File == Path; });
-      for (bool IsRewritten : {false, true})
-        Agreeing[IsRewritten] +=
-            is_contained(Meant, hitIn(Path, Each->Line, IsRewritten).Function);
-    }
-    if (Named > 0 && Agreeing[0] + Agreeing[1] == 0) {
-      Warnings.push_back("'" + shownPath(Path) +
-                         "' has changed since the profile was taken, so its "
-                         "lines are not used");
+  for (const auto &[Path, Own] : Frames)
+    if (!place(Path, Own))
+      Warnings.push_back(
+          "'" + shownPath(Path) +
+          "' does not fit the profile's lines, so only names are "
+          "used; has it changed since?");
+}
+
+bool LineMap::place(const std::string &Path,
+                    ArrayRef<const Profile::Frame *> Frames) {
+  // The profile may be from before the file was rewritten, or edited. Its names
+  // tell which lines it means.
+  std::array<size_t, 2> Agreeing{}, Astray{};
+  size_t Named = 0;
+  for (const Profile::Frame *Each : Frames) {
+    ArrayRef<const Skeleton *> Meant = named(Each->Function);
+    if (none_of(Meant, [&](auto *Some) { return Some->Where.File == Path; }))
       continue;
+    ++Named;
+    for (bool IsRewritten : {false, true}) {
+      const Skeleton *Found = hitIn(Path, Each->Line, IsRewritten).Function;
+      Agreeing[IsRewritten] += is_contained(Meant, Found);
+      // Generated functions have no skeleton of their own.
+      if (!IsRewritten || Files[Path].Marked.Marks.empty())
+        Astray[IsRewritten] +=
+            !Found || (Each->StartLine && none_of(Meant, [&](auto *Some) {
+                         return startsAt(*Some, Each->StartLine);
+                       }));
     }
-    for (const Profile::Frame *Each : Own)
-      Hits[Each] = hitIn(Path, Each->Line, Agreeing[1] > Agreeing[0]);
   }
+  bool IsRewritten = Agreeing[1] > Agreeing[0];
+  if (Named > 0 && (Agreeing[IsRewritten] == 0 || Astray[IsRewritten] > 0))
+    return false;
+  for (const Profile::Frame *Each : Frames)
+    Hits[Each] = hitIn(Path, Each->Line, IsRewritten);
+  return true;
+}
+
+bool LineMap::startsAt(const Skeleton &Function, unsigned Line) {
+  StringRef Text = Files[Function.Where.File].Marked.Original;
+  unsigned First = Text.take_front(Function.Whole.Begin).count('\n') + 1;
+  return First <= Line &&
+         Line <=
+             First +
+                 Text.slice(Function.Whole.Begin, Function.Body).count('\n');
 }
 
 void LineMap::addVersions(const std::string &Path) {

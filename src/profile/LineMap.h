@@ -28,6 +28,10 @@ public:
 private:
   void addVersions(const std::string &Path);
   const std::string *fileFor(const Profile::Frame &Frame) const;
+  /// Fills in Hits, or returns false if \p Frames are of another text.
+  bool place(const std::string &Path,
+             llvm::ArrayRef<const Profile::Frame *> Frames);
+  bool startsAt(const Skeleton &Function, unsigned Line);
   Hit hitIn(const std::string &Path, unsigned Line, bool IsRewritten);
 
   Sources &Files;

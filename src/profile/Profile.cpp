@@ -35,6 +35,10 @@ Expected<Profile> readFolded(line_iterator Lines) {
       // FlameGraph's scripts mark frames like this, and DTrace names a module.
       bool IsInlined = Name.consume_back("_[i]");
       Name.consume_back("_[k]");
+      Name = Name.split("+0x").first;
+      if (auto [Function, Line] = Name.rsplit(':');
+          !Line.empty() && all_of(Line, isDigit))
+        Name = Function;
       New.Stack.push_back(Result.intern(
           {plainNameOf(Name.substr(Name.find('`') + 1)), "", 0, IsInlined}));
     }
@@ -48,7 +52,9 @@ std::string withoutArguments(StringRef Name) {
   std::string Kept;
   int Depth = 0;
   while (!Name.empty()) {
-    if (Depth == 0 && StringRef(Kept).ends_with("operator")) {
+    if (StringRef Before = Kept;
+        Depth == 0 && Before.consume_back("operator") &&
+        (Before.empty() || Before.ends_with(':') || Before.ends_with(' '))) {
       StringRef Sign = Name.starts_with("()") || Name.starts_with("[]")
                            ? Name.take_front(2)
                            : Name.take_while([](char C) {
@@ -88,6 +94,16 @@ std::string plainNameOf(StringRef Symbol) {
   Name.consume_back(" const");
   Name = Name.rtrim();
   Name = Name.substr(Name.rfind(' ') + 1);
+  // A library's template, such as a thread's, runs the lambda that it names.
+  if (size_t At = std::min(Demangled.find("::{lambda"), Demangled.find("::$_"));
+      Name.starts_with("std::") && At != std::string::npos) {
+    StringRef Holder = StringRef(Demangled).take_front(At);
+    Holder.consume_back(" const");
+    for (int Depth = 0; !Holder.empty() && (Depth || Holder.ends_with(')'));
+         Holder = Holder.drop_back())
+      Depth += (Holder.back() == ')') - (Holder.back() == '(');
+    return Holder.substr(Holder.find_last_of("<:, ") + 1).str();
+  }
   // The library's `fill` is not the program's.
   if (Name.starts_with("std::") || Name.empty())
     return Name.empty() ? Symbol.str() : Name.str();
@@ -101,6 +117,8 @@ Expected<Profile> parseProfile(StringRef Text, sys::TimePoint<> Written) {
   if (Text.contains('\0'))
     return createStringError("this is not text in UTF-8; it may be compressed, "
                              "or UTF-16");
+  if (Text.count('\r') > Text.count('\n'))
+    return createStringError("its lines end in a carriage return alone");
   Text.consume_front("\xEF\xBB\xBF");
   MemoryBufferRef Buffer(Text, "");
   if (Text.starts_with("events:") || Text.contains("\nevents:"))
@@ -126,8 +144,9 @@ Expected<Profile> readProfile(const std::string &Path) {
   if (!Result)
     return Fail(toString(Result.takeError()));
   if (Result->total() == 0)
-    return Fail("it has no samples in a format that hone knows: the output of "
-                "'perf script', folded stacks, or callgrind's");
+    return Fail(
+        "it has no samples in a format that hone knows: the output of 'perf "
+        "script' with its time stamps, folded stacks, or callgrind's");
   return Result;
 }
 

@@ -20,6 +20,7 @@ struct Profile {
     std::string File; ///< As the compiler spelled it; may be empty.
     unsigned Line = 0;
     bool IsInlined = false; ///< Into the next frame of its stack.
+    unsigned StartLine = 0; ///< Where the function is declared, if known.
 
     auto operator<=>(const Frame &) const = default;
   };

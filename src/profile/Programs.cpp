@@ -59,6 +59,12 @@ std::vector<Profile::Frame> Programs::framesAt(const Address &At,
       Frames.push_back(
           {IsInlined ? plainNameOf(Each.FunctionName) : At.Function,
            Each.FileName, Each.Line, IsInlined});
+      // A lambda or an OpenMP region starts within the function of its name.
+      if (StringRef Name = Each.FunctionName;
+          !Name.contains("omp_") && !Name.contains("{lambda") &&
+          !Name.contains("$_") && !Name.starts_with("operator()") &&
+          plainNameOf(Name) == Frames.back().Function)
+        Frames.back().StartLine = Each.StartLine;
     }
     break;
   }

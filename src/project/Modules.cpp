@@ -54,7 +54,7 @@ Declarations declarationsOf(const std::string &Text) {
 
 } // namespace
 
-const std::map<std::string, Modules::Interface> &Modules::interfaces() {
+const std::multimap<std::string, Modules::Interface> &Modules::interfaces() {
   if (Interfaces)
     return *Interfaces;
   Interfaces.emplace();
@@ -65,7 +65,7 @@ const std::map<std::string, Modules::Interface> &Modules::interfaces() {
       continue;
     auto [Provided, Imports] =
         declarationsOf(Files[resolvedPath(Each.File)].Marked.Original);
-    Interfaces->insert({Provided, {&Each, Imports}});
+    Interfaces->insert({Provided, {std::move(*Own), Imports}});
   }
   return *Interfaces;
 }
@@ -75,14 +75,21 @@ Error Modules::add(const std::string &Name, ClangCommand &Importer,
   // Clang reports a missing module, unless an #if hides the import.
   if (!Visited.insert(Name).second || !interfaces().contains(Name))
     return Error::success();
-  const auto &[Command, Imports] = interfaces().at(Name);
+  auto All = make_second_range(make_range(interfaces().equal_range(Name)));
+  const Interface *Chosen = &*All.begin();
+  for (const Interface &Each : All) {
+    if (Each.Command.File != Chosen->Command.File)
+      return createStringError("both '" + shownPath(Chosen->Command.File) +
+                               "' and '" + shownPath(Each.Command.File) +
+                               "' provide the module '" + Name +
+                               "'; hone cannot tell which is meant");
+    Chosen = Each.Command.Arguments == Importer.Arguments ? &Each : Chosen;
+  }
+  const auto &[Command, Imports] = *Chosen;
   for (const std::string &Each : Imports)
     if (Error Failed = add(Each, Importer, Visited))
       return Failed;
-  ClangCommand &Own = Importer.Imports.emplace_back();
-  if (Error Failed = translate(*Command).moveInto(Own))
-    return Failed;
-  Own.Module = Name;
+  Importer.Imports.emplace_back(Command).Module = Name;
   return Error::success();
 }
 

@@ -18,17 +18,17 @@ public:
 
 private:
   struct Interface {
-    const CompileCommand *Command;
+    ClangCommand Command;
     std::vector<std::string> Imports;
   };
 
-  const std::map<std::string, Interface> &interfaces();
+  const std::multimap<std::string, Interface> &interfaces();
   llvm::Error add(const std::string &Name, ClangCommand &Importer,
                   std::set<std::string> &Visited);
 
   const Project &Subject;
   Sources &Files;
-  std::optional<std::map<std::string, Interface>> Interfaces;
+  std::optional<std::multimap<std::string, Interface>> Interfaces;
 };
 
 } // namespace hone

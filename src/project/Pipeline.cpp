@@ -31,6 +31,12 @@ void Pipeline::weigh(const Profile &Measured) {
   Weights.emplace(Measured, Found.Skeletons, Files);
   for (const std::string &Each : Weights->Warnings)
     printDiagnostic(errs(), Severity::Warning, Each);
+  if (Weights->knowsProject() && !Weights->hasLines() &&
+      Weights->Warnings.empty())
+    printDiagnostic(
+        errs(), Severity::Note,
+        "the profile has no source lines, so hone guesses at loops and "
+        "inlined code; for better shares, build with -g");
   if (!Weights->knowsProject() && Subject.Aims.empty() && Errors.empty())
     Errors.insert({{},
                    "the profile names no function of this project; is it of "

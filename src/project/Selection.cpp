@@ -3,6 +3,7 @@
 #include "project/Paths.h"
 #include "report/Diagnostics.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -49,9 +50,14 @@ PathFilter::PathFilter(const Options &Given, StringRef Root,
   };
   transform(Given.Included, std::back_inserter(Included), Compile);
   transform(Given.Excluded, std::back_inserter(Excluded), Compile);
-  // A glob like `*.c` names no folder.
-  for (StringRef Glob : Given.Included)
-    this->Named.insert(Glob.take_until([](char C) { return C == '*'; }).str());
+  // A glob names the folders that it spells out.
+  for (StringRef Glob : Given.Included) {
+    auto [Fixed, Rest] = Glob.split('*');
+    this->Named.insert(Fixed.str());
+    for (StringRef Name : split(Rest, '/'))
+      this->Named.insert(Name.str());
+  }
+  this->Named.erase("");
 }
 
 bool PathFilter::isVendors(StringRef Folder) const {

@@ -1,9 +1,9 @@
 #include "project/Survey.h"
 
 #include "hone/rewriters/Rewriters.h"
+#include "hone/rewriters/Vetoes.h"
 #include "workers/Verdicts.h"
 
-#include "clang/Basic/Module.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -129,25 +129,6 @@ static unsigned registersFor(const Candidate &New, const Options &Given,
   return Registers;
 }
 
-/// The helpers include headers, which nothing may do within a module.
-static void declineInModule(const Unit &U, Proposals &Found) {
-  const clang::Module *Own = U.ast().getCurrentNamedModule();
-  if (!Own)
-    return;
-  std::set<std::string> Within{U.placeOf(Own->DefinitionLoc).File};
-  for (clang::FileID Each : U.userFiles())
-    if (clang::SourceLocation Start = U.sources().getLocForStartOfFile(Each);
-        U.sources().isBeforeInTranslationUnit(Own->DefinitionLoc, Start))
-      Within.insert(U.placeOf(Start).File);
-  for (Candidate &Each : Found.Candidates)
-    if (Each.Planned && Within.contains(Each.Where.File)) {
-      Each.Planned.reset();
-      Each.Declined = {Reason::UnsupportedDeclaration, Each.Where,
-                       "it is defined in a C++ module; only code outside "
-                       "modules is rewritten"};
-    }
-}
-
 static Survey survey(const Project &Subject, const Options &Given,
                      Sources &Files, Problems &Errors, bool WantsThreads) {
   std::string Purpose =
@@ -194,7 +175,7 @@ static Survey survey(const Project &Subject, const Options &Given,
                      {Registers, Has, IsTransient, WantsThreads, Verdicts},
                      Found.Proposed);
       }
-    declineInModule(U, Found.Proposed);
+    applyVetoes(U, Found.Proposed);
     append_range(Found.Skeletons, skeletonsOf(U));
     return NeedsHost;
   };

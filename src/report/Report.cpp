@@ -87,13 +87,16 @@ void printOmissions(raw_ostream &OS, const Project &Subject,
                     ArrayRef<std::string> Headers) {
   std::set<std::string> Folders;
   std::map<StringRef, size_t> Languages;
-  if (!Subject.Aims.empty())
-    return;
-  for (StringRef Path : concat<const std::string>(Subject.Sources, Headers))
+  for (StringRef Path : concat<const std::string>(Subject.Sources, Headers)) {
+    if (!Subject.Aims.empty() && none_of(Subject.Aims, [&](const Aim &Each) {
+          return Each.IsFolder && isInside(Path, Each.Path);
+        }))
+      continue;
     if (StringRef Vendor = Subject.Filter.vendorOf(Path); !Vendor.empty())
       Folders.insert(shownPath(Vendor));
     else if (!foreignLanguageOf(Path).empty() && Subject.Filter.admits(Path))
       ++Languages[foreignLanguageOf(Path)];
+  }
   if (!Folders.empty())
     printDiagnostic(OS, Severity::Note,
                     "vendored code is left alone unless you name it: " +

@@ -51,7 +51,7 @@ Error Builder::writeSources(const Choice &Chosen, Counters *Counting) {
 }
 
 Expected<std::string> Builder::prologueFor(Flavour Mode) {
-  if (Mode == AsGiven)
+  if (Mode == AsGiven || Mode == AsSaved)
     return "";
   std::set<std::string> Names{"cc",      "c++",  "gcc",   "g++",   "clang",
                               "clang++", "nvcc", "mpicc", "mpicxx"};
@@ -83,7 +83,8 @@ Expected<std::string> Builder::prologueFor(Flavour Mode) {
 Expected<Build> Builder::build(const Choice &Chosen, Flavour Mode,
                                Counters *Counting) {
   std::string What =
-      (Chosen.empty() ? "without rewrites"
+      (Mode == AsSaved  ? "the sources as they are"
+       : Chosen.empty() ? "without rewrites"
        : Chosen.size() == 1
            ? "with '" + All[Chosen.front()].Name + "' rewritten"
            : "with " + counted(Chosen.size(), "function") + " rewritten") +
@@ -96,7 +97,8 @@ Expected<Build> Builder::build(const Choice &Chosen, Flavour Mode,
   if (!Copy)
     return Copy.takeError();
   Build Result(Place, *Copy);
-  if (Error Failed = writeSources(Chosen, Counting))
+  if (Error Failed =
+          Mode == AsSaved ? Error::success() : writeSources(Chosen, Counting))
     return Failed;
   Expected<std::string> Prologue = prologueFor(Mode);
   if (!Prologue)

@@ -35,7 +35,8 @@ public:
   Builder(Pipeline &Run, llvm::ArrayRef<Verdict> All)
       : Run(Run), All(All), Place(Run.Subject.Root) {}
 
-  enum Flavour { AsGiven, Unfused, WithLines };
+  /// AsSaved has the rewrites of the sources, whatever is chosen.
+  enum Flavour { AsGiven, Unfused, WithLines, AsSaved };
   llvm::Expected<Build> build(const Choice &Chosen, Flavour Mode = AsGiven,
                               Counters *Counting = nullptr);
   /// Profiles a run without the rewrites.

@@ -58,7 +58,7 @@ std::string Counters::instrument(StringRef Path, StringRef Text) {
     auto [Number, IsNew] =
         Numbers.try_emplace(Around->Header.Entry, Owners.size());
     if (IsNew)
-      Owners.push_back(Owner);
+      Owners.emplace_back(Owner, Around->Header.Entry);
     Edits.push_back({Tokens[I].Offset, unsigned(Tokens[I].Text.size()),
                      "\"#" + utostr(Number->second) + "\""});
   }
@@ -91,12 +91,13 @@ Error Counters::collect() const {
   auto Read = [&] {
     return support::endian::readNext<uint64_t, endianness::native>(Next);
   };
-  for (Verdict *Owner : Owners) {
+  for (const auto &[Owner, Entry] : Owners) {
     uint64_t Fast = Read();
     Owner->Fast += Fast;
     Owner->Original += Read();
     Owner->Guards += 1;
-    Owner->GuardsPassed += Fast > 0;
+    if (Fast > 0)
+      Owner->Passed.insert(Entry);
   }
   return Error::success();
 }

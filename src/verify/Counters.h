@@ -23,7 +23,8 @@ public:
 private:
   std::string File;
   llvm::MutableArrayRef<Verdict> All;
-  std::vector<Verdict *> Owners; ///< By guard.
+  /// By guard, with its entry.
+  std::vector<std::pair<Verdict *, std::string>> Owners;
 };
 
 } // namespace hone::verify

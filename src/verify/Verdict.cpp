@@ -43,7 +43,7 @@ static std::string wordsFor(const Verdict &Each) {
   case Verdict::PartlyRan:
     return formatv(
         "is not verified: only {0} of its {1} guards ever passed; {2}",
-        Each.GuardsPassed, Each.Guards, Counts);
+        Each.Passed.size(), Each.Guards, Counts);
   case Verdict::Verified:
     break;
   }
@@ -65,7 +65,7 @@ Verdict::Standing Verdict::standing() const {
   if (Fast == 0)
     return NeverRan;
   // One kernel's clone may stand behind two guards.
-  return Rewrites == 1 || GuardsPassed == Guards ? Verified : PartlyRan;
+  return Rewrites == 1 || Passed.size() == Guards ? Verified : PartlyRan;
 }
 
 bool Verdicts::differ() const {
@@ -108,6 +108,8 @@ void Verdicts::print(raw_ostream &OS, Sources &Files) const {
                                                      : " the program is ")
      << Together->str()
      << formatv("; the original takes {0:f3} s.\n", Together->OriginalSeconds);
+  if (Added)
+    OS << "Against the sources as they are: " << Added->str() << ".\n";
 }
 
 std::string Verdicts::summary() const {
@@ -145,6 +147,8 @@ std::string Verdicts::json(StringRef Root, const Problems &Errors,
   }
   if (Together)
     Report["speedup"] = jsonOf(*Together);
+  if (Added)
+    Report["added_speedup"] = jsonOf(*Added);
   if (!Intermittent.empty())
     Report["intermittent"] = Intermittent;
   for (const Problem &Each : Errors)

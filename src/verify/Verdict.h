@@ -22,7 +22,8 @@ struct Verdict {
   std::string Difference;
   bool NeedsOthers = false, IsFromContraction = false;
   uint64_t Fast = 0, Original = 0;
-  unsigned Guards = 0, GuardsPassed = 0;
+  unsigned Guards = 0;
+  std::set<std::string> Passed; ///< The entries of the guards that ever did.
   std::optional<Speedup> Alone;
   bool IsDropped = false; ///< By --keep-faster.
 
@@ -35,6 +36,8 @@ struct Verdicts {
   std::vector<Verdict> All;
   /// Of all that make no difference. None if no fast path ran.
   std::optional<Speedup> Together;
+  /// For `-i`, if some are in the sources already: what the others add.
+  std::optional<Speedup> Added;
   /// One that only some runs show, so that it cannot be narrowed down.
   std::string Intermittent;
 

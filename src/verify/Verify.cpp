@@ -41,8 +41,9 @@ std::vector<Verdict> verdictsFor(std::vector<Outcome> Outcomes,
 
 class Verifier {
 public:
-  Verifier(Pipeline &Run, Verdicts &Result)
-      : Given(Run.Given), Result(Result), Builds(Run, Result.All) {}
+  Verifier(Pipeline &Run, Verdicts &Result, bool AddsToOthers)
+      : Given(Run.Given), Result(Result), AddsToOthers(AddsToOthers),
+        Builds(Run, Result.All) {}
 
   Error run() {
     if (Error Failed = learnOriginal())
@@ -169,7 +170,15 @@ private:
   }
 
   /// Pairs of runs take turns to start, so that a drift favours neither.
-  Expected<Speedup> time(const Build &Other) {
+  Expected<Speedup> time(const Build &Other, const Build *Base = nullptr) {
+    auto RunBase = [&]() -> Expected<double> {
+      if (!Base)
+        return rerunOriginal();
+      Expected<Behaviour> Seen = Base->run(Given, Limit);
+      if (!Seen)
+        return Seen.takeError();
+      return Seen->Seconds;
+    };
     Speedup Measured{.OriginalSeconds = Reference.Seconds};
     // Short runs are noisier, and cheap to repeat.
     constexpr double Budget = 15;
@@ -181,7 +190,7 @@ private:
       double Before = 0;
       Behaviour After;
       for (unsigned Turn : {Pair, Pair + 1})
-        if (Error Failed = Turn % 2 ? rerunOriginal().moveInto(Before)
+        if (Error Failed = Turn % 2 ? RunBase().moveInto(Before)
                                     : Other.run(Given, Limit).moveInto(After))
           return Failed;
       if (Result.Intermittent.empty())
@@ -216,6 +225,12 @@ private:
         (Given.KeepFaster || Given.InPlace))
       return createStringError("the run is too short to time, so hone cannot "
                                "choose by speed; give it a larger input");
+    if (Given.InPlace && AddsToOthers) {
+      Expected<Build> Saved = Builds.build({}, Builder::AsSaved);
+      if (Error Failed = Saved ? time(Rewritten, &*Saved).moveInto(Result.Added)
+                               : Saved.takeError())
+        return Failed;
+    }
     for (size_t Index : Chosen) {
       Verdict &Each = Result.All[Index];
       if (!Given.KeepFaster || Each.standing() != Verdict::Verified)
@@ -234,6 +249,7 @@ private:
 
   const Options &Given;
   Verdicts &Result;
+  bool AddsToOthers; ///< Some rewrites are pending, and some current.
   Builder Builds;
   std::optional<Build> Original;
   Behaviour Reference;
@@ -273,21 +289,24 @@ Error keepFaster(MutableArrayRef<Verdict> All, ArrayRef<Verdict> Possible,
 /// Adds the rewrites that have proved their worth. Only '--keep-faster' takes
 /// any away.
 void writeFaster(const Verdicts &Result, Pipeline &Run) {
-  bool IsWorthwhile =
-      Run.Given.KeepFaster || (Result.Together && Result.Together->isFaster());
-  if (!IsWorthwhile || Result.differ()) {
+  const std::optional<Speedup> &Gain =
+      Result.Added ? Result.Added : Result.Together;
+  if (!(Run.Given.KeepFaster || (Gain && Gain->isFaster())) ||
+      Result.differ()) {
     errs() << "hone: nothing is written\n";
     return;
   }
-  std::vector<FunctionName> Left;
   for (const Verdict &Each : Result.All)
     if (Each.IsDropped)
       Run.Given.Skipped.push_back({Each.Where.File, Each.Name});
-    else if (Each.standing() == Verdict::NeverRan)
-      Left.push_back({Each.Where.File, Each.Name});
   std::vector<Outcome> Outcomes = Run.decide();
   erase_if(Outcomes, [&](const Outcome &Each) {
-    return is_contained(Left, FunctionName{Each.Where.File, Each.Name});
+    return Each.Planned && none_of(Result.All, [&](const Verdict &Own) {
+             return Own.Name == Each.Name &&
+                    Own.Where.File == Each.Where.File &&
+                    (Own.standing() == Verdict::Verified ||
+                     Own.Passed.contains(Each.Planned->Entry));
+           });
   });
   Patch Made(Run, Outcomes, Patch::Alone);
   Made.Result.writeInPlace();
@@ -321,8 +340,15 @@ hone::ExitStatus hone::runVerify(const Options &Given) {
   std::vector<Outcome> Outcomes = Run.decide();
   printHotspots(errs(), hotspotsOf(Run, Outcomes, Mood::Pending), Run.Files);
   Verdicts Result{verdictsFor(Outcomes, Run.Errors)};
-  Error Failed =
-      Result.All.empty() ? Error::success() : Verifier(Run, Result).run();
+  auto Has = [&](Status State) {
+    return any_of(Outcomes,
+                  [&](const Outcome &Each) { return Each.State == State; });
+  };
+  Error Failed = Result.All.empty()
+                     ? Error::success()
+                     : Verifier(Run, Result,
+                                Has(Status::Current) && Has(Status::Rewritten))
+                           .run();
   // In these cases only what is known to differ stands.
   bool IsCutShort = Failed || (Result.All.empty() && !Run.Errors.empty()) ||
                     !Result.Intermittent.empty();

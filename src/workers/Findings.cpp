@@ -141,7 +141,19 @@ std::vector<ClangCommand> commandsFor(const Project &Subject, Sources &Files,
       Errors.insert(
           {{Each.Path},
            ("its language is '" + Name + "', which hone does not read").str()});
-  return commandsFor(Subject.Commands, Subject, Files, Errors);
+  std::vector<ClangCommand> Commands =
+      commandsFor(Subject.Commands, Subject, Files, Errors);
+  std::set<std::string> Idle;
+  for (const CompileCommand &Each : Subject.Commands)
+    if (Errors.empty() && hasSourceExtension(Each.File))
+      Idle.insert(Each.File);
+  for (const ClangCommand &Each : Commands)
+    Idle.erase(Each.File);
+  for (const std::string &File : Idle)
+    printDiagnostic(errs(), Severity::Warning,
+                    shownPath(File) + ": passed over, since no command of the "
+                                      "database seems to compile it");
+  return Commands;
 }
 
 std::vector<ClangCommand> shareOf(std::vector<ClangCommand> Commands,

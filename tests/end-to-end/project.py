@@ -19,6 +19,11 @@ COMPILERS = {".c": ("gcc", "clang-22"), ".cpp": ("g++", "clang++-22"), ".cu": ("
 needs_cuda = pytest.mark.skipif(
     shutil.which("nvcc") is None, reason="nvcc is not on PATH, so CUDA cannot be compiled"
 )
+needs_perf = pytest.mark.skipif(
+    subprocess.run("perf record -N -o /dev/null true", shell=True, capture_output=True).returncode
+    != 0,
+    reason="perf is absent, or may not record here",
+)
 
 Result = subprocess.CompletedProcess[str]
 

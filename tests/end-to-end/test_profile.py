@@ -3,10 +3,10 @@
 import json
 import os
 import re
-import shutil
-import subprocess
 
 import pytest
+
+from project import needs_perf
 
 
 def adder(name, head=""):
@@ -80,6 +80,8 @@ def test_folded_stacks_choose_and_order(program):
 @pytest.mark.parametrize("saved", [
     FOLDED.replace("\n", "\r\n"), "\ufeff" + FOLDED, "# taken on Monday\n\n" + FOLDED,
     FOLDED.replace("sweeps", "app`sweeps.constprop.0").replace("warm", "warm._omp_fn.1_[i]"),
+    FOLDED.replace("sweeps", "sweeps:12").replace("warm", "warm+0x1f"),
+    FOLDED.replace("warm", "std::thread::_State_impl<warm(int, int*)::{lambda()#1}>::_M_run"),
     FOLDED.replace("sweeps", "void grid::sweeps<std::pair<int, int> >(int, int const*) const")
           .replace("warm", "_ZZ4warmiPKiPiENKUliE_clEi"),
 ])
@@ -135,6 +137,33 @@ def test_perf_script_gets_its_lines_from_the_program(program, between, after):
     assert "is newer than the profile" in done.stderr and "up to 100.0%" in done.stdout
 
 
+@pytest.mark.parametrize("edit", [("<stdio.h>\n", "<stdio.h>\n\n\n"), ("#include <stdio.h>\n", "")])
+def test_an_edit_after_the_profile_makes_nothing_cold(program, edit):
+    program.build("a.c", "main.c", "-g", "-O0")
+    program.write("profile", f"app 7 1.5: 10 cycles: {sample_at(program, 13)}\n")
+    program.replace("a.c", *edit)
+    done = program.hone("check", "--profile=profile", status=1)
+    assert "does not fit" in done.stderr and done.stdout.count("can be rewritten") == 2
+
+
+def test_a_library_that_calls_back_counts_once(program):
+    found = report(program, "events: Ir\nfl=a.c\nfn=sweeps\ncfn=GOMP_parallel\ncalls=1 0\n11 90\n"
+                   "fn=sweeps._omp_fn.0\n13 90\nfl=???\nfn=GOMP_parallel\n0 10\n"
+                   "cfn=sweeps._omp_fn.0\ncalls=1 11\n0 90\n")
+    assert found["hotspots"][0]["share"] == 0.9
+
+
+def test_names_that_only_look_special(project):
+    project.add("a.cpp", "template <class T> " + adder("laplace_operator").replace("int *", "T *")
+                + "template void laplace_operator(int, const int *, int *);\n")
+    assert rewritten(report(project, "void laplace_operator<int>(int) 1\n"))
+
+
+def test_link_time_inlining_is_guessed(program):
+    found = rewritten(report(program, "main 1\n", "--extra-arg=-flto"))
+    assert ("warm", 6) in found and not rewritten(report(program, None, status=0))
+
+
 def test_perf_script_with_source_lines(program):
     text = "app 7 1.5: 10 cycles: 4011 sweeps+0x11 (/gone/app)\n  a.c:18\n"
     assert rewritten(report(program, text)) == [("sweeps", 16)]
@@ -165,6 +194,7 @@ int main(void) { return 0; }
     (b"Flat profile:\n\nEach sample counts.\n", "no samples"),
     (b"main;warm 3\nmain;ra", "line 2 does not end in a count"),
     (b"events: Ir\nfn=warm\n3 x\n", "line 3 is not in callgrind's format"),
+    (FOLDED.replace("\n", "\r").encode(), "carriage return"),
     (b"python;eval 3\n", "names no function of this project"),
 ])
 def test_a_bad_profile_rewrites_nothing(program, content, complaint):
@@ -181,15 +211,8 @@ def test_analyze_puts_the_hottest_loop_first(program):
         ("warm", 0.75), ("opaque", 0.25), ("rare", 0)]
 
 
-def perf_works():
-    return shutil.which("perf") and not subprocess.run(
-        ["perf", "record", "-N", "-o", os.devnull, "true"], capture_output=True).returncode
-
-
-@pytest.mark.parametrize("profiler", ["callgrind", "perf"])
+@pytest.mark.parametrize("profiler", ["callgrind", pytest.param("perf", marks=needs_perf)])
 def test_verify_takes_the_profile_itself(program, profiler):
-    if profiler == "perf" and not perf_works():
-        pytest.skip("perf cannot record here")
     if profiler == "perf":
         program.replace("main.c", "step < 4", "step < 400")
     done = program.hone("verify", "--record", profiler, "--runs=2", "--format=json",

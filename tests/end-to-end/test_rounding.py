@@ -286,3 +286,10 @@ def test_a_running_sum_stays_fused_on_arm(project, flags, path):
     done = run("-DHONE_TRACE")
     assert (done.stdout, run().stdout) == (expected, expected)
     assert paths_taken(done) == {"f": [path]}
+
+
+def test_a_product_may_be_fused_into_the_start_of_an_unrolled_sum(project):
+    body = EACH + "{ z[i] = 0.9 * y[i]; for (int j = 0; j < 4; j++) z[i] += x[4 * i + j]; }"
+    project.add("a.c", program(body), FMA)
+    assert project.check("--only=restrict") == {"f": "declined:new-rounding"}
+    assert project.check("--only=restrict", "--extra-arg=-ffp-contract=off", status=1)

@@ -36,22 +36,34 @@ add_custom_command(OUTPUT table.c COMMAND sed d ${CMAKE_SOURCE_DIR}/src/a.c > ta
     assert project.check(status=1) == {"add": "rewritten"}
 
 
-def test_a_command_may_change_its_folder_first(project):
+def test_a_source_that_nothing_compiles_is_mentioned(project):
+    project.write("a.c", ADD)
+    listed(project, ("a.c", "python3 embed.py a.c"))
+    assert "a.c: passed over" in project.hone("check").stderr
+
+
+@pytest.mark.parametrize("command", [
+    "cd src && cc -Iinclude -c a.c && touch done", "sh -c 'cc -Isrc/include -c src/a.c'",
+    "mkdir -p o && cc -Isrc/include src/a.c -o o/p", "time cc -isystem src/include src/a.c",
+    "cc -c b.c && cc -Isrc/include -c src/a.c", "c99 -isystem src/include src/a.c",
+])
+def test_a_command_may_be_a_line_of_shell(project, command):
     project.write("src/a.c", "#include <own.h>\n" + ADD)
     project.write("src/include/own.h", "")
-    listed(project, ("src/a.c", "cd src && cc -Iinclude -c a.c && touch done"))
+    listed(project, ("src/a.c", command), ("src/a.c", "gzip -c src/a.c"))
     assert project.check(status=1) == {"add": "rewritten"}
 
 
 @pytest.fixture
 def modular(project):
-    project.write("part.cppm", "export module units:part;\nexport constexpr int scale = 3;\n")
+    project.write("part.cppm", "export module units:part;\nexport constexpr int stride = 1;\n")
     project.write("units.cppm", "export module units;\nexport import :part;\n"
                   "export inline int twice(int x) { return 2 * x; }\nexport " + ADD)
     project.write("a.cpp", "#include <stdio.h>\nimport units;\n"
-                  + ADD.replace("add", "scaled").replace("in[i]", "scale * in[i]")
+                  + ADD.replace("add", "scaled").replace("in[i]", "in[i * stride]")
                   + ADD.replace("add", "calling").replace("in[i]", "twice(in[i])")
-                  + 'int main() { int v[3] = {1, 2}; scaled(2, v, v + 2); printf("%d", v[2]); }\n')
+                  + 'int main() { int v[4] = {1, 2, 4};'
+                  ' scaled(2, v, v + 3), scaled(2, v, v + 2); printf("%d %d", v[3], v[2]); }\n')
     listed(project, *((name, f"g++ -std=c++20 -fmodules-ts @{name}.o.modmap -x c++ -c {name}")
                       for name in ("a.cpp", "units.cppm", "part.cppm")))
     return project
@@ -62,19 +74,37 @@ def test_an_importer_is_rewritten_before_any_build(modular):
         "scaled": "rewritten", "calling": "declined:opaque-call",
         "add": "declined:unsupported-declaration"}
     modular.hone("rewrite", "-i", "a.cpp")
+    modular.replace("part.cppm", "stride = 1", "stride = 2")
     flags = "-std=c++20", "-fprebuilt-module-path=."
     for source, module in ("part.cppm", "units-part.pcm"), ("units.cppm", "units.pcm"):
         modular.run("clang++-22", *flags, "--precompile", source, "-o", module)
     modular.build("a.cpp", "units.pcm", "units-part.pcm", *flags, "-DHONE_ALWAYS", "-DHONE_TRACE",
                   compiler="clang++-22")
     done = modular.execute()
-    assert (done.stdout, done.stderr) == ("9", "hone: scaled fast\n")
+    assert (done.stdout, done.stderr) == ("5 10", "hone: scaled fast\nhone: scaled original\n")
 
 
 def test_the_cache_sees_an_edit_to_a_module(modular):
     modular.hone("check", "a.cpp", status=1)
-    modular.replace("part.cppm", "scale", "factor")
-    assert "'scale'" in modular.hone("check", "a.cpp", status=2).stderr
+    modular.replace("part.cppm", "stride", "step")
+    assert "'stride'" in modular.hone("check", "a.cpp", status=2).stderr
+
+
+def test_two_modules_of_one_name_are_an_error(modular):
+    modular.write("part.cppm", "export module units;\n")
+    assert "provide the module 'units'" in modular.hone("check", "a.cpp", status=2).stderr
+
+
+def test_a_header_of_a_module_is_declined(project):
+    project.write("add.h", "inline " + ADD)
+    project.add("m.cpp", 'module;\n#include "add.h"\nexport module m;\n', "-std=c++20")
+    assert project.check() == {"add": "declined:unsupported-declaration"}
+
+
+def test_a_choice_by_one_of_gccs_types_is_declined(project):
+    step = "in[i * _Generic((_Float32)0, float: 1, default: 2)]"
+    project.add("a.c", "_Float32 other;\n" + ADD.replace("in[i]", step))
+    assert project.check() == {"add": "declined:rejected-code"}
 
 
 @pytest.mark.parametrize("has_git", [True, False])

@@ -30,6 +30,7 @@ def test_it_is_neither_rewritten_nor_counted(mixed):
 @pytest.mark.parametrize("naming, names", [
     ("third_party/zip", {"zip", "unzip"}), ("libs/sub/sub.c", {"sub"}),
     ("third_party/tiny/tiny.h", {"in_header"}), ("--include=libs/sub", {"sub"}),
+    ("--include=**/sub/*", {"sub"}),
     ("--include=third_party/zip/*.c", {"zip", "unzip"}),
 ])
 def test_naming_it_includes_it(mixed, naming, names):

@@ -173,6 +173,21 @@ def test_in_place_writes_nothing_that_is_slower(four):
     assert "nothing is written" in done.stderr and four.snapshot() == before
 
 
+def test_an_earlier_gain_does_not_pay_for_a_new_loss(four):
+    four.hone("rewrite", "-i", "--function=one")
+    before = four.snapshot()
+    done = verify(four, "-i", run=ONE_GAINS + "; ! grep -q two_restrict sum.c || sleep 0.3")
+    assert "Against the sources as they are" in done.stdout and four.snapshot() == before
+
+
+def test_in_place_tells_the_nests_of_a_function_apart(project):
+    nest = "for (int j = 0; j < n; j++)\n  for (int i = 0; i < n; i++) y[j] += x[i * n + j];\n"
+    project.add("sum.c", f"void f(int n, const int *x, int *y) {{\n{nest}if (n < 9) return;\n"
+                f"{nest}}}\nint main(void) {{ int x[4] = {{0}}, y[2] = {{0}}; f(2, x, y); }}\n")
+    verify(project, "-i", "--runs=4", run="./sum; echo ok; grep -q hone sum.c || sleep 1")
+    assert project.read("sum.c").count("Reordered") == 1
+
+
 def test_no_speed_is_claimed_for_code_that_never_ran(four):
     done = verify(four, "--function=unused", run=ONE_GAINS.replace("one", "unused"))
     assert done.stdout.endswith("No fast path ran, so there is nothing to time.\n")

@@ -61,8 +61,7 @@ public:
     return !Compiler.getCodeGenOpts().RelaxedAliasing;
   }
 
-  /// Whether \p Loc is in a file of the program rather than a system header
-  /// or an imported module.
+  /// Whether \p Loc is in a file of the program rather than a system header.
   bool isUserCode(clang::SourceLocation Loc) const;
   llvm::ArrayRef<clang::FileID> userFiles() const;
   /// Every definition in user code: templates, instantiations and lambdas too.
