@@ -1,742 +1,178 @@
 // Tries on a nest the remedies that its costs call for, the strongest first,
 // and takes the first that keeps the dependences.
 
-#include "schedule/Bands.h"
-#include "schedule/Shapes.h"
+#include "schedule/Optimiser.h"
 
 using namespace llvm;
 
 namespace hone::schedule {
-namespace {
 
-/// A schedule, with what it does and when that pays.
-struct Remedy {
-  Schedule Order;
-  std::vector<Change> Changes;
-  Constraints Pays;
-  std::pair<int, int> Element{None, None};
-};
-using Attempt = std::optional<Remedy>;
+std::variant<Optimised, Refusal> Optimiser::run() {
+  Group All;
+  for (auto [Number, Each] : enumerate(Nest.Statements))
+    All[Number] = Each.Loops;
+  Attempt Found =
+      Nest.Threads < Sharing::Outermost ? improve(All, 0) : keptOutermost(All);
+  if (Nest.Threads == Sharing::Reordered)
+    if (Attempt Parallel = fronts(All, Found))
+      Found = std::move(Parallel);
+  if (!Found)
+    return Sets.isSpent() ? Refusal{Refusal::TooComplex} : Obstacle;
+  Verdict Checked = preserves(Sets, Found->Order);
+  if (!Checked.Holds || !generate(Sets, Found->Order, Checked, 0, Result))
+    return Refusal{Refusal::TooComplex};
+  Result.Changes = std::move(Found->Changes);
+  Result.Pays = std::move(Found->Pays);
+  Result.Element = Found->Element;
+  if (Nest.Threads != Sharing::Never)
+    share(Nest, Result);
+  if (Nest.Threads >= Sharing::Outermost && !is_contained(Result.Shared, 0))
+    return Refusal{};
+  return std::move(Result);
+}
 
-class Optimiser {
-public:
-  explicit Optimiser(const AffineNest &Nest)
-      : Nest(Nest), Sets(Nest), Make(Sets) {}
+Polynomial Optimiser::sizeOf(Size Kind) {
+  return atom(Result.Sizes.try_emplace(Kind, Sets.newAtom()).first->second);
+}
 
-  std::variant<Optimised, Refusal> run() {
-    Group All;
-    for (auto [Number, Each] : enumerate(Nest.Statements))
-      All[Number] = Each.Loops;
-    Attempt Found = Nest.Threads < Sharing::Outermost ? improve(All, 0)
-                                                      : keptOutermost(All);
-    if (Nest.Threads == Sharing::Reordered)
-      if (Attempt Parallel = fronts(All, Found))
-        Found = std::move(Parallel);
-    if (!Found)
-      return Sets.isSpent() ? Refusal{Refusal::TooComplex} : Obstacle;
-    Verdict Checked = preserves(Sets, Found->Order);
-    if (!Checked.Holds || !generate(Sets, Found->Order, Checked, 0, Result))
-      return Refusal{Refusal::TooComplex};
-    Result.Changes = std::move(Found->Changes);
-    Result.Pays = std::move(Found->Pays);
-    Result.Element = Found->Element;
-    if (Nest.Threads != Sharing::Never)
-      share(Nest, Result);
-    if (Nest.Threads >= Sharing::Outermost && !is_contained(Result.Shared, 0))
-      return Refusal{};
-    return std::move(Result);
+Polynomial Optimiser::reaches(int Loop, const Polynomial &Trips) const {
+  const schedule::Loop &Own = Nest.Loops[Loop];
+  return Nest.extremeOf(Own.Most - Own.Least, Nest.loopsTo(Own.Parent), 1) -
+         (Trips - 1) * Own.Divisor;
+}
+
+bool Optimiser::findEntries() {
+  for (size_t Each = Result.Entered.size(); Each < Nest.Loops.size(); ++Each) {
+    isl::set Runs = Sets.everything();
+    for (int Around : Nest.loopsTo(Each))
+      Runs = Runs.intersect(Sets.where(Sets.boundsOf(Around)));
+    std::optional<Test> When =
+        Sets.testOf(Sets.withoutCounters(Runs).coalesce());
+    if (!When || When->size() != 1)
+      return false;
+    Result.Entered.push_back(When->front());
   }
+  return true;
+}
 
-private:
-  Polynomial sizeOf(Size Kind) {
-    return atom(Result.Sizes.try_emplace(Kind, Sets.newAtom()).first->second);
-  }
+bool Optimiser::vectorises(const Schedule &N, int Statement,
+                           const Verdict &Checked) {
+  if (N.IsVector)
+    return !Checked.Carriers.contains(N.Iterator);
+  return any_of(N.Children, [&](const Schedule &Each) {
+    return Each.has(Statement) && vectorises(Each, Statement, Checked);
+  });
+}
 
-  /// That \p Loop can run \p Trips times.
-  Polynomial reaches(int Loop, const Polynomial &Trips) const {
-    const schedule::Loop &Own = Nest.Loops[Loop];
-    return Nest.extremeOf(Own.Most - Own.Least, Nest.loopsTo(Own.Parent), 1) -
-           (Trips - 1) * Own.Divisor;
-  }
-
-  bool findEntries() {
-    for (size_t Each = Result.Entered.size(); Each < Nest.Loops.size();
-         ++Each) {
-      isl::set Runs = Sets.everything();
-      for (int Around : Nest.loopsTo(Each))
-        Runs = Runs.intersect(Sets.where(Sets.boundsOf(Around)));
-      std::optional<Test> When =
-          Sets.testOf(Sets.withoutCounters(Runs).coalesce());
-      if (!When || When->size() != 1)
-        return false;
-      Result.Entered.push_back(When->front());
-    }
-    return true;
-  }
-
-  /// Whether a loop that is meant to be vectorised around \p Statement can be.
-  static bool vectorises(const Schedule &N, int Statement,
-                         const Verdict &Checked) {
-    if (N.IsVector)
-      return !Checked.Carriers.contains(N.Iterator);
-    return any_of(N.Children, [&](const Schedule &Each) {
-      return Each.has(Statement) && vectorises(Each, Statement, Checked);
-    });
-  }
-
-  /// \p Vectorised is a statement that gains nothing unless it is vectorised.
-  Attempt checked(Remedy Tried, size_t Depth, int Vectorised = None) {
-    if (!Nest.IsEager && any_of(Tried.Pays, [](const Polynomial &Each) {
-          return Each.asNumber().value_or(0) < 0;
-        }))
-      return std::nullopt;
-    Verdict Checked = preserves(Sets, Tried.Order, Depth);
-    if (Checked.Broken && Obstacle.Kind == Refusal::NoGain)
-      Obstacle = {Refusal::Dependence, Checked.Broken->To,
-                  Checked.Broken->Array};
-    if (!Checked.Holds || !findEntries() ||
-        (Vectorised != None && !vectorises(Tried.Order, Vectorised, Checked)) ||
-        !generate(Sets, Tried.Order, Checked, Depth, Result))
-      return std::nullopt;
-    return Tried;
-  }
-
-  /// The direction of \p Loop for all of \p All, where \p Statement is in it.
-  /// Those outside it take their own loop at its depth or with its bounds, or
-  /// what isl's scheduler says.
-  std::optional<Axis> axisFor(const Group &All, int Statement, int Loop,
-                              size_t Depth, bool AsksIsl) {
-    Axis Own = Make.axisOf(All, Loop);
-    if (Own.size() == All.size())
-      return Own;
-    for (const Axis &Each : AsksIsl ? bandOf(All, Depth) : ArrayRef<Axis>())
-      if (Each.at(Statement).leadOver(Own.at(Statement)))
-        return Each;
-    size_t Position = find(All.at(Statement), Loop) - All.at(Statement).begin();
-    for (const auto &[Number, Loops] : All) {
-      auto Twin = find_if(Loops, [&](int Each) {
-        return !is_contained(All.at(Statement), Each) &&
-               Nest.Loops[Each].Least == Nest.Loops[Loop].Least &&
-               Nest.Loops[Each].Most == Nest.Loops[Loop].Most;
-      });
-      if (AsksIsl || (Twin == Loops.end() && Position >= Loops.size()))
-        return std::nullopt;
-      Own.merge(Make.axisOf({{Number, Loops}},
-                            Position < Loops.size() ? Loops[Position] : *Twin));
-    }
-    return Own;
-  }
-
-  ArrayRef<Axis> bandOf(const Group &All, size_t Depth) {
-    auto [Known, IsNew] = Bands.try_emplace(All);
-    if (IsNew)
-      Known->second = permutableBandOf(Sets, All, Depth);
-    return Known->second;
-  }
-
-  /// Copies, for a strip of columns, each operand that all rows use.
-  std::vector<Holding> panelsOf(const Group &Inner, const Lanes &Own,
-                                const Costs &Weights,
-                                const std::map<int, Constraints> &Shared) {
-    const Strip &Rows = Own.Tiles[0], &Columns = Own.Tiles[1];
-    std::vector<Holding> Panels;
-    for (const auto &[Number, Loops] : Inner)
-      for (const Use &Each : Nest.Statements[Number].Uses) {
-        auto Along = find_if(Each.Names, [&](int Loop) {
-          return Columns.Along.at(Number).coefficientOf(
-              {Nest.Loops[Loop].Counter});
-        });
-        if (Loops.empty() || !Weights.isHot(Number) || Each.Writes ||
-            Each.Text == None || Along == Each.Names.end() ||
-            any_of(Each.Names, [&](int Loop) {
-              return Rows.Along.at(Number).coefficientOf(
-                  {Nest.Loops[Loop].Counter});
-            }))
-          continue;
-        Holding Panel{.Statement = Number,
-                      .Text = Each.Text,
-                      .IsOnHeap = true,
-                      .IsNeeded = Weights.moveOf(Each, *Along) > Move::Steps};
-        for (int Loop : Loops) {
-          Polynomial Counter = atom(Nest.Loops[Loop].Counter),
-                     Least = Nest.extremeOf(Counter, Nest.loopsTo(Loop), -1);
-          if (Each.Names.contains(Loop))
-            Panel.Dimensions.push_back(
-                {{{Number, Counter}},
-                 Least,
-                 Nest.extremeOf(Counter, Nest.loopsTo(Loop), 1) - Least + 1,
-                 Loop});
-        }
-        if (Panel.Dimensions.empty())
-          continue;
-        Panel.Dimensions.push_back(Columns);
-        if (Shared.contains(Number))
-          for (const Polynomial &Cut : Shared.at(Number))
-            if (!Cut.coefficientOf({*Rows.Origin.asAtom()}))
-              Panel.Only.push_back(Cut);
-        Panels.push_back(std::move(Panel));
-      }
-    return Panels;
-  }
-
-  Attempt registerTile(const Group &All, const Costs &Weights, size_t Depth) {
-    std::optional<Product> Found = Weights.product();
-    if (!Found)
-      return std::nullopt;
-    Attempt Made = tileOf(*Found, All, Weights, Depth, /*AsksIsl=*/false);
-    return Made || (Make.axisOf(All, Found->Rows).size() == All.size() &&
-                    Make.axisOf(All, Found->Columns).size() == All.size())
-               ? Made
-               : tileOf(*Found, All, Weights, Depth, /*AsksIsl=*/true);
-  }
-
-  Attempt tileOf(const Product &Sum, const Group &All, const Costs &Weights,
-                 size_t Depth, bool AsksIsl) {
-    constexpr int64_t MinColumns = 16, MinSteps = 4, MaxAspect = 1024;
-    std::optional<Axis> Rows = axisFor(All, Sum.Statement, Sum.Rows, Depth,
-                                       AsksIsl),
-                        Columns = axisFor(All, Sum.Statement, Sum.Columns,
-                                          Depth, AsksIsl);
-    if (!Rows || !Columns || any_of(Sum.Outer, [&](int Each) {
-          return Make.axisOf(All, Each).size() != All.size();
-        }))
-      return std::nullopt;
-    Group InTile = All;
-    for (int Each : Sum.Outer)
-      InTile = Make.without(InTile, Make.axisOf(All, Each));
-    Group Inner = Make.without(Make.without(InTile, *Rows), *Columns);
-    Lanes Own{{Make.stripOf(*Rows, sizeOf(Size::Rows), Sum.Rows),
-               Make.stripOf(*Columns, sizeOf(Size::Columns), Sum.Columns)},
-              /*AreVectors=*/true};
-    std::map<int, Constraints> Shared;
-    Schedule Order = Make.tile(
-        Own.Tiles[0], Make.withinTile(InTile, Inner, Own, Weights, Shared));
-    for (int Each : reverse(Sum.Outer))
-      Order = Make.loop(Make.axisOf(All, Each), Each, std::move(Order));
-    Order.Holds = panelsOf(Inner, Own, Weights, Shared);
-    Remedy Made{
-        Make.tile(Own.Tiles[1], std::move(Order)),
-        {{Change::RegisterTile, {Sum.Rows, Sum.Columns}}},
-        {reaches(Sum.Rows, sizeOf(Size::Rows) * (Sum.Outer.empty() ? 2 : 1)),
-         reaches(Sum.Columns, MinColumns),
-         reaches(Inner.at(Sum.Statement).back(), MinSteps)},
-        {Sum.Statement, Sum.Target}};
-    // An original that runs along a few long rows is the better prefetched.
-    if (Sum.Outer.empty() && Sum.Columns == Weights.innerLoopOf(Sum.Statement))
-      Made.Pays.push_back(reaches(Sum.Rows, 0) * MaxAspect -
-                          reaches(Sum.Columns, 0));
-    return checked(std::move(Made), Depth, Sum.Statement);
-  }
-
-  /// The first loop's iterations side by side, in tiles of \p Kind.
-  Schedule sideBySide(const Group &All, const Costs &Weights, Size Kind,
-                      int Lag = 0) {
-    int First = All.begin()->second.front();
-    Axis Along = Make.axisOf(All, First);
-    Lanes Own{
-        {Make.stripOf(Along, sizeOf(Kind), First)}, Kind == Size::Lanes, Lag};
-    std::map<int, Constraints> Shared;
-    return Make.tile(
-        Own.Tiles[0],
-        Make.withinTile(All, Make.without(All, Along), Own, Weights, Shared));
-  }
-
-  std::pair<int, int> elementOf(int Statement) const {
-    ArrayRef<Use> Uses = Nest.Statements[Statement].Uses;
-    return {Statement, find_if(Uses, std::mem_fn(&Use::Writes)) - Uses.begin()};
-  }
-
-  /// How long a strip of \p All can be, with its variables on the stack.
-  Polynomial stripFor(const Group &All) {
-    constexpr unsigned MaxBytes = 32;
-    std::map<int, unsigned> Bytes;
-    for (int Number : make_first_range(All))
-      for (const Use &Each : Nest.Statements[Number].Uses)
-        Bytes[Each.Array] = Nest.Arrays[Each.Array].Bytes;
-    return sizeOf(sum_of(make_second_range(Bytes)) > MaxBytes ? Size::Chunk
-                  : Nest.Threads == Sharing::Reordered        ? Size::Share
-                                                              : Size::Strip);
-  }
-
-  /// \p Piece has its former outer loop innermost.
-  Schedule sunk(const Group &Piece, bool Jams) {
-    if (Piece.begin()->second.size() == 1)
-      return Make.asWritten(Piece);
-    if (Costs Weights(Nest, Piece); Jams && Weights.wantsJam())
-      return sideBySide(Piece, Weights, Size::Jam);
-    return Make.firstLoop(Piece,
-                          [&](const Group &Each) { return sunk(Each, Jams); });
-  }
-
-  /// Lets the loops among \p Pieces take turns, a few iterations at a time, if
-  /// they read one array. The other statements go in front, unless they use
-  /// what such a loop writes.
-  std::optional<Schedule> fused(ArrayRef<Group> Pieces) {
-    std::vector<Group> Loops;
-    Group Early, Late;
-    Axis Along;
-    std::set<int> Written;
-    std::map<int, size_t> Readers;
-    for (const Group &Piece : Pieces) {
-      size_t Depth = Piece.begin()->second.size();
-      std::set<int> Read;
-      for (const auto &[Number, Own] : Piece) {
-        ArrayRef<Use> Uses = Nest.Statements[Number].Uses;
-        bool IsLate = Depth > 1 || any_of(Uses, [&](const Use &Each) {
-                        return Written.contains(Each.Array);
-                      });
-        for (const Use &Each : IsLate ? Uses : ArrayRef<Use>())
-          if (Each.Writes)
-            Written.insert(Each.Array);
-          else if (Depth > 1 && Each.Moves.contains(Own[0]) &&
-                   Each.Moves.at(Own[0]) == Move::Jumps)
-            Read.insert(Each.Array);
-        if (Depth == 1)
-          (IsLate ? Late : Early)[Number] = Own;
-      }
-      if (Depth == 1)
-        continue;
-      Along.merge(
-          Make.axisOf(Loops.emplace_back(Piece), Piece.begin()->second[0]));
-      for (int Each : Read)
-        ++Readers[Each];
-    }
-    if (Loops.size() < 2 ||
-        !is_contained(make_second_range(Readers), Loops.size()))
-      return std::nullopt;
-    Lanes Own{
-        {Make.stripOf(Along, sizeOf(Size::Jam), Loops[0].begin()->second[0])}};
-    std::vector<Schedule> Turns, Parts;
-    for (const Group &Each : Loops) {
-      std::map<int, Constraints> Shared;
-      Lanes Its = Own;
-      Its.Tiles[0].Source = Each.begin()->second[0];
-      Turns.push_back(Make.withinTile(Each, Make.without(Each, Along), Its,
-                                      Costs(Nest, Each), Shared));
-    }
-    if (!Early.empty())
-      Parts.push_back(Make.asWritten(Early));
-    Parts.push_back(Make.tile(Own.Tiles[0], Make.sequence(std::move(Turns))));
-    if (!Late.empty())
-      Parts.push_back(Make.asWritten(Late));
-    return Make.sequence(std::move(Parts));
-  }
-
-  Attempt vectors(const Group &All, const Costs &Weights, size_t Depth) {
-    constexpr int64_t MinLanes = 16, MinSteps = 4;
-    if (!Weights.wantsVectors())
-      return std::nullopt;
-    int First = All.begin()->second.front(), Hottest = Weights.hottest();
-    Constraints Pays{reaches(First, MinLanes),
-                     reaches(Weights.innerLoopOf(Hottest), MinSteps)};
-    if (!Weights.jumps())
-      return checked({sideBySide(All, Weights, Size::Lanes),
-                      {{Change::Vectors, {First}}},
-                      Pays,
-                      elementOf(Hottest)},
-                     Depth, Hottest);
-    Group Sunk = All;
-    for (std::vector<int> &Loops : make_second_range(Sunk))
-      std::ranges::rotate(Loops, Loops.begin() + 1);
-    std::vector<Group> Pieces = Make.piecesOf(Sunk);
-    auto InStrips = [&](Schedule Order, std::vector<Change> Changes) {
-      return checked({Make.tile(Make.stripOf(Make.axisOf(All, First),
-                                             stripFor(All), First),
-                                std::move(Order)),
-                      std::move(Changes), Pays},
-                     Depth);
-    };
-    Change Moved{Change::Interchanged, {First}};
-    if (std::optional<Schedule> Order = fused(Pieces))
-      if (Attempt Made = InStrips(
-              std::move(*Order),
-              {Moved, {Change::Fused, {Weights.innerLoopOf(Hottest)}}}))
-        return Made;
-    for (bool Jams : {true, false}) {
-      std::vector<Schedule> Parts;
-      Parts.reserve(Pieces.size());
-      for (const Group &Piece : Pieces)
-        Parts.push_back(sunk(Piece, Jams));
-      if (Attempt Made = InStrips(Make.sequence(std::move(Parts)), {Moved}))
-        return Made;
-    }
+Attempt Optimiser::checked(Remedy Tried, size_t Depth, int Vectorised) {
+  if (!Nest.IsEager && any_of(Tried.Pays, [](const Polynomial &Each) {
+        return Each.asNumber().value_or(0) < 0;
+      }))
     return std::nullopt;
-  }
-
-  Attempt sums(const Group &All, const Costs &Weights, size_t Depth) {
-    constexpr size_t FewStreams = 2;
-    constexpr int64_t MinSteps = 16;
-    bool Waits = Weights.wantsSums();
-    if (!Waits && !Weights.wantsJam())
-      return std::nullopt;
-    int First = All.begin()->second.front(), Hottest = Weights.hottest();
-    Size Kind = Waits && Weights.streams() <= FewStreams && !Weights.sharesRow()
-                    ? Size::Sums
-                    : Size::Jam;
-    for (int Lag : {0, 2})
-      if (Attempt Made =
-              Lag && (!Waits || All.at(Hottest).size() != 2)
-                  ? std::nullopt
-                  : checked({sideBySide(All, Weights, Kind, Lag),
-                             {{Lag ? Change::Wavefront : Change::SideBySide,
-                               {First}}},
-                             {reaches(First, sizeOf(Kind)),
-                              reaches(Weights.innerLoopOf(Hottest),
-                                      MinSteps * (1 + 2 * Lag))}},
-                            Depth, Waits ? None : Hottest))
-        return Made;
+  Verdict Checked = preserves(Sets, Tried.Order, Depth);
+  if (Checked.Broken && Obstacle.Kind == Refusal::NoGain)
+    Obstacle = {Refusal::Dependence, Checked.Broken->To, Checked.Broken->Array};
+  if (!Checked.Holds || !findEntries() ||
+      (Vectorised != None && !vectorises(Tried.Order, Vectorised, Checked)) ||
+      !generate(Sets, Tried.Order, Checked, Depth, Result))
     return std::nullopt;
-  }
+  return Tried;
+}
 
-  /// A few steps pass over the rows together, each a little behind the last.
-  Attempt timeTile(const Group &All, const Costs &Weights, size_t Depth) {
-    constexpr int64_t MinRows = 64, MinSteps = 2;
-    // Only its innermost loops would be parallel.
-    if (Nest.Threads != Sharing::Never || !Weights.wantsTimeTile())
+Schedule Optimiser::absorb(Remedy &Whole, Remedy Part) {
+  for (const Change &Each : Part.Changes)
+    if (!is_contained(Whole.Changes, Each))
+      Whole.Changes.push_back(Each);
+  append_range(Whole.Pays, Part.Pays);
+  if (Whole.Element.first == None)
+    Whole.Element = Part.Element;
+  return std::move(Part.Order);
+}
+
+Remedy Optimiser::improveAnywhere(const Group &All, size_t Depth) {
+  if (All.begin()->second.empty())
+    return {Make.asWritten(All)};
+  if (Attempt Found = improve(All, Depth))
+    return std::move(*Found);
+  Remedy Made;
+  Made.Order = Make.firstLoop(All, [&](const Group &Each) {
+    return absorb(Made, improveAnywhere(Each, Depth + 1));
+  });
+  return Made;
+}
+
+Attempt Optimiser::keptOutermost(const Group &All) {
+  for (const Dependence &Each : Sets.dependences())
+    if (Each.Level == 0 && !Nest.Arrays[Each.Array].IsErrno) {
+      Obstacle = {Refusal::Dependence, Each.To, Each.Array};
       return std::nullopt;
-    ArrayRef<int> Loops = All.at(Weights.hottest());
-    Axis Time = Make.axisOf(All, Loops[0]);
-    for (const Axis &Front : bandOf(All, Depth)) {
-      auto Follows = [&](int Loop) {
-        return Front.at(Weights.hottest())
-            .coefficientOf({Nest.Loops[Loop].Counter});
-      };
-      if (!Follows(Loops[1]) || any_of(Loops.drop_front(2), Follows))
-        continue;
-      Strip Steps = Make.stripOf(Time, sizeOf(Size::Steps), Loops[0]);
-      Axis Rows = Front;
-      // Counted from the tile, the front stays small however long time runs.
-      int64_t Skew = Follows(Loops[0]) * Nest.Loops[Loops[0]].Sign;
-      for (Polynomial &Each : make_second_range(Rows))
-        Each = Each - Steps.Origin * Skew;
-      return checked(
-          {Make.tile(Steps, Make.loop(Rows, Loops[1],
-                                      Make.loop(Time, Loops[0],
-                                                Make.asWritten(Make.without(
-                                                    Make.without(All, Time),
-                                                    Front))))),
-           {{Change::TimeTile, {Loops[0], Loops[1]}}},
-           {reaches(Loops[0], MinSteps), reaches(Loops[1], MinRows),
-            reaches(Loops.back(), MinRows)}},
-          Depth, Weights.hottest());
     }
+  Remedy Made;
+  Made.Order = Make.firstLoop(All, [&](const Group &Each) {
+    return Nest.Threads == Sharing::AsWritten
+               ? Make.asWritten(Each)
+               : absorb(Made, improveAnywhere(Each, 1));
+  });
+  // Threads pay even where the inner loops are too short for their remedies.
+  Made.Pays.clear();
+  return checked(std::move(Made), 0);
+}
+
+Attempt Optimiser::distributed(const Group &All, size_t Depth,
+                               function_ref<bool(const Costs &)> Wants) {
+  Costs Whole(Nest, All);
+  auto IsWanting = [&](const Group &Part) {
+    Costs Own(Nest, Part);
+    return Whole.isHot(Own.hottest()) && Wants(Own);
+  };
+  // Dependences cost more than this guess at the parts.
+  if (All.size() < 2 ||
+      none_of(All, [&](const auto &Each) { return IsWanting({Each}); }))
     return std::nullopt;
-  }
-
-  Attempt cacheTile(const Group &All, const Costs &Weights, size_t Depth) {
-    constexpr int64_t MinTrips = 256;
-    int First = All.begin()->second.front(), Second = Weights.loopToTile();
-    if (Second == None || Make.axisOf(All, Second).size() != All.size())
-      return std::nullopt;
-    Remedy Made{Make.asWritten(All),
-                {{Change::CacheTile, {Second}}},
-                {reaches(First, MinTrips), reaches(Second, MinTrips)}};
-    auto Add = [&](int Loop) {
-      Made.Order = Make.tile(
-          Make.stripOf(Make.axisOf(All, Loop), sizeOf(Size::Line), Loop),
-          std::move(Made.Order));
-    };
-    Add(Second);
-    if (Second == Weights.innerLoopOf(Weights.hottest())) {
-      Add(First);
-      Made.Changes[0].Loops = {First, Second};
-    }
-    return checked(std::move(Made), Depth);
-  }
-
-  Attempt strips(const Group &All, const Costs &Weights, size_t Depth) {
-    constexpr int64_t MinTrips = 16;
-    if (!Weights.wantsStrips())
-      return std::nullopt;
-    int First = All.begin()->second.front(), Heaviest = None;
-    for (int Each : make_first_range(All))
-      if (!Weights.isSerial(Each) &&
-          (Heaviest == None || Nest.Statements[Each].Operations >
-                                   Nest.Statements[Heaviest].Operations))
-        Heaviest = Each;
-    Axis Along = Make.axisOf(All, First);
-    std::vector<std::pair<Group, bool>> Stages;
-    for (const Group &Piece : Make.piecesOf(Make.without(All, Along)))
-      for (const auto &Each : Piece) {
-        bool IsSerial = Each.second.empty()
-                            ? Weights.isSerial(Each.first)
-                            : any_of(make_first_range(Piece), [&](int Other) {
-                                return Weights.isSerial(Other);
-                              });
-        if (Stages.empty() || Stages.back().second != IsSerial)
-          Stages.emplace_back(Group(), IsSerial);
-        Stages.back().first.insert(Each);
-      }
-    std::vector<Schedule> Ranges;
-    for (const Constraints &Only : rangesOf(Heaviest, First)) {
-      std::vector<Schedule> Parts;
-      for (const auto &[Stage, IsSerial] : Stages) {
-        Parts.push_back(Make.loop(Along, First, Make.asWritten(Stage)));
-        Parts.back().IsVector = !IsSerial;
-      }
-      Schedule &Range = Ranges.emplace_back(
-          Make.tile(Make.stripOf(Along, sizeOf(Size::Chunk), First),
-                    Make.sequence(std::move(Parts))));
-      for (int Each :
-           Only.empty() ? ArrayRef<int>() : ArrayRef(Range.Statements))
-        Range.Only[Each] = Only;
-    }
-    if (Ranges.empty())
-      return std::nullopt;
-    return checked({Make.sequence(std::move(Ranges)),
-                    {{Change::Strips, {First}}},
-                    {reaches(First, MinTrips)}},
-                   Depth, Heaviest);
-  }
-
-  /// The parts of \p Loop, in order, within which \p Statement needs no test:
-  /// one, or two if it skips some iterations, or none if there are more.
-  Test rangesOf(int Statement, int Loop) const {
-    const schedule::Loop &Own = Nest.Loops[Loop];
-    Test Ranges{{}};
-    for (const Test &Cases : Nest.Statements[Statement].Tests) {
-      if (Cases.size() == 1)
-        continue;
-      auto Early = find_if(Cases, [&](const Constraints &Each) {
-        return Each.size() == 1 &&
-               Each[0].coefficientOf({Own.Counter}) == -Own.Sign;
-      });
-      if (Cases.size() > 2 || Early == Cases.end() || Ranges.size() > 1)
-        return {};
-      Ranges = {*Early, {-Early->front() - 1}};
-    }
-    return Ranges;
-  }
-
-  Attempt edges(const Group &All, const Costs &Weights, size_t Depth) {
-    constexpr int64_t MinTrips = 32;
-    if (!Weights.wantsEdges())
-      return std::nullopt;
-    int First = All.begin()->second.front();
-    const Loop &Own = Nest.Loops[First];
-    Polynomial From = Own.Least + Own.LowEdge, To = Own.Most - Own.HighEdge;
-    if (Own.LowEdge + Own.HighEdge == 0) {
-      if (none_of(Sets.dependences(), [&](const Dependence &Each) {
-            return Each.Level == Depth && All.contains(Each.From) &&
-                   All.contains(Each.To);
-          }))
-        return std::nullopt;
-      From = To = *Weights.pivot();
-    }
-    Polynomial Counter = atom(Own.Counter);
-    std::vector<Schedule> Parts;
-    for (const Constraints &Only :
-         {Constraints{From - 1 - Counter},
-          Constraints{Counter - From, To - Counter},
-          Constraints{Counter - From, Counter - To - 1}}) {
-      Schedule &Part = Parts.emplace_back(Make.asWritten(All));
-      for (int Each : Part.Statements)
-        Part.Only[Each] = Only;
-      // Clang would test whether a store reaches what all iterations read.
-      for (int Number :
-           From == To ? ArrayRef(Part.Statements) : ArrayRef<int>())
-        for (const Use &Each : Nest.Statements[Number].Uses)
-          if (Each.Text != None && !Each.Writes && !Each.Names.contains(First))
-            Part.Holds.push_back({Number, Each.Text});
-      Part.IsVector = (From == To) != (Parts.size() == 2);
-    }
-    if (Own.Sign < 0)
-      std::ranges::reverse(Parts);
-    return checked({Make.sequence(std::move(Parts)),
-                    {{Change::Edges, {First}}},
-                    {reaches(First, MinTrips)}},
-                   Depth, Weights.hottest());
-  }
-
-  bool carries(int Loop) {
-    size_t Level = Nest.loopsTo(Loop).size() - 1;
-    return any_of(Sets.dependences(), [&](const Dependence &Each) {
-      return Each.Level == Level && !Nest.Arrays[Each.Array].IsErrno &&
-             is_contained(Nest.Statements[Each.From].Loops, Loop) &&
-             is_contained(Nest.Statements[Each.To].Loops, Loop);
-    });
-  }
-
-  /// For threads, where neither of the outer two loops is parallel. It must
-  /// keep what \p Serial gains.
-  Attempt fronts(const Group &All, const Attempt &Serial) {
-    constexpr int64_t MaxAspect = 64, MinRows = 64, MinLagged = 48;
-    constexpr int Lag = 2;
-    Costs Weights(Nest, All);
-    int Hottest = Weights.hottest();
-    ArrayRef<int> Loops = All.at(Hottest);
-    auto Does = [&](Change::ChangeKind Kind) {
-      return Serial && Serial->Changes.size() == 1 &&
-             Serial->Changes[0].Kind == Kind;
-    };
-    if (Loops.size() < 2 || !Weights.fillsGrid() ||
-        (Serial && !Does(Change::Wavefront) && !Does(Change::CacheTile)) ||
-        !carries(Loops[0]) || !carries(Loops[1]))
-      return std::nullopt;
-    bool IsFlat = Loops.size() == 2, Lags = Does(Change::Wavefront);
-    // Rows that only a pivot ties are faster in vectors.
-    if (Group Row{{Hottest, {Loops[1]}}};
-        IsFlat && !Serial && Costs(Nest, Row).pivot())
-      return std::nullopt;
-    int64_t MinColumns = IsFlat ? 1024 : MinRows;
-    if (Nest.Loops[Loops[0]].Trips.value_or(MinRows) < MinRows ||
-        Nest.Loops[Loops[1]].Trips.value_or(MinColumns) < MinColumns)
-      return std::nullopt;
-    auto Tiled = [&](int Skew, Shapes::Filler Inside) {
-      return Make.fronts(All, Loops[1], Skew,
-                         sizeOf(IsFlat ? Size::Line : Size::Front),
-                         sizeOf(IsFlat ? Size::Share : Size::Front), Inside);
-    };
-    auto AsWritten = [&](const Group &Each) { return Make.asWritten(Each); };
-    auto Lagged = [&](const Group &Each) {
-      return Each.begin()->second.empty()
-                 ? Make.asWritten(Each)
-                 : sideBySide(Each, Costs(Nest, Each), Size::Jam, Lag);
-    };
-    auto Try = [&](Schedule Order, std::optional<int> LaggedLoop) {
-      Remedy Made{std::move(Order),
-                  {{Change::Fronts, {Loops[0], Loops[1]}}},
-                  // Each front looks at all rows of tiles.
-                  {reaches(Loops[1], 0) * MaxAspect - reaches(Loops[0], 0),
-                   reaches(Loops[1], !LaggedLoop ? MinColumns
-                                     : IsFlat    ? MinLagged
-                                                 : MinLagged / 3)}};
-      if (LaggedLoop)
-        Made.Changes.push_back({Change::Wavefront, {*LaggedLoop}});
-      Made.Order.When = {reaches(Loops[0], MinRows),
-                         reaches(Loops[1], MinColumns)};
-      return checked(std::move(Made), 0);
-    };
-    // With a skew as long as their lag, all lanes leave a tile together.
-    for (int Skew = Lags ? Lag : 0; Skew <= Lag; ++Skew) {
-      std::optional<Schedule> Plain = Tiled(Skew, AsWritten);
-      if (!Plain || !preserves(Sets, *Plain).Holds)
-        continue;
-      if (Lags)
-        return Try(*Tiled(Skew, Lagged), Loops[0]);
-      Group Inner = Make.without(All, Make.axisOf(All, Loops[0]));
-      if (Loops.size() == 3 && Make.piecesOf(Inner).size() == 1 &&
-          Costs(Nest, Inner).wantsSums())
-        if (Attempt Made = Try(*Tiled(Skew,
-                                      [&](const Group &Each) {
-                                        return Make.firstLoop(Each, Lagged);
-                                      }),
-                               Loops[1]))
-          return Made;
-      return Try(std::move(*Plain), std::nullopt);
-    }
+  std::vector<Group> Parts = componentsOf(Sets, All, Depth);
+  if (Parts.size() < 2)
     return std::nullopt;
-  }
-
-  /// Takes in what \p Part does, and gives its schedule.
-  static Schedule absorb(Remedy &Whole, Remedy Part) {
-    for (const Change &Each : Part.Changes)
-      if (!is_contained(Whole.Changes, Each))
-        Whole.Changes.push_back(Each);
-    append_range(Whole.Pays, Part.Pays);
-    if (Whole.Element.first == None)
-      Whole.Element = Part.Element;
-    return std::move(Part.Order);
-  }
-
-  /// Keeps the first loop if it must, and goes on inside.
-  Remedy improveAnywhere(const Group &All, size_t Depth) {
-    if (All.begin()->second.empty())
-      return {Make.asWritten(All)};
-    if (Attempt Found = improve(All, Depth))
-      return std::move(*Found);
-    Remedy Made;
-    Made.Order = Make.firstLoop(All, [&](const Group &Each) {
-      return absorb(Made, improveAnywhere(Each, Depth + 1));
-    });
-    return Made;
-  }
-
-  /// Fails unless the iterations of the first loop are independent.
-  Attempt keptOutermost(const Group &All) {
-    for (const Dependence &Each : Sets.dependences())
-      if (Each.Level == 0 && !Nest.Arrays[Each.Array].IsErrno) {
-        Obstacle = {Refusal::Dependence, Each.To, Each.Array};
-        return std::nullopt;
-      }
-    Remedy Made;
-    Made.Order = Make.firstLoop(All, [&](const Group &Each) {
-      return Nest.Threads == Sharing::AsWritten
-                 ? Make.asWritten(Each)
-                 : absorb(Made, improveAnywhere(Each, 1));
-    });
-    // Threads pay even where the inner loops are too short for their remedies.
-    Made.Pays.clear();
-    return checked(std::move(Made), 0);
-  }
-
-  /// Gives the parts for which \p Wants holds loops of their own.
-  Attempt distributed(const Group &All, size_t Depth,
-                      function_ref<bool(const Costs &)> Wants) {
-    Costs Whole(Nest, All);
-    auto IsWanting = [&](const Group &Part) {
-      Costs Own(Nest, Part);
-      return Whole.isHot(Own.hottest()) && Wants(Own);
-    };
-    // Dependences cost more than this guess at the parts.
-    if (All.size() < 2 ||
-        none_of(All, [&](const auto &Each) { return IsWanting({Each}); }))
-      return std::nullopt;
-    std::vector<Group> Parts = componentsOf(Sets, All, Depth);
-    if (Parts.size() < 2)
-      return std::nullopt;
-    Remedy Made{{}, {{Change::Distributed, {All.begin()->second.front()}}}};
-    std::vector<Schedule> Orders;
-    Group Others;
-    auto Flush = [&] {
-      if (!Others.empty())
-        Orders.push_back(
-            absorb(Made, improveAnywhere(std::exchange(Others, {}), Depth)));
-    };
-    bool Gains = false;
-    for (Group &Part : Parts) {
-      Attempt Found = IsWanting(Part) ? improve(Part, Depth) : std::nullopt;
-      if (!Found) {
-        Others.merge(Part);
-        continue;
-      }
-      Flush();
-      Orders.push_back(absorb(Made, std::move(*Found)));
-      Gains = true;
+  Remedy Made{{}, {{Change::Distributed, {All.begin()->second.front()}}}};
+  std::vector<Schedule> Orders;
+  Group Others;
+  auto Flush = [&] {
+    if (!Others.empty())
+      Orders.push_back(
+          absorb(Made, improveAnywhere(std::exchange(Others, {}), Depth)));
+  };
+  bool Gains = false;
+  for (Group &Part : Parts) {
+    Attempt Found = IsWanting(Part) ? improve(Part, Depth) : std::nullopt;
+    if (!Found) {
+      Others.merge(Part);
+      continue;
     }
-    if (!Gains)
-      return std::nullopt;
     Flush();
-    Made.Order = Make.sequence(std::move(Orders));
-    return Made;
+    Orders.push_back(absorb(Made, std::move(*Found)));
+    Gains = true;
   }
+  if (!Gains)
+    return std::nullopt;
+  Flush();
+  Made.Order = Make.sequence(std::move(Orders));
+  return Made;
+}
 
-  /// A remedy that moves, splits or tiles the first loop of \p All.
-  Attempt improve(const Group &All, size_t Depth) {
-    Costs Weights(Nest, All);
-    Attempt Found = distributed(
-        All, Depth, [](const Costs &Part) { return bool(Part.product()); });
-    for (auto Try : {&Optimiser::registerTile, &Optimiser::vectors})
-      Found = Found ? Found : (this->*Try)(All, Weights, Depth);
-    if (!Found)
-      Found = distributed(All, Depth, std::mem_fn(&Costs::wantsVectors));
-    for (auto Try :
-         {&Optimiser::sums, &Optimiser::timeTile, &Optimiser::cacheTile,
-          &Optimiser::strips, &Optimiser::edges})
-      Found = Found ? Found : (this->*Try)(All, Weights, Depth);
-    return Found ? Found
-                 : distributed(All, Depth, std::mem_fn(&Costs::wantsSums));
-  }
-
-  const AffineNest &Nest;
-  Instances Sets;
-  Shapes Make;
-  std::map<Group, std::vector<Axis>> Bands;
-  Optimised Result;
-  Refusal Obstacle;
-};
-
-} // namespace
+Attempt Optimiser::improve(const Group &All, size_t Depth) {
+  Costs Weights(Nest, All);
+  Attempt Found = distributed(
+      All, Depth, [](const Costs &Part) { return bool(Part.product()); });
+  for (auto Try : {&Optimiser::registerTile, &Optimiser::vectors})
+    Found = Found ? Found : (this->*Try)(All, Weights, Depth);
+  if (!Found)
+    Found = distributed(All, Depth, std::mem_fn(&Costs::wantsVectors));
+  for (auto Try :
+       {&Optimiser::sums, &Optimiser::timeTile, &Optimiser::cacheTile,
+        &Optimiser::strips, &Optimiser::edges})
+    Found = Found ? Found : (this->*Try)(All, Weights, Depth);
+  return Found ? Found
+               : distributed(All, Depth, std::mem_fn(&Costs::wantsSums));
+}
 
 std::variant<Optimised, Refusal> optimise(const AffineNest &Nest) {
   return Optimiser(Nest).run();
