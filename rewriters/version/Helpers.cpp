@@ -57,8 +57,9 @@ std::string helpersText(HelperParts Wanted) {
 
 HelperParts helpersFor(StringRef Block) {
   bool HasTeam = Block.contains("hone_team");
-  return {.Launches =
-              Block.contains("hone_launch") || Block.contains("HONE_DEVICE_ON"),
+  return {.Launches = Block.contains("hone_launch") ||
+                      Block.contains("HONE_LAUNCHER") ||
+                      Block.contains("HONE_DEVICE_ON"),
           .Loops = Block.contains("_can_loop") || Block.contains("hone_list"),
           .Tiles = HasTeam || Block.contains("HONE_TILED"),
           .Threads = HasTeam};

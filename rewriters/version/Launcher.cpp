@@ -139,6 +139,16 @@ public:
   }
 
   void define() {
+    if (!HasEarlyLaunch && !HasApiLaunch && !Kernel.isTemplated() &&
+        Clone.ExtraArguments.empty() &&
+        Kernel.getEnclosingNamespaceContext()->isTranslationUnit()) {
+      Result.Blocks.back().Pieces.push_back(
+          {"HONE_LAUNCHER(\"" + Kernel.getNameAsString() + "\", " +
+           Result.Entry + ", " + originalName() + ", " + Clone.Name + ", (" +
+           Text.parameters() + "), (" + Text.arguments() + "), " +
+           Clone.Test.Call + ");"});
+      return;
+    }
     // What launches spell out parameterises the class; the rest is deduced.
     unsigned Split = Explicit.value_or(Text.numTemplateParameters());
     auto Class = [&](const std::string &Definition) {

@@ -44,7 +44,8 @@ std::string Counters::instrument(StringRef Path, StringRef Text) {
   std::vector<RawToken> Tokens = tokenise(Text, Comments::Drop);
   for (size_t I = 2; I < Tokens.size(); ++I) {
     if (Tokens[I].Kind != RawToken::Literal ||
-        !(Tokens[I - 2].is("HONE_CHOOSE") || Tokens[I - 2].is("HONE_TRY")))
+        !is_contained({"HONE_CHOOSE", "HONE_TRY", "HONE_LAUNCHER"},
+                      Tokens[I - 2].Text))
       continue;
     auto Around = find_if(reverse(Marked.Marks), [&](const Mark &Each) {
       return Each.FileOffset < Tokens[I].Offset;

@@ -175,6 +175,26 @@ static inline hone_range hone_allocated(hone_range base_, hone_range bytes_) {
 
 #endif
 
+#if defined(__CUDACC__) && !defined(HONE_LAUNCHER)
+/* Defines the class that launches fast_ if the guard holds, or else kernel_. */
+#define HONE_LAUNCHER(name_, class_, kernel_, fast_, parameters_, arguments_,  \
+                      ...)                                                     \
+  namespace {                                                                  \
+  struct class_ : hone_launch {                                                \
+    using hone_launch::hone_launch;                                            \
+    HONE_UNUSED void operator() parameters_ const {                            \
+      HONE_SAME_SIGNATURE(kernel_, (void(*) parameters_)0);                    \
+      if (HONE_CHOOSE(name_, hone_suits(fast_, kernel_) && __VA_ARGS__))       \
+        fast_<<<hone_grid, hone_block, hone_shared, hone_stream>>> arguments_; \
+      else                                                                     \
+        kernel_<<<hone_grid, hone_block, hone_shared, hone_stream>>>           \
+            arguments_;                                                        \
+    }                                                                          \
+  };                                                                           \
+  }                                                                            \
+  static_assert(sizeof &class_::operator(), "counts as a use")
+#endif
+
 /* Pointers in a kernel's structs, and in its lambdas. */
 #if defined(__CUDACC__) && !defined(HONE_CAPTURES_2)
 #define HONE_CAPTURES_2
