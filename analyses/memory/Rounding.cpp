@@ -263,6 +263,24 @@ private:
           inspectAddend(I, withoutSign(*Operand));
   }
 
+  /// Whether every way from \p Store to \p Load sets the loaded element anew.
+  bool isOverwritten(const StoreInst &Store, const Instruction &Load) {
+    if (dependsOn(*getLoadStorePointerOperand(&Load), [&](const Value &Part) {
+          return isa<LoadInst>(Part) &&
+                 !Stores[baseOf(cast<LoadInst>(Part))].empty();
+        }))
+      return false;
+    return any_of(Stores[baseOf(Load)], [&](const StoreInst *Later) {
+      SmallPtrSet<BasicBlock *, 1> Passed{
+          const_cast<BasicBlock *>(Later->getParent())};
+      return !Passed.contains(Store.getParent()) &&
+             addressOf(*Later) == addressOf(Load) &&
+             Later->getAccessType() == Load.getType() &&
+             Dominators.dominates(Later, &Load) &&
+             !isPotentiallyReachable(&Store, &Load, &Passed);
+    });
+  }
+
   /// Whether \p V may be a product, through variables and memory.
   /// What a sum starts from, in front of its loop, counts only if that may be
   /// \p Unrolled.
@@ -280,6 +298,7 @@ private:
       const Loop *Around = Loops.getLoopFor(Sum.getParent());
       for (const StoreInst *Store : Stores[baseOf(*Each)])
         if (isPotentiallyReachable(Store, Each, nullptr, &Dominators, &Loops) &&
+            !isOverwritten(*Store, *Each) &&
             (Unrolled || !Around || Around->contains(Store) ||
              !variesIn(*Each, *Around) ||
              variesIn(*getLoadStorePointerOperand(Each), *Around)))

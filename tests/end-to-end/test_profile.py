@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from project import needs_perf
+from project import needs_perf, verdicts
 
 
 def adder(name, head=""):
@@ -68,7 +68,7 @@ def test_folded_stacks_choose_and_order(program):
     found = report(program, FOLDED)
     assert rewritten(found) == [("sweeps", 11), ("sweeps", 16), ("warm", 6)]
     (rare,) = [each for each in found["candidates"] if each["name"] == "rare"]
-    assert (rare["reason"]["code"], rare["share"]) == ("cold", 0.005)
+    assert (verdicts(found)["rare"], rare["share"]) == ("declined:cold", 0.005)
     spots = [(each["name"], each["share"], each["findings"][0]["code"])
              for each in found["hotspots"]]
     assert spots == [("sweeps", 0.7, "loops"), ("warm", 0.2, "restrict"),
@@ -206,7 +206,8 @@ def test_a_bad_profile_rewrites_nothing(program, content, complaint):
 
 def test_analyze_puts_the_hottest_loop_first(program):
     program.write("profile", "warm 3\nopaque 1\n")
-    loops = json.loads(program.hone("analyze", "--format=json", "--profile=profile").stdout)["loops"]
+    done = program.hone("analyze", "--format=json", "--profile=profile")
+    loops = json.loads(done.stdout)["loops"]
     assert [(each["function"], each["share"]) for each in loops[:3]] == [
         ("warm", 0.75), ("opaque", 0.25), ("rare", 0)]
 

@@ -293,3 +293,12 @@ def test_a_product_may_be_fused_into_the_start_of_an_unrolled_sum(project):
     project.add("a.c", program(body), FMA)
     assert project.check("--only=restrict") == {"f": "declined:new-rounding"}
     assert project.check("--only=restrict", "--extra-arg=-ffp-contract=off", status=1)
+
+
+@pytest.mark.parametrize("start, verdict", [
+    ("*z = 0;", "rewritten"), ("if (y[i] > 0) *z = 0;", "declined:new-rounding"),
+])
+def test_a_product_that_is_overwritten_reaches_no_sum(project, start, verdict):
+    body = EACH + "{" + start + " if (x[i] > 0) *z += x[i]; if (x[i] < 1) *z *= y[i]; }"
+    project.add("a.c", program(body), FMA)
+    assert project.check("--only=restrict", status=int(verdict == "rewritten")) == {"f": verdict}
