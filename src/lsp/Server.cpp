@@ -329,6 +329,7 @@ void Server::offerEdits(const Request &Waiting, Document &Doc) {
       Task::Applying, Doc,
       [&](const Reviewer &About) {
         std::vector<Edits> All;
+        All.reserve(Offered.size());
         for (const Action &Each : Offered)
           All.push_back(About.perform(Each, /*MayCreateFiles=*/false));
         return All;

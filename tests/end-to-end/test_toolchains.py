@@ -16,7 +16,8 @@ ADD = """void add(int n, const int *in, int *out) {
 
 def listed(project, *entries, directory=None):
     project.write("compile_commands.json", json.dumps([
-        {"directory": str(directory or project.root), "file": file, "command": command, "output": ""}
+        {"directory": str(directory or project.root), "file": file, "command": command,
+         "output": ""}
         for file, command in entries]))
 
 

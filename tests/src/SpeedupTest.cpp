@@ -24,8 +24,10 @@ TEST_CASE("equal programs seldom seem to differ") {
   unsigned Pairs = GENERATE(2, 5, 15, 40), Different = 0;
   for (int Trial = 0; Trial < 2000; ++Trial) {
     Speedup Measured{.OriginalSeconds = 1};
-    while (Measured.Ratios.size() < Pairs)
-      Measured.Ratios.push_back(Time(Dice) / Time(Dice));
+    while (Measured.Ratios.size() < Pairs) {
+      double Before = Time(Dice), After = Time(Dice);
+      Measured.Ratios.push_back(Before / After);
+    }
     std::ranges::sort(Measured.Ratios);
     Different += Measured.conclusion() != Speedup::NoChange;
   }
