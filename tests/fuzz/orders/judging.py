@@ -40,13 +40,15 @@ def _run(command: list[str], folder: Path, threads: int = 1) -> str:
 def _compare(first: int, folder: Path, hone: str, for_threads: bool, outcome: Outcome) -> None:
     dice = random.Random(first)
     source = dice.choice(["a.c", "a.c", "a.cpp"])
-    (folder / source).write_text(
-        program(range(first, first + FILE_SIZE), dice.choice(["float", "double"]), for_threads))
+    text = program(range(first, first + FILE_SIZE), dice.choice(["float", "double"]), for_threads)
+    original = f"original-{source}"
+    for name in (source, original):
+        (folder / name).write_text(text)
     compilers = ["gcc", "clang-22"] if source == "a.c" else ["g++", "clang++-22"]
     common = ["-ffp-contract=off", "-Wall", "-Wextra", "-Werror", "-Wno-sign-compare",
               "-Wno-misleading-indentation", "-Wno-dangling-else",
-              "-Wno-unknown-warning-option", "-Wno-aggressive-loop-optimizations", source]
-    _run([compilers[0], "-O0", *common, "-lm"], folder)
+              "-Wno-unknown-warning-option", "-Wno-aggressive-loop-optimizations"]
+    _run([compilers[0], "-O0", *common, source, "-lm"], folder)
     expected = _run(["./a.out"], folder).splitlines()
 
     rewrite = ["openmp", "--parallel"] if for_threads else ["loops"]
@@ -66,12 +68,20 @@ def _compare(first: int, folder: Path, hone: str, for_threads: bool, outcome: Ou
     if for_threads and first // FILE_SIZE % 5 == 0:
         checked = [compilers[1], "-O1", "-fsanitize=thread"]
     for build in (checked + tiny, optimised):
-        _run([*build, *["-fopenmp"] * for_threads, "-DHONE_ALWAYS", *common, "-lm"], folder)
+        _run([*build, *["-fopenmp"] * for_threads, "-DHONE_ALWAYS", *common, source, "-lm"], folder)
         for threads in (1, 2, 5) if for_threads else (1,):
             printed = _run(["./a.out"], folder, threads).splitlines()
+            wrong = {after for before, after in zip(expected, printed, strict=True)
+                     if before != after}
+            if not wrong:
+                continue
+            # A compiler may get the original wrong in the same way.
+            _run([*build, *common, original, "-lm", "-o", "original"], folder)
+            shared = wrong.intersection(_run(["./original"], folder).splitlines())
+            outcome.counts["miscompiled without hone"] += len(shared)
             outcome.finds += [
-                f"{before.split()[0]} differs on {threads} threads under {' '.join(build)}"
-                for before, after in zip(expected, printed, strict=True) if before != after]
+                f"{line.split()[0]} differs on {threads} threads under {' '.join(build)}"
+                for line in sorted(wrong - shared)]
 
 
 def judge(first: int, hone: Path = HONE, for_threads: bool = False) -> Outcome:
