@@ -237,9 +237,24 @@ size_t Costs::streams() const {
   return Rows.size();
 }
 
+/// In one iteration of \p Loop, to memory that outlives the nest.
+double Costs::storesIn(ArrayRef<int> Body, int Loop) const {
+  double Stores = 0;
+  for (int Number : Body) {
+    double Own = count_if(usesIn(Number), [&](const Use *Each) {
+      return Each->Writes && moveOf(*Each, Loop) != Move::Stays &&
+             Nest.Arrays[Each->Array].Home == None;
+    });
+    for (int Each : All.at(Number))
+      Own *= Each > Loop ? tripsOf(Each) : 1;
+    Stores += Own;
+  }
+  return Stores;
+}
+
 bool Costs::wantsSums() const {
   // Beyond these the processor is busy enough with one iteration.
-  constexpr double MaxInSum = 10, MaxInRecurrence = 48;
+  constexpr double MaxInSum = 10, MaxInRecurrence = 48, MaxStores = 4;
   constexpr size_t MaxStreams = 8;
   int Waiting = 0;
   return hasRoom(First, 8) && streams() <= MaxStreams &&
@@ -248,6 +263,7 @@ bool Costs::wantsSums() const {
            for (int Each : Body)
              Operations += operationsOf(Nest.Statements[Each]);
            bool Waits = waits(Body, Inner) &&
+                        storesIn(Body, Inner) <= MaxStores &&
                         Operations <= (waits(Body, Inner, /*ForSums=*/false)
                                            ? MaxInRecurrence
                                            : MaxInSum);
@@ -349,6 +365,9 @@ bool Costs::isSerial(int Statement) const {
 bool Costs::wantsStrips() const {
   constexpr double MinOperations = 24, MinShare = 0.4;
   double Serial = 0, Vector = 0;
+  // Where only strides are in the way, passing the variables through memory
+  // costs what the vectors gain.
+  bool IsBlocked = false;
   for (const auto &[Number, Loops] : All) {
     if (innerLoopOf(Number) != First)
       return false;
@@ -356,10 +375,12 @@ bool Costs::wantsStrips() const {
     for (int Each : drop_begin(Loops))
       Operations *= tripsOf(Each);
     (isSerial(Number) ? Serial : Vector) += Operations;
+    IsBlocked |= Nest.Statements[Number].Calls || waits(Number, First);
   }
   return !isShort(First) && Serial > 0 &&
          (Nest.IsEager ? Vector > 0
-                       : Vector >= std::max(MinOperations, Serial * MinShare));
+                       : IsBlocked && Vector >= std::max(MinOperations,
+                                                         Serial * MinShare));
 }
 
 std::optional<Polynomial> Costs::pivot() const {

@@ -76,6 +76,7 @@ private:
   bool allHot(llvm::function_ref<bool(llvm::ArrayRef<int>, int)> Test) const;
   bool steps(llvm::ArrayRef<int> Body, int Loop) const;
   size_t jumpsOf(llvm::ArrayRef<int> Body, int Loop) const;
+  double storesIn(llvm::ArrayRef<int> Body, int Loop) const;
   bool waits(llvm::ArrayRef<int> Body, int Loop, bool ForSums = true) const;
   std::optional<Product> productOf(int Summing, int Target) const;
 

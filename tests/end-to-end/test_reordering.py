@@ -153,3 +153,31 @@ def test_new_loops_follow_the_line_ends_and_survive_formatting(project):
     project.hone("rewrite", "-i")
     project.run("clang-format-22", "-i", style, "a.c")
     project.hone("check")
+
+
+@pytest.mark.parametrize("value, verdict", [
+    ("exp(x[j])", "rewritten"), ("x[5 * j]", "declined:no-benefit"),
+])
+def test_strides_alone_are_no_reason_for_strips(project, value, verdict):
+    project.add("a.c", f"""#include <math.h>
+void flux(int n, const double *x, const double *u, double *y) {{
+  for (int t = 0; t < n; t++)
+    for (int j = 0; j < n; j++) {{
+      double p = {value};
+      y[t * n + j] = p / (u[j] + 1) + p / (u[j] + 2) + p / (u[j] + 3) + p / (u[j] + t);
+    }}
+}}
+""", *FLAGS)
+    assert project.check("--only=loops", status=int(verdict == "rewritten")) == {"flux": verdict}
+
+
+@pytest.mark.parametrize("fields, verdict", [(2, "rewritten"), (12, "declined:no-benefit")])
+def test_a_recurrence_with_many_stores_is_busy_enough(project, fields, verdict):
+    project.add("a.c", f"""void sweep(int n, double u[][512][{fields}]) {{
+  for (int j = 0; j < n; j++)
+    for (int i = 1; i < n; i++)
+      for (int m = 0; m < {fields}; m++)
+        u[j][i][m] -= 0.3 * u[j][i - 1][m];
+}}
+""", *FLAGS)
+    assert project.check("--only=loops", status=int(verdict == "rewritten")) == {"sweep": verdict}
