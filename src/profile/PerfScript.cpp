@@ -1,6 +1,6 @@
 // A sample is one line, or a line and then one for each frame of its stack:
 //
-//   app 812 93.501: 250000 cycles:  5581c2a4 dot+0x24 (/work/app)
+//   app 812 93.501: 250000 cycles:  5581c2a4 dot+0x24 (/opt/app)
 //
 // With `-F +srcline`, a line like `  dot.c:12` follows each frame.
 
